@@ -1,0 +1,120 @@
+//! Everything about one day.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::activities::Listed;
+use super::arguments::Arguments;
+use super::{Desk, View};
+use crate::model::day::{Day, Span};
+use crate::model::judgment::{ActivityRow, Baseline, Change, PlanDay, ReadinessDay, Row, TrainingLoad};
+use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
+use crate::model::metric::Metric;
+use crate::model::summary::{FormPoint, LoadStatus, TodaySoFar};
+use crate::model::units::round;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Snapshot {
+    date: Day,
+    workouts: Vec<GradedWorkout>,
+    activities: Vec<Listed>,
+    set_aside: Vec<Listed>,
+    /// At the end of the day or, while it is open, of the last closed day before it.
+    form: Option<FormPoint>,
+    tsb_zone: TsbZone,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    today_so_far: Option<TodaySoFar>,
+    metrics: Vec<PlacedReading>,
+    readiness: ReadinessAnswer,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct GradedWorkout {
+    id: String,
+    verdict: Verdict,
+    #[serde(flatten)]
+    detail: PlanDay,
+    past_verdicts: Vec<Change>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PlacedReading {
+    pub metric: Metric,
+    pub value: f64,
+    pub value_text: String,
+    pub position: Position,
+    #[serde(flatten)]
+    pub baseline: Baseline,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ReadinessAnswer {
+    pub label: Readiness,
+    #[serde(flatten)]
+    pub detail: ReadinessDay,
+}
+
+impl View<'_> {
+    pub fn readiness(&self, date: Day) -> Result<ReadinessAnswer> {
+        let why =
+            if date > self.today { "That day has not come yet." } else { "That day has not been judged." };
+        let none = ReadinessAnswer {
+            label: Readiness::Unknown,
+            detail: ReadinessDay { reason: why.to_owned(), signals: Vec::new() },
+        };
+        let row = self.rows.rows::<ReadinessDay>(Span::day(date))?.pop();
+        Ok(row.map_or(none, |row| ReadinessAnswer { label: row.label, detail: row.detail }))
+    }
+
+    pub fn placed(&self, row: &Row<Baseline>) -> Option<PlacedReading> {
+        let (metric, value): (Metric, f64) = (row.subject.parse().ok()?, row.value?);
+        let value_text = metric.text(value, self.units);
+        Some(PlacedReading {
+            metric,
+            value: round(value, 2),
+            value_text,
+            position: row.label,
+            baseline: row.detail,
+        })
+    }
+}
+
+pub(super) fn snapshot(_: &Desk, view: &View, arguments: &Arguments) -> Result<Snapshot> {
+    let date = arguments.get("date").unwrap_or(view.today);
+    let changes = view.rows.verdict_changes_of(date)?;
+    let workout = |row: Row<PlanDay>| GradedWorkout {
+        past_verdicts: changes.iter().filter(|change| change.subject == row.subject).cloned().collect(),
+        id: row.subject,
+        verdict: row.label,
+        detail: row.detail,
+    };
+    let mut activities = view.rows.rows::<ActivityRow>(Span::day(date))?;
+    activities.sort_by_key(|row| row.detail.start);
+    let listed = |label| {
+        activities
+            .iter()
+            .filter(|row| row.label == label)
+            .map(|row| Listed::new(row.detail.clone(), view.units))
+            .collect()
+    };
+    let form = view.rows.on_or_before::<TrainingLoad>(date)?;
+    let point = |Row { date, detail, .. }: &Row<TrainingLoad>| FormPoint {
+        date: *date,
+        ctl: round(detail.ctl, 1),
+        atl: round(detail.atl, 1),
+        tsb: detail.tsb_shown,
+    };
+    let so_far = view.rows.summary::<LoadStatus>()?.map(|status| status.today_so_far);
+    Ok(Snapshot {
+        date,
+        workouts: view.rows.rows(Span::day(date))?.into_iter().map(workout).collect(),
+        activities: listed(Counted::Yes),
+        set_aside: listed(Counted::SetAside),
+        tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
+        form: form.as_ref().map(point),
+        today_so_far: so_far.filter(|so_far| so_far.form.form.date == date),
+        metrics: view.rows.rows(Span::day(date))?.iter().filter_map(|row| view.placed(row)).collect(),
+        readiness: view.readiness(date)?,
+    })
+}

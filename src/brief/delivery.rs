@@ -1,0 +1,124 @@
+//! Sends the brief to each configured channel. One that fails does not hold up the others.
+
+use std::io::Write;
+use std::net::IpAddr;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use lettre::message::{Mailboxes, MultiPart};
+use lettre::transport::smtp::authentication::Credentials;
+use lettre::transport::smtp::client::{Tls, TlsParameters};
+use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+
+use super::{Brief, Format};
+use crate::net;
+use crate::settings::secret::Secret;
+use crate::settings::{self, Email};
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+const PAUSES_BETWEEN_TRIES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(3)];
+const LARGEST_REPLY: usize = 1 << 20;
+const IMPLICIT_TLS_PORT: u16 = 465;
+const SUBMISSION_PORT: u16 = 587;
+
+/// Each configured channel's name, and how it went.
+pub async fn send(
+    brief: &Brief,
+    format: Option<Format>,
+    to: &settings::Brief,
+) -> Vec<(&'static str, Result<()>)> {
+    let outcomes = tokio::join!(
+        channel("file", to.file.as_deref(), async |path| file(path, brief, format)),
+        channel("webhook", to.webhook_url.as_ref(), async |url| webhook(url, brief).await),
+        channel("ntfy", to.ntfy_url.as_ref(), async |url| ntfy(url, brief).await),
+        channel("email", to.email.host.as_deref(), async |host| email(host, &to.email, brief).await),
+    );
+    <[_; 4]>::from(outcomes).into_iter().flatten().collect()
+}
+
+async fn channel<T: Copy>(
+    name: &'static str,
+    target: Option<T>,
+    deliver: impl AsyncFn(T) -> Result<()>,
+) -> Option<(&'static str, Result<()>)> {
+    let (target, mut pauses) = (target?, PAUSES_BETWEEN_TRIES.into_iter());
+    loop {
+        let outcome =
+            tokio::time::timeout(TIMEOUT, deliver(target)).await.context("no answer in time").flatten();
+        match pauses.next() {
+            Some(pause) if outcome.is_err() => tokio::time::sleep(pause).await,
+            _ => return Some((name, outcome)),
+        }
+    }
+}
+
+/// Replaces the file in one step, so that whatever reads it never sees half a brief.
+fn file(path: &Path, brief: &Brief, format: Option<Format>) -> Result<()> {
+    let by_name = match path.extension().and_then(|extension| extension.to_str()) {
+        Some("md") => Format::Markdown,
+        Some("html" | "htm") => Format::Html,
+        Some("json") => Format::Json,
+        _ => Format::Text,
+    };
+    let write = || -> Result<()> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut draft =
+            tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o644)).tempfile_in(folder)?;
+        draft.write_all(brief.render(format.unwrap_or(by_name)).as_bytes())?;
+        Ok(draft.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn post(url: &Secret) -> Result<reqwest::RequestBuilder> {
+    let url = url.url().context("it is not a web address")?;
+    // After a redirect a POST becomes a GET, which would pass for a delivery.
+    Ok(net::client(&url, TIMEOUT, |builder| builder.redirect(reqwest::redirect::Policy::none()))?.post(url))
+}
+
+async fn webhook(url: &Secret, brief: &Brief) -> Result<()> {
+    let request = post(url)?.header("Content-Type", "application/json").body(brief.render(Format::Json));
+    net::fetch(request, LARGEST_REPLY).await.map(drop)
+}
+
+async fn ntfy(url: &Secret, brief: &Brief) -> Result<()> {
+    let title = brief.headline();
+    let title =
+        if title.is_ascii() { title } else { format!("=?UTF-8?B?{}?=", BASE64_STANDARD.encode(title)) };
+    net::fetch(post(url)?.header("Title", title).body(brief.render(Format::Text)), LARGEST_REPLY)
+        .await
+        .map(drop)
+}
+
+async fn email(host: &str, settings: &Email, brief: &Brief) -> Result<()> {
+    let (from, to) =
+        (settings.from.as_deref().unwrap_or_default(), settings.to.as_deref().unwrap_or_default());
+    let mut message = Message::builder().message_id(None).subject(brief.headline());
+    message = message.from(from.parse().with_context(|| format!("brief.email.from is {from:?}"))?);
+    for recipient in to.parse::<Mailboxes>().with_context(|| format!("brief.email.to is {to:?}"))? {
+        message = message.to(recipient);
+    }
+    let message = message.multipart(MultiPart::alternative_plain_html(
+        brief.render(Format::Text),
+        brief.render(Format::Html),
+    ))?;
+
+    let port = settings.port.unwrap_or(SUBMISSION_PORT);
+    let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+    let parameters = TlsParameters::new(host.to_owned())?;
+    let tls = match port {
+        IMPLICIT_TLS_PORT => Tls::Wrapper(parameters),
+        _ if is_local => Tls::Opportunistic(parameters),
+        _ => Tls::Required(parameters),
+    };
+    let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(host).port(port).tls(tls);
+    if let Some((user, file)) = settings.user.as_ref().zip(settings.password_file.as_ref()) {
+        let password = Secret::read(file, "brief.email.password_file")?;
+        transport = transport.credentials(Credentials::new(user.clone(), password.expose().to_owned()));
+    }
+    Ok(transport.build().send(message).await.map(drop)?)
+}

@@ -1,0 +1,263 @@
+//! The command line. Its comments are the help text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+use crate::brief::Format;
+use crate::model::activity::Sport;
+use crate::model::day::Day;
+use crate::model::units::Unit;
+
+/// Fitness, fatigue, form and training-plan verdicts from Garmin data.
+///
+/// Start with `formd demo`. Dates are YYYY-MM-DD, `today`, `yesterday` or `tomorrow`.
+#[derive(Debug, Parser)]
+#[command(name = "formd", version, max_term_width = 110)]
+pub struct Cli {
+    /// The settings file [default: /etc/formd/config.toml if it exists, else in the XDG config folder]
+    #[arg(long, global = true, env = "FORMD_CONFIG", value_name = "FILE", display_order = 100)]
+    pub config: Option<PathBuf>,
+    /// The folder of formd.db [default: /var/lib/formd with the system's settings, else in the XDG data folder]
+    #[arg(long, global = true, env = "FORMD_DATA_DIR", value_name = "DIR", display_order = 100)]
+    pub data_dir: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Try formd on a made-up athlete, with no account
+    Demo {
+        /// Years of history
+        #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+        years: u32,
+        /// Go on as the daemon, with the web page
+        #[arg(long)]
+        serve: bool,
+    },
+    /// Ask for the Garmin key, check it, and write the settings
+    Init {
+        /// The day on which the key ends, for a warning two weeks before
+        #[arg(long, value_name = "DATE")]
+        expires: Option<Day>,
+    },
+    /// Run the daemon: sync on schedule, judge, and serve HTTP
+    Run,
+    /// Sync with Garmin once, now
+    Sync {
+        /// Read all history again
+        #[arg(long)]
+        full: bool,
+    },
+    /// Import a Garmin export, Activities.csv, FIT files, or folders of them
+    Import {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// The unit of a CSV file's distances, where the file cannot tell
+        #[arg(long, ignore_case = true, value_parser = word::<Unit>())]
+        unit: Option<Unit>,
+    },
+    /// Record an activity by hand
+    Log(Log),
+    /// Show a recorded activity, or correct how it is read
+    Activity(Activity),
+    /// See, import and edit the training plan
+    #[command(subcommand)]
+    Plan(Plan),
+    /// Recompute and publish every judgment
+    Judge,
+    /// Show how the sync stands and what to do about it; exit 1 when stale
+    Status {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print or send the morning brief
+    Brief(Brief),
+    /// Answer an AI agent over MCP on standard input and output
+    Mcp,
+    /// Print one tool's answer as JSON
+    Call {
+        tool: String,
+        /// The tool's arguments, such as '{"metric": "hrv"}'
+        json: Option<String>,
+    },
+    /// Try the race model on your own past races
+    Backtest,
+    /// Write a consistent copy of the database, even while the daemon runs
+    Backup { file: PathBuf },
+    /// Write the man pages and shell completions into a folder
+    #[command(hide = true)]
+    Manuals { folder: PathBuf },
+}
+
+#[derive(Debug, Args)]
+pub struct Log {
+    #[arg(required_unless_present = "delete")]
+    pub date: Option<When>,
+    #[arg(required_unless_present = "delete", ignore_case = true, value_parser = word::<Sport>())]
+    pub sport: Option<Sport>,
+    /// Such as 8mi or 12.5km
+    #[arg(long, allow_hyphen_values = true)]
+    pub distance: Option<String>,
+    /// Such as 45m, 1h30m or 1:30:00
+    #[arg(long, allow_hyphen_values = true)]
+    pub duration: Option<String>,
+    /// When it began
+    #[arg(long, value_name = "HH:MM")]
+    pub at: Option<String>,
+    /// Its training load, in place of an estimate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub load: Option<f64>,
+    /// It was a race
+    #[arg(long)]
+    pub race: bool,
+    /// Remove an entry
+    #[arg(long, value_name = "ID", conflicts_with_all = ["date", "sport", "distance", "duration", "at", "load", "race"])]
+    pub delete: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Activity {
+    /// As `formd call query_activities` lists it
+    pub id: String,
+    /// It was a race
+    #[arg(long)]
+    pub race: bool,
+    /// Read it as this sport
+    #[arg(long, ignore_case = true, value_parser = word::<Sport>())]
+    pub sport: Option<Sport>,
+    /// Leave it out of everything
+    #[arg(long)]
+    pub ignore: bool,
+    /// Undo earlier corrections
+    #[arg(long)]
+    pub reset: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Plan {
+    /// Read a plan from CSV, XLSX or iCalendar
+    Import(PlanImport),
+    /// Show each day's verdict and the reason for it
+    Show {
+        /// Only this day, in full, or from this day on to TO
+        from: Option<When>,
+        to: Option<When>,
+    },
+    /// Print the plan as CSV, with its edits
+    Export,
+    /// Set the goal time for the race
+    Goal {
+        #[arg(value_name = "H:MM:SS")]
+        time: String,
+    },
+    /// Replace a day's workout
+    Set {
+        date: When,
+        /// Such as "8 km easy" or "rest"
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// Which of the day's workouts, from 1; one past the last adds a workout
+        #[arg(long, value_name = "N")]
+        workout: Option<usize>,
+    },
+    /// Move a workout to another day
+    Move {
+        from: When,
+        to: When,
+        /// Which of the day's workouts, from 1
+        #[arg(long, value_name = "N")]
+        workout: Option<usize>,
+    },
+    /// Mark days as ill or injured, so that they owe nothing
+    Excuse {
+        from: When,
+        to: Option<When>,
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+    /// Undo the edits that touch these days
+    Reset { from: When, to: Option<When> },
+    /// Print the address of the calendar feed, with its key
+    Url,
+}
+
+#[derive(Debug, Args)]
+pub struct PlanImport {
+    pub file: PathBuf,
+    /// The goal time for the race
+    #[arg(long, value_name = "H:MM:SS")]
+    pub goal: Option<String>,
+    /// The plan's first day
+    #[arg(long, value_name = "DATE", conflicts_with = "race")]
+    pub start: Option<When>,
+    /// The day of the plan's last race, or its last day if it has none
+    #[arg(long, value_name = "DATE")]
+    pub race: Option<When>,
+    /// The unit of distances that have none
+    #[arg(long, ignore_case = true, value_parser = word::<Unit>())]
+    pub unit: Option<Unit>,
+    /// Start a new plan, instead of replacing the active one from today on
+    #[arg(long)]
+    pub new: bool,
+    /// Replace the active plan's past days too
+    #[arg(long)]
+    pub rewrite_past: bool,
+    /// Show what was understood, and store nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Brief {
+    /// [default: text]
+    #[arg(long)]
+    pub format: Option<Format>,
+    /// Deliver it to every channel in the settings
+    #[arg(long)]
+    pub send: bool,
+    /// Wait this long at most for last night's upload, such as 90m
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    pub wait: Option<Duration>,
+    /// Have each model phrase the brief several times, and count how many texts pass the check
+    #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with = "send")]
+    pub compare: Vec<String>,
+}
+
+/// A date, or a day counted from the athlete's today.
+#[derive(Debug, Clone, Copy)]
+pub enum When {
+    On(Day),
+    FromToday(i64),
+}
+
+impl When {
+    pub fn day(self, today: Day) -> Day {
+        match self {
+            When::On(day) => day,
+            When::FromToday(days) => today + days,
+        }
+    }
+}
+
+impl std::str::FromStr for When {
+    type Err = String;
+    fn from_str(text: &str) -> Result<When, String> {
+        match text.to_lowercase().as_str() {
+            "yesterday" => Ok(When::FromToday(-1)),
+            "today" => Ok(When::FromToday(0)),
+            "tomorrow" => Ok(When::FromToday(1)),
+            _ => text.parse().map(When::On),
+        }
+    }
+}
+
+fn word<W>() -> impl TypedValueParser<Value = W>
+where
+    W: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(W::VARIANTS).try_map(|word| word.to_lowercase().parse::<W>())
+}

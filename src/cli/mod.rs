@@ -1,0 +1,125 @@
+//! The commands: each gathers its input, calls the pipeline or a reader, and prints the result.
+
+mod activities;
+mod args;
+mod init;
+mod output;
+mod owner;
+mod plan;
+mod plan_view;
+mod reading;
+mod service;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::answers::Desk;
+use crate::clock::Clock;
+use crate::model::text::count;
+use crate::pipeline::{Cause, Pipeline, Setup};
+use crate::settings::Settings;
+use crate::settings::locations::Locations;
+use crate::settings::secret::KeySource;
+use crate::store::Reader;
+use args::{Cli, Command};
+use output::{complain, say};
+
+/// The command has already said what went wrong; only the exit status is left to set.
+#[derive(Debug, thiserror::Error)]
+#[error("failed")]
+struct AlreadyTold;
+
+struct Context {
+    locations: Locations,
+    setup: Setup,
+    key: Option<KeySource>,
+}
+
+impl Context {
+    fn new(locations: Locations) -> Result<Context> {
+        let settings = Settings::load(locations.config_to_read())?;
+        let key = KeySource::find(&settings.garmin);
+        Ok(Context {
+            locations,
+            setup: Setup { settings, clock: Clock::from_environment()?, has_key: key.is_some() },
+            key,
+        })
+    }
+
+    /// Under `sudo` this gives up root, so read every input first.
+    fn pipeline(&self) -> Result<Pipeline<'_>> {
+        owner::become_owner_of(&self.locations.data)?;
+        Pipeline::open(&self.setup, &self.locations.data)
+    }
+
+    fn desk(&self) -> Desk {
+        Desk { reader: Reader::new(&self.locations.data), clock: self.setup.clock }
+    }
+}
+
+/// Runs the command line. The exit status is 0 for done, 1 for failed and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    output::start_logging(matches!(cli.command, Command::Run | Command::Demo { .. }));
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            if !error.is::<AlreadyTold>() {
+                complain(format!("error: {error:#}"));
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
+    let locations = || Locations::find(config.clone(), data_dir.clone());
+    let context = || Context::new(locations()?);
+    match command {
+        Command::Demo { years, serve } => service::demo(config.clone(), data_dir.clone(), years, serve),
+        Command::Init { expires } => init::run(&locations()?, expires),
+        Command::Run => service::daemon(&context()?),
+        Command::Sync { full } => service::sync(&context()?, full),
+        Command::Import { paths, unit } => activities::import(&context()?, &paths, unit),
+        Command::Log(entry) => activities::log(&context()?, entry),
+        Command::Activity(correction) => activities::correct(&context()?, correction),
+        Command::Plan(command) => plan::run(&context()?, command),
+        Command::Judge => judge(&context()?),
+        Command::Status { json } => reading::status(&context()?, json),
+        Command::Brief(options) => reading::brief(&context()?, options),
+        Command::Mcp => reading::mcp(&context()?),
+        Command::Call { tool, json } => reading::call(&context()?, &tool, json.as_deref()),
+        Command::Backtest => reading::backtest(&context()?),
+        Command::Backup { file } => reading::backup(&context()?, &file),
+        Command::Manuals { folder } => manuals(&folder),
+    }
+}
+
+fn judge(context: &Context) -> Result<()> {
+    let pipeline = context.pipeline()?;
+    let publication = pipeline.publish(Cause::Rejudged)?;
+    say(format!("Judged {}; {} differed.", count(publication.rows, "row"), publication.written));
+    output::wrote(&pipeline, Some(&publication));
+    Ok(())
+}
+
+fn manuals(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    clap_mangen::generate_to(Cli::command(), folder)?;
+    for shell in [clap_complete::Shell::Bash, clap_complete::Shell::Zsh, clap_complete::Shell::Fish] {
+        clap_complete::generate_to(shell, &mut Cli::command(), "formd", folder)?;
+    }
+    Ok(())
+}
+
+/// Runs a command's asynchronous part on this thread.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A read of standard input or a name lookup that is still under way must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}

@@ -1,0 +1,96 @@
+//! Everything that reaches the terminal passes through here, so no one's text can act on it.
+
+use std::cell::Cell;
+use std::io::{IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use comfy_table::{ContentArrangement, Table, presets};
+use indicatif::ProgressBar;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::model::text::{one_line, printable};
+use crate::pipeline::{Pipeline, Publication};
+
+const CHANGES_SHOWN: usize = 8;
+
+/// A reader that has gone away, such as `head`, is no error.
+pub fn say(text: impl AsRef<str>) {
+    let _ = writeln!(std::io::stdout(), "{}", printable(text.as_ref().trim_end_matches('\n')));
+}
+
+pub fn complain(text: impl AsRef<str>) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(text.as_ref()));
+}
+
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_header(header);
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| one_line(&cell))));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    say(table.trim_fmt());
+}
+
+/// How every writing command ends: the verdicts that changed, and which database holds them.
+pub fn wrote(pipeline: &Pipeline, publication: Option<&Publication>) {
+    let changes = publication.iter().flat_map(|publication| &publication.changes);
+    let verdicts: Vec<_> =
+        changes.filter(|change| change.kind == crate::model::judgment::Kind::PlanDay).collect();
+    verdicts.iter().take(CHANGES_SHOWN).for_each(|change| say(change.text()));
+    if verdicts.len() > CHANGES_SHOWN {
+        say(format!("And {} more: see `formd plan show`.", verdicts.len() - CHANGES_SHOWN));
+    }
+    say(format!("Wrote {}", pipeline.writer.path().display()));
+}
+
+/// A spinner on a terminal; elsewhere a line now and then.
+pub struct Progress {
+    spinner: Option<ProgressBar>,
+    last_line: Cell<Option<Instant>>,
+    verb: &'static str,
+}
+
+impl Progress {
+    pub fn new(verb: &'static str) -> Progress {
+        let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
+        spinner.iter().for_each(|spinner| spinner.enable_steady_tick(Duration::from_millis(120)));
+        Progress { spinner, last_line: Cell::new(None), verb }
+    }
+
+    pub fn show(&self, step: &str) {
+        let line = || format!("{}: {}", self.verb, one_line(step));
+        match &self.spinner {
+            Some(spinner) => spinner.set_message(line()),
+            None if self.last_line.get().is_some_and(|last| last.elapsed() < Duration::from_secs(2)) => {}
+            None => {
+                self.last_line.set(Some(Instant::now()));
+                complain(line());
+            }
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.spinner.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// Only formd's own events are logged: a library's could hold a secret address.
+pub fn start_logging(is_daemon: bool) {
+    let asked = std::env::var("FORMD_LOG").ok().and_then(|level| level.parse().ok());
+    let only_ours = Targets::new().with_target("formd", asked.unwrap_or(LevelFilter::INFO));
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .with_ansi(false)
+        .log_internal_errors(false);
+    // The journal keeps its own time.
+    let timed = is_daemon && std::env::var_os("JOURNAL_STREAM").is_none();
+    let lines = if timed { lines.boxed() } else { lines.without_time().boxed() };
+    tracing_subscriber::registry().with(lines.with_filter(only_ours)).init();
+}

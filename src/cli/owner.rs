@@ -1,0 +1,53 @@
+//! Writing as the database's owner, so that root never leaves files that lock the service out.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use nix::sys::stat::{Mode, umask};
+use nix::unistd::{self, AccessFlags, Gid, Uid, User};
+
+use crate::settings::locations::SYSTEM_DATA;
+use crate::store::database_in;
+
+/// Call this once every input and secret has been read.
+pub fn become_owner_of(folder: &Path) -> Result<()> {
+    umask(Mode::from_bits_truncate(0o027));
+    let database = database_in(folder);
+    let me = Uid::effective();
+    if me.is_root() && folder == Path::new(SYSTEM_DATA) && !folder.exists() {
+        let service = User::from_name("formd")?
+            .context("there is no user `formd`: see the manual on installing the service")?;
+        std::fs::create_dir_all(folder)?;
+        unistd::chown(folder, Some(service.uid), Some(service.gid))?;
+    }
+    let found = database.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
+    let Some((path, owner)) = found else { return Ok(()) };
+    let is_ours = path == database || path == folder;
+    if me.is_root() && is_ours && owner.uid() != 0 {
+        let (user, group) = (Uid::from_raw(owner.uid()), Gid::from_raw(owner.gid()));
+        let dropped = unistd::setgroups(&[group]).and(unistd::setgid(group)).and(unistd::setuid(user));
+        return dropped.with_context(|| format!("cannot become the owner of {}", path.display()));
+    }
+    if owner.uid() != me.as_raw() && unistd::access(path, AccessFlags::W_OK).is_err() {
+        bail!("you may not write to {}; run: {}", database.display(), with_sudo());
+    }
+    Ok(())
+}
+
+/// This command line, as it would be typed under `sudo`, which does not pass variables on.
+pub fn with_sudo() -> String {
+    let variables = [("FORMD_CONFIG", "--config"), ("FORMD_DATA_DIR", "--data-dir")];
+    let typed: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let unsaid = variables.into_iter().filter(|(_, flag)| !typed.iter().any(|word| word.starts_with(flag)));
+    let flags = unsaid
+        .filter_map(|(variable, flag)| Some([flag.to_owned(), std::env::var(variable).ok()?]))
+        .flatten();
+    let words: Vec<String> = flags.chain(typed.iter().cloned()).map(|word| quoted(&word)).collect();
+    format!("sudo formd {}", words.join(" "))
+}
+
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), |quoted| quoted.into_owned())
+}

@@ -1,0 +1,178 @@
+//! `formd plan ...`
+
+use std::io::Write;
+
+use anyhow::{Context as _, Result, ensure};
+
+use super::args::{Plan, PlanImport, When};
+use super::output::{self, complain, say};
+use super::{Context, plan_view};
+use crate::import::plan::{self as plan_file, Anchor, Draft, Options};
+use crate::import::quantity;
+use crate::judge::plan::edits::edited;
+use crate::model::day::{Day, Span};
+use crate::model::judgment::PlanDay;
+use crate::model::plan::{Edit, NO_PLAN};
+use crate::model::text::{count, headline, one_line};
+use crate::pipeline::plan::{Effect, ImportRules};
+use crate::pipeline::{Pipeline, Publication, plan_source};
+use crate::web::Access;
+
+const DOUBTS_SHOWN: usize = 20;
+
+fn span(from: When, to: Option<When>, today: Day) -> Result<Span> {
+    let (from, to) = (from.day(today), to.unwrap_or(from).day(today));
+    ensure!(from <= to, "{from} is after {to}; give the earlier date first");
+    Ok(Span { from, to })
+}
+
+pub fn run(context: &Context, command: Plan) -> Result<()> {
+    match command {
+        Plan::Import(options) => import(context, options),
+        Plan::Show { from, to } => context
+            .desk()
+            .view(|view| plan_view::show(view, from.map(|from| span(from, to, view.today)).transpose()?)),
+        Plan::Export => export(context),
+        Plan::Url => {
+            let http = &context.setup.settings.http;
+            let host = http.allowed_hosts.first().filter(|_| !http.listen.ip().is_loopback());
+            let host = host.map_or(http.listen.to_string(), |host| format!("{host}:{}", http.listen.port()));
+            say(format!("http://{host}{}", Access::new(http)?.calendar_path()));
+            Ok(())
+        }
+        Plan::Goal { time } => edit(context, |pipeline, _| {
+            let goal = quantity::goal(&time)?;
+            Ok((format!("The goal is {goal}."), Vec::new(), pipeline.set_goal(goal)?))
+        }),
+        Plan::Set { date, text, workout } => edit(context, |pipeline, today| {
+            let (date, units) = (date.day(today), pipeline.rules()?.units);
+            let draft = plan_file::read_text(date, &text, units)?;
+            let understood: Vec<String> =
+                draft.workouts.iter().map(|it| plan_view::understood(it, units)).collect();
+            warn(&draft);
+            let publication = pipeline.set_day(date, workout, draft.workouts)?;
+            Ok((format!("Set {} to: {}.", date.short(), understood.join("; ")), vec![date], publication))
+        }),
+        Plan::Move { from, to, workout } => edit(context, |pipeline, today| {
+            let (from, to) = (from.day(today), to.day(today));
+            let (moved, publication) = pipeline.move_workout(from, to, workout)?;
+            Ok((
+                format!("Moved {:?} from {} to {}.", headline(&moved.text), from.short(), to.short()),
+                vec![from, to],
+                publication,
+            ))
+        }),
+        Plan::Excuse { from, to, reason } => edit(context, |pipeline, today| {
+            let (days, publication) =
+                pipeline.excuse(span(from, to, today)?, reason.map(|reason| headline(&reason)))?;
+            Ok((format!("Excused {}.", count(days.days(), "day")), days.iter().collect(), publication))
+        }),
+        Plan::Reset { from, to } => edit(context, |pipeline, today| {
+            let (undone, publication) = pipeline.reset(span(from, to, today)?)?;
+            Ok((
+                format!("Undid {}.", count(undone.len(), "edit")),
+                undone.iter().flat_map(Edit::days).collect(),
+                publication,
+            ))
+        }),
+    }
+}
+
+/// Makes an edit, says what it did, and shows the days that it touched as they now stand.
+fn edit(
+    context: &Context,
+    change: impl FnOnce(&Pipeline, Day) -> Result<(String, Vec<Day>, Publication)>,
+) -> Result<()> {
+    let pipeline = context.pipeline()?;
+    let (summary, mut days, publication) = change(&pipeline, pipeline.today()?)?;
+    say(summary);
+    days.extend(
+        publication
+            .changes
+            .iter()
+            .filter(|it| it.kind == crate::model::judgment::Kind::PlanDay)
+            .map(|it| it.date),
+    );
+    if let Some((&from, &to)) = days.iter().min().zip(days.iter().max()) {
+        let mut rows = context.desk().view(|view| view.rows.rows::<PlanDay>(Span { from, to }))?;
+        rows.retain(|row| days.contains(&row.date));
+        plan_view::days(&rows);
+    }
+    output::wrote(&pipeline, None);
+    Ok(())
+}
+
+fn warn(draft: &Draft) {
+    let doubts = draft.doubts.lines();
+    doubts.iter().take(DOUBTS_SHOWN).for_each(|doubt| complain(format!("warning: {}", one_line(doubt))));
+    if doubts.len() > DOUBTS_SHOWN {
+        complain(format!("warning: and {} more", doubts.len() - DOUBTS_SHOWN));
+    }
+}
+
+fn import(context: &Context, options: PlanImport) -> Result<()> {
+    let name = options.file.display();
+    let bytes = plan_source::read_file(&options.file).with_context(|| format!("cannot read {name}"))?;
+    let goal = options.goal.as_deref().map(quantity::goal).transpose()?;
+    let pipeline = if options.dry_run { None } else { Some(context.pipeline()?) };
+    let rules = match &pipeline {
+        Some(pipeline) => pipeline.rules()?,
+        None => context.desk().reader.read_facts(|facts| context.setup.rules(facts))?,
+    };
+    let today = Day::at(context.setup.clock.now(), rules.timezone);
+    let anchor = options
+        .start
+        .map(|it| Anchor::Start(it.day(today)))
+        .or(options.race.map(|it| Anchor::Race(it.day(today))));
+    let read =
+        plan_file::read(&bytes, Options { unit: options.unit, anchor, timezone: rules.timezone, today });
+    let draft = read.with_context(|| format!("{name} was not imported"))?;
+    plan_view::draft(
+        &draft.workouts,
+        context.setup.settings.athlete.units.or(plan_view::unit_of(&draft.workouts)).unwrap_or(rules.units),
+        options.dry_run,
+    );
+    warn(&draft);
+    let Some(pipeline) = pipeline else {
+        say("This was a dry run: nothing was stored.");
+        return Ok(());
+    };
+    let import_rules =
+        ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
+    let (effect, publication) = pipeline.import_plan(draft.workouts, import_rules)?;
+    match effect {
+        Effect::Started => say("It is now the active plan; `formd plan show` has its verdicts."),
+        Effect::Unchanged => say("The active plan is the same already."),
+        Effect::Rewritten => say("It replaces the active plan, past days included."),
+        Effect::ReplacedFromToday { past_differences, edits } => {
+            say("It replaces the active plan from today on.");
+            if past_differences > 0 {
+                say(format!(
+                    "Earlier days keep what was prescribed, though the file differs in {}: --rewrite-past or --new takes those too.",
+                    count(past_differences, "workout")
+                ));
+            }
+            if edits > 0 {
+                say(format!(
+                    "Your {} to coming days still apply; `formd plan reset` undoes them.",
+                    count(edits, "edit")
+                ));
+            }
+        }
+    }
+    goal.inspect(|goal| say(format!("The goal is {goal}.")));
+    output::wrote(&pipeline, Some(&publication));
+    Ok(())
+}
+
+fn export(context: &Context) -> Result<()> {
+    let csv = context.desk().reader.read_facts(|facts| {
+        plan_file::to_csv(&edited(&facts.plans()?.pop().context(NO_PLAN)?), context.setup.rules(facts)?.units)
+    })?;
+    match std::io::stdout().write_all(&csv) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the plan")
+        }
+        _ => Ok(()),
+    }
+}

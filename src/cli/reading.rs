@@ -1,0 +1,197 @@
+//! The commands that only read.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use serde_json::{Map, Value, json};
+
+use super::output::{complain, say, table};
+use super::{AlreadyTold, Context, args, block_on};
+use crate::answers::tools;
+use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
+use crate::brief::{Brief, Format, delivery};
+use crate::judge::{activities, race};
+use crate::model::day::Moment;
+use crate::model::text::{count, json_text};
+use crate::store::health;
+
+const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
+
+pub fn status(context: &Context, as_json: bool) -> Result<()> {
+    let desk = context.desk();
+    let trouble = health::trouble(&context.locations.data);
+    let is_well = desk.view(|view| {
+        let (freshness, sync) = (&view.freshness, &view.state.sync);
+        let error = sync.error.as_ref().filter(|_| view.state.uses_garmin);
+        let warnings: Vec<&String> = trouble.iter().chain(&view.state.warnings).collect();
+        if as_json {
+            let mut status = json!(freshness);
+            let more = json!({
+                "database": desk.reader.path().to_string_lossy(), "timezone": view.state.timezone, "garmin": view.state.uses_garmin,
+                "last_attempt": sync.last_attempt, "failures": sync.failures, "last_error": error.map(|error| &error.message),
+                "needs_person": error.is_some_and(|error| error.needs_person), "warnings": warnings, "freshness": freshness,
+            });
+            status.as_object_mut().into_iter().for_each(|fields| fields.extend(more.as_object().cloned().unwrap_or_default()));
+            say(json_text(&status));
+        } else {
+            let local = |at: Option<Moment>| at.map(|at| at.with_timezone(&view.state.timezone).format("%Y-%m-%d %H:%M %Z").to_string());
+            let lines = [
+                ("State", Some(if freshness.stale { "stale" } else { "fresh" }.to_owned())),
+                ("Database", Some(desk.reader.path().display().to_string())),
+                ("Judged", local(freshness.judged_at).or(Some("never".to_owned()))),
+                ("Closed through", freshness.closed_through.map(|day| day.to_string())),
+                ("Data through", freshness.data_through.map(|day| day.to_string())),
+                ("Last sync", local(sync.last_success).or(Some(if view.state.uses_garmin { "never" } else { "Garmin is not connected" }.to_owned()))),
+                ("Watch uploaded", local(sync.mark.map(|mark| mark.at))),
+                ("Failing", error.map(|_| format!("{} in a row, the last at {}", count(sync.failures, "sync"), local(sync.last_attempt).unwrap_or_default()))),
+                ("What to do", freshness.note.clone()),
+            ];
+            let warnings = warnings.iter().map(|warning| ("Warning", Some(warning.to_string())));
+            lines.into_iter().chain(warnings).for_each(|(name, value)| value.into_iter().for_each(|value| say(format!("{name:<16}{value}"))));
+        }
+        Ok(!freshness.stale && trouble.is_none())
+    })?;
+    if is_well { Ok(()) } else { bail!(AlreadyTold) }
+}
+
+pub fn brief(context: &Context, options: args::Brief) -> Result<()> {
+    let (desk, settings) = (context.desk(), &context.setup.settings.brief);
+    let has_channel = settings.file.is_some()
+        || settings.webhook_url.is_some()
+        || settings.ntfy_url.is_some()
+        || settings.email.host.is_some();
+    ensure!(
+        has_channel || !options.send,
+        "there is nowhere to send it: set brief.file, brief.webhook_url, brief.ntfy_url or brief.email"
+    );
+    let (began, wait) = (Instant::now(), options.wait.unwrap_or_default());
+    let mut brief = desk.view(Brief::read)?;
+    while !brief.has_last_night() && began.elapsed() < wait {
+        std::thread::sleep(LOOK_AGAIN_AFTER.min(wait.saturating_sub(began.elapsed())));
+        brief = desk.view(Brief::read)?;
+    }
+    if options.wait.is_some() && !brief.has_last_night() {
+        let waited = humantime::format_duration(wait);
+        brief.warn(format!("Last night's sleep, HRV and resting heart rate are missing: they had not arrived after waiting {waited}."));
+    }
+    block_on(async {
+        if !options.compare.is_empty() {
+            return compare(&Endpoint::new(&settings.model)?, &options, &brief).await;
+        }
+        phrasing::apply(&settings.model, &mut brief).await;
+        if !options.send {
+            say(brief.render(options.format.unwrap_or(Format::Text)));
+            return Ok(());
+        }
+        let outcomes = delivery::send(&brief, options.format, settings).await;
+        for (channel, outcome) in &outcomes {
+            match outcome {
+                Ok(()) => say(format!("Sent to {channel}.")),
+                Err(error) => complain(format!("error: {channel} failed: {error:#}")),
+            }
+        }
+        if outcomes.iter().all(|(_, outcome)| outcome.is_ok()) { Ok(()) } else { bail!(AlreadyTold) }
+    })
+}
+
+async fn compare(endpoint: &Endpoint, options: &args::Brief, brief: &Brief) -> Result<()> {
+    let mut tallies = Vec::new();
+    for model in &options.compare {
+        tallies.push(endpoint.tally(model, brief).await);
+    }
+    if options.format == Some(Format::Json) {
+        say(json_text(&json!({ "rounds": COMPARISON_ROUNDS, "models": tallies })));
+        return Ok(());
+    }
+    let rows = tallies.into_iter().map(|tally| {
+        let reasons: Vec<String> =
+            tally.reasons.iter().map(|(reason, times)| format!("{reason} ({times})")).collect();
+        [
+            tally.model,
+            format!("{}/{COMPARISON_ROUNDS}", tally.passed),
+            tally.wrong.to_string(),
+            tally.endpoint_failures.to_string(),
+            reasons.join("; "),
+        ]
+    });
+    table(["Model", "Passed", "Wrong text", "Endpoint failed", "Why"], rows);
+    Ok(())
+}
+
+pub fn mcp(context: &Context) -> Result<()> {
+    let server =
+        crate::mcp::Server { desk: Arc::new(context.desk()), run_sql: context.setup.settings.mcp.run_sql };
+    block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => Ok(running.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    })
+}
+
+pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<()> {
+    let tool = tools::find(tool, context.setup.settings.mcp.run_sql)?;
+    let arguments: Map<String, Value> = serde_json::from_str(arguments.unwrap_or("{}"))
+        .context(r#"the arguments must be one JSON object, such as '{"metric": "hrv"}'"#)?;
+    say(json_text(&tool.call(&context.desk(), &arguments)?));
+    Ok(())
+}
+
+pub fn backtest(context: &Context) -> Result<()> {
+    let (facts, rules) =
+        context.desk().reader.read_facts(|facts| Ok((facts.all()?, context.setup.rules(facts)?)))?;
+    let races =
+        race::backtest(&activities::history(&facts, &rules, context.setup.clock.now()).counted, rules.units);
+    if races.is_empty() {
+        say("No past races were found. Mark one with `formd activity ID --race`.");
+        return Ok(());
+    }
+    let row = |race: &race::PastRace| {
+        let predicted = |text: fn(&crate::model::summary::Prediction) -> String| {
+            race.prediction.as_ref().map(text).unwrap_or_default()
+        };
+        [
+            race.date.to_string(),
+            rules.units.distance(race.distance),
+            if race.flagged { "flagged" } else { "found" }.to_owned(),
+            race.result.to_string(),
+            race.prediction
+                .as_ref()
+                .map_or("no basis".to_owned(), |prediction| prediction.finish_text.clone()),
+            predicted(|prediction| prediction.range_text.clone()),
+            predicted(|prediction| prediction.confidence.to_string()),
+            race.error_pct().map(|error| format!("{error:+.1}%")).unwrap_or_default(),
+        ]
+    };
+    table(
+        ["Date", "Distance", "Race", "Result", "Predicted", "Range", "Confidence", "Error"],
+        races.iter().map(row),
+    );
+    if let Some(score) = race::Score::of(&races) {
+        say(format!(
+            "\n{}, each from what was known the day before: median error {:.1}%, mean {:.1}%, {} inside the range.",
+            count(score.predicted, "race"),
+            score.median_error_pct,
+            score.mean_error_pct,
+            score.in_range
+        ));
+    }
+    Ok(())
+}
+
+pub fn backup(context: &Context, file: &Path) -> Result<()> {
+    let reader = context.desk().reader;
+    let same_file =
+        |other: &Path| file.canonicalize().ok().is_some_and(|file| other.canonicalize().ok() == Some(file));
+    let is_ours =
+        ["db", "db-wal", "db-shm"].iter().any(|ending| same_file(&reader.path().with_extension(ending)));
+    ensure!(!is_ours, "{} is the database itself; name another file", file.display());
+    reader.back_up(file)?;
+    say(format!("Copied {} to {}", reader.path().display(), file.display()));
+    Ok(())
+}

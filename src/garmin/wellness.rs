@@ -1,0 +1,134 @@
+//! The endpoints that answer by date range, and the profile and zones.
+
+use serde_json::Value;
+
+use super::json::{self, measure};
+use crate::model::day::{Day, Span};
+use crate::model::facts::{HeartRates, Profile, UploadMark};
+use crate::model::metric::{Metric, WellnessDay};
+use crate::model::units::{HOUR, Unit};
+use crate::model::words;
+
+pub const PROFILE: &str = "/userprofile-service/userprofile/settings";
+pub const ZONES: &str = "/biometric-service/heartRateZones/v2?generateDefaults=false";
+
+words!(Family { Daily = "daily summaries", Sleep = "sleep", Hrv = "HRV", Vo2max = "VO2max", Weight = "weight" });
+
+impl Family {
+    /// The longest range to ask for, and a shorter one that is known to pass if that is refused.
+    pub fn range_days(self) -> (i64, i64) {
+        match self {
+            Family::Sleep => (31, 31),
+            Family::Daily => (365, 31),
+            Family::Hrv | Family::Vo2max | Family::Weight => (365, 90),
+        }
+    }
+
+    pub fn path(self, Span { from, to }: Span) -> String {
+        match self {
+            Family::Daily => format!("/usersummary-service/v2/dailysummaries?startDate={from}&endDate={to}"),
+            Family::Sleep => {
+                format!("/sleep-service/sleep/dailySleepSummariesByDate?startDate={from}&endDate={to}")
+            }
+            Family::Hrv => format!("/hrv-service/hrv/daily/{from}/{to}"),
+            Family::Vo2max => format!("/metrics-service/metrics/maxmet/daily/{from}/{to}"),
+            Family::Weight => format!("/weight-service/weight/range/{from}/{to}?includeAll=true"),
+        }
+    }
+
+    /// The rows of a reply; None if it is not of this family's shape.
+    pub fn rows(self, mut reply: Value) -> Option<Vec<Value>> {
+        let wrapper = match self {
+            Family::Daily => Some("data"),
+            Family::Hrv => Some("hrvSummaries"),
+            Family::Weight => Some("dailyWeightSummaries"),
+            Family::Sleep | Family::Vo2max => None,
+        };
+        match wrapper.and_then(|key| reply.get_mut(key)).map(Value::take).unwrap_or(reply) {
+            Value::Array(rows) => Some(rows),
+            Value::Null => Some(Vec::new()),
+            // "No data" can be an object of nulls.
+            Value::Object(object) => object.values().all(Value::is_null).then(Vec::new),
+            _ => None,
+        }
+    }
+
+    pub fn day(self, row: &Value) -> Option<WellnessDay> {
+        let number = |pointer: &str| row.pointer(pointer).and_then(Value::as_f64);
+        let dates = [&row["calendarDate"], &row["generic"]["calendarDate"], &row["summaryDate"]];
+        let day = dates.into_iter().find_map(json::day)?;
+        let of = |finished, until, values: &[_]| WellnessDay::new(self.into(), day, finished, until, values);
+        Some(match self {
+            Family::Daily => {
+                let mark = upload_mark(row);
+                let values = [
+                    (Metric::RestingHr, number("/heartRate/restingValue")),
+                    (Metric::Steps, number("/movement/steps/value")),
+                    (Metric::Stress, number("/stress/avgLevel")),
+                    (Metric::BodyBattery, number("/bodyBattery/maxValue")),
+                ];
+                of(mark.is_none_or(|mark| mark.covers >= day), mark.map(|mark| mark.at), &values)
+            }
+            Family::Sleep => {
+                let values = [
+                    (Metric::SleepHours, number("/sleepTimeSeconds").map(|seconds| seconds / HOUR.0)),
+                    (Metric::SleepScore, number("/sleepScores/overall/value")),
+                ];
+                of(night_is_finished(row), json::moment(&row["sleepEndTimestampGMT"]), &values)
+            }
+            Family::Hrv => of(true, None, &[(Metric::Hrv, number("/lastNightAvg"))]),
+            Family::Vo2max => of(
+                true,
+                None,
+                &[(Metric::Vo2max, number("/generic/vo2MaxPreciseValue").or(number("/generic/vo2MaxValue")))],
+            ),
+            Family::Weight => {
+                // Grams in every reply seen, though Garmin's own document says kilograms.
+                let kilograms =
+                    number("/latestWeight/weight").map(|it| if it > 1000.0 { it / 1000.0 } else { it });
+                of(true, None, &[(Metric::Weight, kilograms)])
+            }
+        })
+    }
+}
+
+pub fn night_is_finished(row: &Value) -> bool {
+    let state = row["sleepWindowConfirmationType"].as_str().unwrap_or_default().to_lowercase();
+    row["sleepWindowConfirmed"] != false && !state.contains("tentative") && !state.contains("unconfirmed")
+}
+
+/// How far a daily summary's data reaches.
+pub fn upload_mark(row: &Value) -> Option<UploadMark> {
+    let chronology = &row["wellnessChronology"];
+    let at = json::moment(&chronology["endTimestampGmt"])?;
+    let by_length = || {
+        let hours = (at - json::moment(&chronology["startTimestampGmt"])?).num_hours();
+        Some(json::day(&row["calendarDate"])? + i64::from(hours >= 24))
+    };
+    let reached: Day =
+        json::day(&chronology["endTimestampLocal"]).or_else(by_length).or(json::day(&row["calendarDate"]))?;
+    Some(UploadMark { at, covers: reached - 1 })
+}
+
+pub fn profile(reply: &Value) -> Profile {
+    Profile {
+        timezone: reply["timeZone"].as_str().and_then(|name| name.parse().ok()),
+        units: reply["measurementSystem"]
+            .as_str()
+            .map(|it| if it.starts_with("statute") { Unit::Mi } else { Unit::Km }),
+    }
+}
+
+/// The running zones where they are set apart, else the default ones.
+pub fn zones(reply: &Value) -> Option<HeartRates> {
+    let of_sport =
+        |sport: &'static str| json::items(reply).iter().filter(move |zones| zones["sport"] == sport);
+    let field =
+        |name: &str| of_sport("RUNNING").chain(of_sport("DEFAULT")).find_map(|zones| measure(&zones[name]));
+    let rates = HeartRates {
+        max: field("maxHeartRateUsed"),
+        resting: field("restingHeartRateUsed"),
+        threshold: field("lactateThresholdHeartRateUsed"),
+    };
+    (rates != HeartRates::default()).then_some(rates)
+}

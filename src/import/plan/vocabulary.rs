@@ -1,0 +1,102 @@
+//! The words that name a sport or a type of workout, in normalised text.
+
+use crate::model::activity::Sport;
+use crate::model::plan::WorkoutType;
+use crate::model::text::pattern;
+use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Unit};
+
+/// Phrases that look like a distance, a race or a sport, but only describe how to run.
+pub fn without_asides(text: &str) -> String {
+    let effort = pattern!(
+        r"\b(?:goal |target )?(?:[0-9.]+\s?k|(?:half[ -])?marathon|half|race|goal|hm)[ -](?:race )?(?:pace|effort)\b"
+    );
+    let aside = pattern!(
+        r"\b(?:race[ -](?:practice|prep\w*|sim\w*|week|rehearsal)|(?:pre|post|before)[ -]race|(?:bike|cycle) (?:path|trail|lane)|walk(?:ing)? (?:breaks?|rests?|recover\w*)|cross[ -]country|(?:z|zone |rpe ?|week |wk |day |#)[0-9]+(?:[-/]z?[0-9]+)*)\b|#[0-9]+"
+    );
+    aside.replace_all(&effort.replace_all(text, " pace "), " ").into_owned()
+}
+
+pub fn is_rest(text: &str) -> bool {
+    let rest = pattern!(
+        r"^[\W_]*(?:$|(?:(?:full|complete|total|active) )?(?:rest|day off|off day|no run\w*|ruhe\w*|repos|descanso|rust\w*|riposo)\b|(?:off|free|none|x|0|0\.0+|pause|frei|travel|recovery day)[\W_]*$)"
+    );
+    rest.is_match(text)
+}
+
+pub fn is_cross(text: &str) -> bool {
+    pattern!(r"\b(?:cross(?:[ -]?train\w*)?|x-?train\w*|xt)\b").is_match(text)
+}
+
+pub fn is_multisport(text: &str) -> bool {
+    pattern!(
+        r"\b(?:triathlon|duathlon|aquathlon|ironman|multi-?sport|swimrun|70\.3|(?:sprint|olympic) tri)\b"
+    )
+    .is_match(text)
+}
+
+/// The sport that is named first.
+pub fn sport(text: &str) -> Option<Sport> {
+    let words = pattern!(
+        r"\b(?:(?<run>runs?|running|jog\w*|treadmill|shake-?out|parkrun|lauf\w*|\w+lauf)|(?<ride>bike|biking|\w*cycl\w+|rides?|spin\w*|zwift|rouvy|turbo|mtb|mountainbike|rad\w*fahr\w+)|(?<swim>swim\w*|pool|schwimm\w*)|(?<walk>walk\w*|hike|hiking)|(?<strength>strength|strenght|gym|weights|lift\w*|core|s&c|kraft\w*)|(?<other>yoga|pilates|mobility|stretch\w*|rowing|row|erg|elliptical|ski\w*|hiit|cardio|climbing|other))\b"
+    );
+    let first = words.captures(text)?;
+    let sport: Sport =
+        words.capture_names().flatten().find(|name| first.name(name).is_some())?.parse().ok()?;
+    // In "8 km easy, then core", the run is the workout.
+    let before = &text[..first.get(0)?.start()];
+    let is_afterthought =
+        pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b.*(?:,|&|/|\(|\b(?:then|and|with|plus)\b)").is_match(before);
+    let run_walk = sport == Sport::Walk && pattern!(r"\b(?:run|jog)").is_match(text);
+    Some(if is_afterthought || run_walk { Sport::Run } else { sport })
+}
+
+/// The type that the words give, the most telling word first.
+pub fn kind(text: &str) -> Option<WorkoutType> {
+    let types = [
+        (pattern!(r"\b(?:race|wettkampf)\b"), WorkoutType::Race),
+        (pattern!(r"\blong(?: slow)? (?:run|ride|distance)\b"), WorkoutType::Long),
+        (
+            pattern!(
+                r"\b(?:intervals?|intervall\w*|repeats|reps|fartlek|track|speed(?:work)?|vo2\w*|hills|yassos?)\b"
+            ),
+            WorkoutType::Intervals,
+        ),
+        (
+            pattern!(
+                r"\b(?:tempo\w*|threshold|progression|progressive|sweet spot|time trial|parkrun|lt|mp|hmp|tmp)\b"
+            ),
+            WorkoutType::Tempo,
+        ),
+        (pattern!(r"\b(?:long|lsd|lr)\b"), WorkoutType::Long),
+        (
+            pattern!(r"\b(?:easy|recovery|jog|shake-?out|base|aerobic|conversational|strides|locker)\b"),
+            WorkoutType::Easy,
+        ),
+    ];
+    types.into_iter().find(|(words, _)| words.is_match(text)).map(|(_, kind)| kind)
+}
+
+/// "5 mi pace" is a run at race pace.
+pub fn is_at_race_pace(text: &str) -> bool {
+    pattern!(r"\b(?:mi|miles?|km|k|m|at|@)\s+pace\b").is_match(text)
+}
+
+pub fn named_distance(text: &str) -> Option<Metres> {
+    let found = pattern!(r"\b(?:(?<half>half[ -]?marathon|halbmarathon|half race)|(?<ultra>ultra[ -]?marathon)|marathon|(?<park>parkrun))\b").captures(text)?;
+    match (found.name("half"), found.name("ultra"), found.name("park")) {
+        (Some(_), ..) => Some(HALF_MARATHON),
+        (_, Some(_), _) => None,
+        (.., Some(_)) => Some(Metres(5000.0)),
+        _ => Some(MARATHON),
+    }
+}
+
+/// The unit of distance that some texts use, if they use only one.
+pub fn only_unit<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Unit> {
+    let (mut km, mut miles) = (false, false);
+    for text in texts {
+        km |= pattern!(r"(?i)(?:[0-9]\s*k|(?:[^a-z]|^)(?:kms?|kilomet\w+))(?:[^a-z]|$)").is_match(text);
+        miles |= pattern!(r"(?i)(?:[^a-z]|^)(?:mi|miles?)(?:[^a-z]|$)").is_match(text);
+    }
+    (km != miles).then_some(if km { Unit::Km } else { Unit::Mi })
+}

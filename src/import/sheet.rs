@@ -1,0 +1,151 @@
+//! A CSV file or a workbook as rows of trimmed text, each with its line number.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use anyhow::{Context, Result, ensure};
+use calamine::{DataRef, Reader, Xlsx};
+
+use crate::model::units::{Seconds, round};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+const MOST_ROWS: usize = 200_000;
+const MOST_COLUMNS: usize = 200;
+const LARGEST_WORKBOOK_UNPACKED: u128 = 64 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub number: usize,
+    pub cells: Vec<String>,
+}
+
+impl Line {
+    pub fn cell(&self, column: impl Into<Option<usize>>) -> &str {
+        column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+pub fn is_zip(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+}
+
+pub fn text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!malformed, "it is not UTF-8 text; if it is a spreadsheet, save it as \"CSV UTF-8\" or .xlsx");
+    Ok(text)
+}
+
+/// Offers each reading of the file (each separator, or each worksheet) until `recognise` accepts one.
+pub fn find<T>(bytes: &[u8], recognise: impl Fn(&[Line]) -> Option<T>) -> Result<Option<(Vec<Line>, T)>> {
+    if is_zip(bytes) {
+        return Ok(worksheets(bytes)?
+            .into_iter()
+            .find_map(|lines| recognise(&lines).map(|found| (lines, found))));
+    }
+    let text = text(bytes)?;
+    for separator in SEPARATORS {
+        let (lines, unclosed) = csv_lines(&text, separator)?;
+        if let Some(found) = recognise(&lines) {
+            let last = lines.last().map_or(0, |line| line.number);
+            ensure!(!unclosed, "line {last}: a quotation mark is never closed, or the file is cut short");
+            return Ok(Some((lines, found)));
+        }
+    }
+    Ok(None)
+}
+
+/// The lines that are not empty, and whether the last one ends inside quotation marks.
+fn csv_lines(text: &str, separator: u8) -> Result<(Vec<Line>, bool)> {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut reader = csv::ReaderBuilder::new();
+    let mut reader =
+        reader.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut lines, mut unclosed) = (Vec::new(), false);
+    for record in reader.records() {
+        let record = record?;
+        let (line, byte) = record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
+        // The reader's position is before any blank lines that it passed over.
+        let rest = text.get(byte..).unwrap_or_default();
+        let number = line + rest.bytes().take_while(|byte| *byte == b'\n').count();
+        let last_cell = record.iter().next_back().unwrap_or_default();
+        let opened =
+            rest.strip_suffix(&last_cell.replace('"', "\"\"")).and_then(|before| before.strip_suffix('"'));
+        unclosed = !last_cell.is_empty()
+            && opened.is_some_and(|it| it.is_empty() || it.ends_with([separator as char, '\n']));
+        let line = Line { number, cells: record.iter().take(MOST_COLUMNS).map(tidy).collect() };
+        if line.filled().next().is_some() {
+            ensure!(lines.len() < MOST_ROWS, "it has over {MOST_ROWS} rows, which is the limit");
+            lines.push(line);
+        }
+    }
+    Ok((lines, unclosed))
+}
+
+/// Also undoes the apostrophe that keeps a spreadsheet from taking text for a formula, and quotes that
+/// follow a space.
+fn tidy(cell: &str) -> String {
+    let padded = cell.starts_with(' ');
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let unquoted =
+        cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| padded).unwrap_or(cell);
+    unquoted.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(unquoted).to_owned()
+}
+
+pub fn needs_apostrophe(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
+}
+
+fn worksheets(bytes: &[u8]) -> Result<Vec<Vec<Line>>> {
+    const NOT_A_WORKBOOK: &str = "it is an archive, but not a readable .xlsx workbook";
+    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?.decompressed_size();
+    let limit = LARGEST_WORKBOOK_UNPACKED;
+    ensure!(
+        unpacked.is_none_or(|size| size <= limit),
+        "it unpacks to over {} MiB, which is the limit",
+        limit >> 20
+    );
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?;
+    let (mut sheets, mut size) = (Vec::new(), 0);
+    for name in workbook.sheet_names() {
+        // Cell by cell: one stray cell in a far corner would make the whole range enormous.
+        let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
+        let mut rows: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+        while let Some(cell) = cells.next_cell()? {
+            let ((row, column), text) = (cell.get_position(), cell_text(cell.get_value()));
+            if (column as usize) < MOST_COLUMNS && !text.is_empty() {
+                size += text.len() as u128 + u128::from(column);
+                ensure!(
+                    rows.len() < MOST_ROWS && size <= limit,
+                    "it has over {MOST_ROWS} rows or too much text"
+                );
+                let cells = rows.entry(row).or_default();
+                cells.resize(cells.len().max(column as usize + 1), String::new());
+                cells[column as usize] = text;
+            }
+        }
+        sheets.push(rows.into_iter().map(|(row, cells)| Line { number: row as usize + 1, cells }).collect());
+    }
+    Ok(sheets)
+}
+
+fn cell_text(value: &DataRef) -> String {
+    const SECONDS_A_DAY: f64 = 86_400.0;
+    match value {
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => tidy(text),
+        DataRef::SharedString(text) => tidy(text),
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Float(number) => round(*number, 9).to_string(),
+        DataRef::Bool(flag) => flag.to_string(),
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 10.0 => {
+            let time = Seconds(time.as_f64() * SECONDS_A_DAY).to_string();
+            if time.matches(':').count() == 1 { format!("0:{time:0>5}") } else { time }
+        }
+        DataRef::DateTime(time) => time.as_datetime().map(|time| time.to_string()).unwrap_or_default(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Empty => String::new(),
+    }
+}

@@ -1,0 +1,132 @@
+//! Which records are the same outing: from two sources, two devices, or typed and then uploaded.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use chrono::{NaiveDateTime, TimeDelta};
+use chrono_tz::Tz;
+
+use crate::model::activity::{Record, Source, Sport};
+use crate::model::day::Day;
+use crate::model::units::{Measure, Seconds};
+
+const STARTS_WITHIN: Seconds = Seconds(600.0);
+const SAME_START_WITHIN: Seconds = Seconds(60.0);
+const FIGURES_WITHIN: f64 = 0.10;
+/// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
+const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
+
+/// Groups of records, each with its most trusted record first. Groups that Garmin has deleted are left out.
+pub fn group(records: Vec<&Record>, zone: Tz) -> Vec<Vec<&Record>> {
+    let mut records: Vec<(NaiveDateTime, &Record)> =
+        records.into_iter().map(|it| (it.start.local(zone), it)).collect();
+    records.sort_by(|a, b| (a.0, a.1.source, &a.1.id).cmp(&(b.0, b.1.source, &b.1.id)));
+
+    let mut groups: Vec<Vec<&Record>> = Vec::new();
+    let mut group_of: Vec<usize> = Vec::with_capacity(records.len());
+    let mut by_id = HashMap::new();
+    for (index, &(start, record)) in records.iter().enumerate() {
+        let mut nearby = (0..index).rev().take_while(|&earlier| start - records[earlier].0 <= ZONE_SLIP);
+        let twin = nearby.find(|&earlier| same_outing(records[earlier], (start, record)));
+        let group =
+            by_id.get(&record.id).copied().or(twin.map(|twin| group_of[twin])).unwrap_or(groups.len());
+        if group == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[group].push(record);
+        group_of.push(group);
+        by_id.insert(&record.id, group);
+    }
+    for group in &mut groups {
+        drop_deleted(group);
+        group.sort_by_key(|it| {
+            (it.manual, it.source, it.distance.is_none(), Reverse(extent(it).0 as u64), &it.id)
+        });
+    }
+    groups.retain(|group| !group.is_empty());
+    absorb_typed(groups, zone)
+}
+
+/// How long the record occupies the clock. A wild elapsed time is a watch left paused, or the wrong unit.
+pub fn extent(record: &Record) -> Seconds {
+    let timer = record.duration.unwrap_or_default();
+    record.elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
+}
+
+fn same_outing((start_a, a): (NaiveDateTime, &Record), (start_b, b): (NaiveDateTime, &Record)) -> bool {
+    let apart = match a.start.utc().zip(b.start.utc()) {
+        Some((utc_a, utc_b)) => utc_b - utc_a,
+        None => start_b - start_a,
+    };
+    let apart = apart.as_seconds_f64();
+    let siblings = a.parent.is_some() && a.parent == b.parent;
+    // Typed start times are guesses, so typed entries are matched on their figures instead.
+    if apart.abs() > STARTS_WITHIN.0
+        || a.manual
+        || b.manual
+        || siblings
+        || a.is_multisport() != b.is_multisport()
+    {
+        return false;
+    }
+    let (long_a, long_b) = (extent(a).0, extent(b).0);
+    let overlap = long_a.min(apart + long_b) - apart.max(0.0);
+    let same_start = apart.abs() <= SAME_START_WITHIN.0;
+    let overlapping = if long_a.min(long_b) > 0.0 { overlap > long_a.min(long_b) / 2.0 } else { same_start };
+    // One of two devices may be left in the wrong mode, and a sport may have been corrected at Garmin only.
+    let same_figures = near(a.duration, b.duration).is_some()
+        && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
+    overlapping && (a.sport == b.sport || same_figures)
+}
+
+/// How far apart two measures are, as a share of the larger, if both are known and that is within 10%.
+fn near<M: Measure>(a: Option<M>, b: Option<M>) -> Option<f64> {
+    let (a, b) = (a?.get(), b?.get());
+    Some((a - b).abs() / a.max(b)).filter(|apart| *apart <= FIGURES_WITHIN + 1e-9)
+}
+
+/// A deletion at Garmin takes the copies in files with it, but not another device's recording.
+fn drop_deleted(group: &mut Vec<&Record>) {
+    let gone: Vec<_> = group.iter().filter(|record| record.deleted).map(|record| &record.id).collect();
+    if !gone.is_empty() {
+        group.retain(|record| !gone.contains(&&record.id));
+        if !group.iter().any(|record| matches!(record.source, Source::Garmin | Source::Export)) {
+            group.clear();
+        }
+    }
+}
+
+/// Joins each typed entry to the recording of the same day and sport that it fits best, one to one.
+fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
+    let mut alike: BTreeMap<(Day, Sport), Vec<usize>> = BTreeMap::new();
+    for (index, group) in groups.iter().enumerate() {
+        alike.entry((Day::of(group[0].start.local(zone)), group[0].sport)).or_default().push(index);
+    }
+    for indices in alike.values() {
+        let mut fits = Vec::new();
+        for &typed in indices.iter().filter(|&&index| groups[index][0].manual) {
+            let entry = groups[typed][0];
+            // What was typed here may also have been typed at Garmin, but two entries in one place are two outings.
+            let is_better = |other: &Record| !other.manual || other.source < entry.source;
+            for &recorded in indices.iter().filter(|&&index| is_better(groups[index][0])) {
+                let other = groups[recorded][0];
+                let apart = match entry.distance.and(other.distance) {
+                    Some(_) => near(entry.distance, other.distance),
+                    None => near(entry.duration, other.duration),
+                };
+                fits.extend(apart.map(|apart| (apart, typed, recorded)));
+            }
+        }
+        fits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, typed, recorded) in fits {
+            let Some(source) = groups[typed].first().map(|entry| entry.source) else { continue };
+            let taken = groups[recorded].iter().any(|record| record.manual && record.source == source);
+            if !taken && !groups[recorded].is_empty() {
+                let entry = std::mem::take(&mut groups[typed]);
+                groups[recorded].extend(entry);
+            }
+        }
+    }
+    groups.retain(|group| !group.is_empty());
+    groups
+}

@@ -1,0 +1,213 @@
+//! From records to a history in which each activity counts once, in its right sport, with a load.
+
+mod duplicates;
+mod load;
+mod multisport;
+mod plausibility;
+
+use chrono::NaiveDateTime;
+use chrono_tz::Tz;
+
+use crate::model::activity::{ActivityId, Correction, Lap, MULTISPORT, Record, Source, Sport};
+use crate::model::day::{Day, Moment, Span};
+use crate::model::facts::{Facts, Rules};
+use crate::model::judgment::{ActivityRow, LapRow, Row};
+use crate::model::labels::{Counted, LoadSource};
+use crate::model::summary::EstimateBasis;
+use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Unit};
+
+pub use multisport::legs_cover;
+pub use plausibility::impossible;
+
+/// One real outing: the best of each field from all the records of it.
+#[derive(Debug, Clone)]
+pub struct Activity<'a> {
+    /// The most trusted record, which lends the id, the start and the type.
+    pub main: &'a Record,
+    pub records: Vec<&'a Record>,
+    pub day: Day,
+    pub start: NaiveDateTime,
+    pub sport: Sport,
+    pub distance: Option<Metres>,
+    pub duration: Option<Seconds>,
+    pub mean_hr: Option<Bpm>,
+    pub max_hr: Option<Bpm>,
+    pub race: bool,
+    pub leg_of: Option<&'a ActivityId>,
+    pub load: Load,
+    pub load_source: LoadSource,
+    garmin_load: Option<Load>,
+    ignored: bool,
+    note: Option<String>,
+}
+
+impl<'a> Activity<'a> {
+    pub fn id(&self) -> &'a ActivityId {
+        &self.main.id
+    }
+
+    pub fn pace(&self) -> Option<Pace> {
+        Pace::between(self.distance, self.duration)
+    }
+
+    pub fn laps(&self) -> &'a [Lap] {
+        self.records
+            .iter()
+            .map(|record| record.laps.as_slice())
+            .find(|laps| !laps.is_empty())
+            .unwrap_or_default()
+    }
+
+    pub fn is_multisport(&self) -> bool {
+        self.main.kind == MULTISPORT
+    }
+
+    /// Seconds from this activity's end to the other's start, where both have a time.
+    pub fn gap_to(&self, later: &Activity) -> Option<Seconds> {
+        let timed = self.main.start.has_time() && later.main.start.has_time();
+        timed.then(|| Seconds((later.start - self.start).as_seconds_f64() - duplicates::extent(self.main).0))
+    }
+
+    fn row(&self, label: Counted, unplanned: bool, units: Unit) -> Row<ActivityRow> {
+        let mut sources: Vec<Source> = self.records.iter().map(|record| record.source).collect();
+        sources.sort();
+        sources.dedup();
+        let mut merged_ids: Vec<ActivityId> =
+            self.records.iter().map(|record| &record.id).filter(|id| *id != self.id()).cloned().collect();
+        merged_ids.dedup();
+        let lap = |lap: &Lap| LapRow {
+            role: lap.role,
+            distance_m: lap.distance.map(|it| it.rounded(1)),
+            duration_s: lap.duration.map(|it| it.rounded(1)),
+            mean_hr: lap.mean_hr,
+            summary_text: units.amount(self.sport, lap.distance, lap.duration),
+            pace_text: Pace::between(lap.distance, lap.duration)
+                .map(|pace| units.sport_pace(self.sport, pace)),
+        };
+        let counted = label == Counted::Yes;
+        let detail = ActivityRow {
+            id: self.id().clone(),
+            date: self.day,
+            start: self.main.start.has_time().then_some(self.start),
+            sport: self.sport,
+            kind: self.main.kind.clone(),
+            name: self.records.iter().find_map(|record| record.name.clone()),
+            distance_m: self.distance.map(|it| it.rounded(2)),
+            duration_s: self.duration.map(|it| it.rounded(2)),
+            mean_hr: self.mean_hr,
+            load: counted.then(|| self.load.rounded(2)),
+            load_source: counted.then_some(self.load_source),
+            race: self.race,
+            unplanned,
+            leg_of: self.leg_of.cloned(),
+            sources,
+            merged_ids,
+            reason: self.note.clone(),
+            laps: self.laps().iter().map(lap).collect(),
+        };
+        Row { subject: self.id().to_string(), ..Row::plain(self.day, label, detail) }
+    }
+}
+
+pub struct History<'a> {
+    /// In order of start.
+    pub counted: Vec<Activity<'a>>,
+    set_aside: Vec<Activity<'a>>,
+    pub basis: EstimateBasis,
+}
+
+impl<'a> History<'a> {
+    pub fn on(&self, day: Day) -> &[Activity<'a>] {
+        Span::day(day).cut(&self.counted, |activity| activity.day)
+    }
+
+    pub(super) fn habits(&self, today: Day) -> load::Habits {
+        load::Habits::new(&self.counted, self.basis.scale, today)
+    }
+
+    pub(super) fn rows(
+        &self,
+        is_unplanned: impl Fn(&Activity) -> bool,
+        units: Unit,
+    ) -> impl Iterator<Item = Row<ActivityRow>> {
+        let counted = self.counted.iter().map(move |it| it.row(Counted::Yes, is_unplanned(it), units));
+        counted.chain(self.set_aside.iter().map(move |it| it.row(Counted::SetAside, false, units)))
+    }
+}
+
+pub(super) fn has_begun(record: &Record, zone: Tz, now: Moment) -> bool {
+    match record.start.utc() {
+        Some(start) => start <= now,
+        None => record.start.local(zone) <= now.with_timezone(&zone).naive_local(),
+    }
+}
+
+pub fn history<'a>(facts: &'a Facts, rules: &Rules, now: Moment) -> History<'a> {
+    let records = facts.records.iter().filter(|record| has_begun(record, rules.timezone, now));
+    let (mut counted, mut set_aside) = (Vec::new(), Vec::new());
+    for records in duplicates::group(records.collect(), rules.timezone) {
+        let corrections = records.iter().filter_map(|record| facts.corrections.get(&record.id));
+        let correction = corrections.fold(Correction::default(), |all, next| all.over(*next));
+        match merge(records, correction, rules) {
+            Some((Counted::Yes, activity)) => counted.push(activity),
+            Some((Counted::SetAside, activity)) => set_aside.push(activity),
+            None => {}
+        }
+    }
+    counted.sort_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
+    let mut counted = multisport::count_once(counted, &mut set_aside);
+    let basis = load::assign(&mut counted, facts, rules, now);
+    History { counted, set_aside, basis }
+}
+
+/// Takes each field from the most trusted record that has it, passing over records that are impossible.
+fn merge<'a>(
+    mut records: Vec<&'a Record>,
+    correction: Correction,
+    rules: &Rules,
+) -> Option<(Counted, Activity<'a>)> {
+    let named_sport = records.iter().filter(|it| it.sport != Sport::Other || it.source == Source::Garmin);
+    let sport = correction.sport.or(named_sport.map(|record| record.sport).next()).unwrap_or(Sport::Other);
+    records.sort_by_key(|record| impossible(record, sport).is_some());
+    let main = *records.first()?;
+    let fault = impossible(main, sport);
+    let sound = records.iter().take_while(|record| fault.is_some() || impossible(record, sport).is_none());
+    let sound: Vec<&Record> = sound.copied().collect();
+    let heart_rate = |rate: Option<Bpm>| rate.filter(|rate| plausibility::HEART_RATES.contains(&rate.0));
+    // Without a heart rate, Garmin's figure is a token one.
+    let with_strap = sound.iter().filter(|record| record.mean_hr.or(record.max_hr).is_some());
+    let start = main.start.local(rules.timezone);
+    let mut activity = Activity {
+        main,
+        day: Day::of(start),
+        start,
+        sport,
+        distance: sound.iter().find_map(|record| record.distance),
+        duration: sound.iter().find_map(|record| record.duration),
+        mean_hr: sound.iter().find_map(|record| heart_rate(record.mean_hr)),
+        max_hr: sound.iter().find_map(|record| heart_rate(record.max_hr)),
+        race: correction.race || records.iter().any(|record| record.race),
+        leg_of: None,
+        load: Load(0.0),
+        load_source: LoadSource::Duration,
+        garmin_load: with_strap
+            .filter_map(|record| record.garmin_load)
+            .find(|load| *load <= plausibility::MOST_LOAD),
+        ignored: correction.ignore,
+        note: None,
+        records,
+    };
+    if let Some(reason) =
+        correction.ignore.then(|| "ignored with `formd activity --ignore`".to_owned()).or(fault)
+    {
+        activity.note = Some(reason);
+        return Some((Counted::SetAside, activity));
+    }
+    let cadence = sound.iter().find_map(|record| record.cadence);
+    if correction.sport.is_none() && plausibility::is_walk(&activity, cadence) {
+        let pace = activity.pace().map(|pace| rules.units.pace(pace)).unwrap_or_default();
+        activity.sport = Sport::Walk;
+        activity.note = Some(format!("saved as a run, but {pace} is a walk"));
+    }
+    Some((Counted::Yes, activity))
+}

@@ -1,0 +1,79 @@
+//! What a body can and cannot have done.
+
+use std::ops::RangeInclusive;
+
+use super::Activity;
+use crate::model::activity::{Record, Sport};
+use crate::model::day::Day;
+use crate::model::units::{HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Unit};
+
+pub const HEART_RATES: RangeInclusive<f64> = 30.0..=240.0;
+pub const MOST_LOAD: Load = Load(10_000.0);
+
+/// Beyond half a day, an activity must have kept moving; with no distance to show it, a day is the most.
+const LONG: Seconds = Seconds(12.0 * 3600.0);
+const LONGEST_WITHOUT_DISTANCE: Seconds = Seconds(24.0 * 3600.0);
+const LONGEST: Seconds = Seconds(240.0 * 3600.0);
+const SLOWEST_METRES_PER_SECOND: f64 = 0.25;
+/// Where the clocks of computers and of watches start when they are reset.
+const CLOCK_ORIGINS: [Day; 2] = [Day::literal(1970, 1, 1), Day::literal(1989, 12, 31)];
+
+/// With a walking cadence, 8:30/km is a walk. Pace alone must be slower, since some people do run at 9:30/km.
+const WALKING_PACE: Pace = Pace(510.0);
+const WALKING_PACE_WITHOUT_CADENCE: Pace = Pace(600.0);
+const WALKING_CADENCE_BELOW: f64 = 130.0;
+
+/// Why a record cannot be true as this sport, if it cannot.
+pub fn impossible(record: &Record, sport: Sport) -> Option<String> {
+    let amount = || Unit::Km.amount(sport, record.distance, record.duration).unwrap_or_default();
+    if CLOCK_ORIGINS.iter().any(|origin| (record.start.own_day() - *origin).abs() <= 1) && !record.manual {
+        return Some(format!("dated {}, when a device's clock starts after a reset", record.start.own_day()));
+    }
+    let Some(duration) = record.duration else {
+        let too_far = record.distance.is_some_and(|distance| distance > KILOMETRE * 5000.0);
+        let empty = record.distance.is_none() && record.typed_load.is_none();
+        return (too_far.then(|| format!("{} is too far for one activity", amount())))
+            .or(empty.then(|| "it has neither a distance nor a time".to_owned()));
+    };
+    let speed = record.distance.map(|distance| distance.0 / duration.0);
+    let too_long = match speed {
+        Some(speed) => duration > LONGEST || (duration > LONG && speed < SLOWEST_METRES_PER_SECOND),
+        None => duration > LONGEST_WITHOUT_DISTANCE,
+    };
+    if too_long {
+        return Some(format!(
+            "{} is {:.0} hours: the clock jumped, or the timer ran on",
+            amount(),
+            duration / HOUR
+        ));
+    }
+    let fastest = match sport {
+        // A curve just above the world records from the sprints to the marathon.
+        Sport::Run => (7.7 * (record.distance? / KILOMETRE).powf(-0.07)).max(if duration.0 < 120.0 {
+            12.0
+        } else {
+            0.0
+        }),
+        Sport::Walk => 4.5,
+        Sport::Swim => 3.0,
+        Sport::Ride => 30.0,
+        Sport::Strength | Sport::Other => 100.0,
+    };
+    (speed? > fastest).then(|| format!("{} is too fast for a {}", amount(), sport.noun()))
+}
+
+pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
+    // Everyone walks parts of an ultra, and it is still a run.
+    let ultra = activity.distance.is_some_and(|distance| distance > MARATHON);
+    let Some(pace) = activity.pace().filter(|_| activity.sport == Sport::Run && !ultra) else {
+        return false;
+    };
+    match cadence {
+        Some(cadence) => pace > WALKING_PACE && cadence < WALKING_CADENCE_BELOW,
+        None => {
+            let off_road =
+                matches!(activity.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run");
+            pace > WALKING_PACE_WITHOUT_CADENCE && !off_road
+        }
+    }
+}

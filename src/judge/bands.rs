@@ -1,0 +1,341 @@
+//! Every band: the named edges, and the one function that turns a number into each label.
+
+use crate::model::labels::{
+    Concern, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, Readiness, Side, Sign,
+    Strength, TsbZone,
+};
+use crate::model::plan::PaceTarget;
+use crate::model::units::{Bpm, Pace, Seconds, round};
+
+/// Keeps inclusive edges inclusive: 4 of 5 miles is 0.7999999999999999 in floating point.
+const SLACK: f64 = 1e-9;
+
+pub const TSB_VERY_FATIGUED_BELOW: f64 = -20.0;
+pub const TSB_FATIGUED_BELOW: f64 = -10.0;
+pub const TSB_FRESH_ABOVE: f64 = 5.0;
+
+const ON_TARGET_FROM: f64 = 0.8;
+const ON_TARGET_TO: f64 = 1.2;
+const PACE_TOLERANCE: f64 = 0.03;
+const EASY_PACE_SLOW_TOLERANCE: f64 = 0.10;
+const HEART_RATE_TOLERANCE: Bpm = Bpm(2.0);
+
+const FLAT_WITHIN_PCT: f64 = 2.0;
+const FLAT_WITHIN_SD: f64 = 0.5;
+pub const BASELINE_DAYS: i64 = 60;
+pub const BASELINE_READINGS: usize = 14;
+const POSITION_BEYOND_SD: f64 = 1.0;
+const ANOMALY_BEYOND_SD: f64 = 2.0;
+
+pub const CORRELATION_PAIRS: usize = 5;
+const CORRELATION_FROM: [(f64, Strength); 3] =
+    [(0.6, Strength::Strong), (0.4, Strength::Moderate), (0.2, Strength::Modest)];
+const CHANCE_FROM_P: f64 = 0.05;
+const EFFECT_FROM: [(f64, Magnitude); 3] =
+    [(0.8, Magnitude::Large), (0.5, Magnitude::Moderate), (0.2, Magnitude::Small)];
+
+const SLEEP_STRONG_BELOW_HOURS: f64 = 5.0;
+const SLEEP_MILD_BELOW_HOURS: f64 = 6.0;
+const HRV_STRONG_BELOW_SD: f64 = -1.25;
+const HRV_MILD_BELOW_SD: f64 = -0.5;
+/// Beats and SDs above the mean: both must be passed, so that neither a steady nor a noisy pulse raises alarms.
+const RESTING_HR_STRONG_FROM: (f64, f64) = (7.0, 2.0);
+const RESTING_HR_MILD_FROM: (f64, f64) = (3.0, 1.0);
+const FORM_STRONG_BELOW_SHARE: f64 = -0.5;
+const FORM_MILD_BELOW_SHARE: f64 = -0.3;
+const EASY_FROM_POINTS: u32 = 2;
+const REST_FROM_POINTS: u32 = 4;
+
+/// Rounds for display without crossing into another band: a TSB of -20.01 shows as -20.1, not -20.0.
+pub fn shown<L: PartialEq>(value: f64, decimals: i32, band: impl Fn(f64) -> L) -> f64 {
+    let rounded = round(value, decimals);
+    if band(rounded) == band(value) {
+        return rounded;
+    }
+    round(rounded + 10f64.powi(-decimals).copysign(value - rounded), decimals)
+}
+
+fn known(value: Option<f64>) -> Option<f64> {
+    value.filter(|value| value.is_finite())
+}
+
+pub fn tsb_zone(tsb: Option<f64>) -> TsbZone {
+    match known(tsb) {
+        None => TsbZone::NoData,
+        Some(tsb) if tsb < TSB_VERY_FATIGUED_BELOW => TsbZone::VeryFatigued,
+        Some(tsb) if tsb < TSB_FATIGUED_BELOW => TsbZone::Fatigued,
+        Some(tsb) if tsb > TSB_FRESH_ABOVE => TsbZone::Fresh,
+        Some(_) => TsbZone::Neutral,
+    }
+}
+
+/// `share` is actual / target.
+pub fn execution(share: f64) -> Execution {
+    match share {
+        _ if share < ON_TARGET_FROM - SLACK => Execution::Short,
+        _ if share > ON_TARGET_TO + SLACK => Execution::Over,
+        _ => Execution::OnTarget,
+    }
+}
+
+/// An easy day has more room on the slow side: no coach minds a gentle one.
+pub fn pace_intensity(pace: Pace, target: PaceTarget, easy_day: bool) -> Intensity {
+    let slow_tolerance = if easy_day { EASY_PACE_SLOW_TOLERANCE } else { PACE_TOLERANCE };
+    if pace / target.fastest < 1.0 - PACE_TOLERANCE - SLACK {
+        Intensity::TooHard
+    } else if target.slowest.is_some_and(|slowest| pace / slowest > 1.0 + slow_tolerance + SLACK) {
+        Intensity::TooEasy
+    } else {
+        Intensity::AsPrescribed
+    }
+}
+
+pub fn heart_rate_intensity(mean: Bpm, cap: Bpm) -> Intensity {
+    if mean > cap + HEART_RATE_TOLERANCE { Intensity::TooHard } else { Intensity::AsPrescribed }
+}
+
+pub fn percent_change(now: Option<f64>, then: Option<f64>) -> Option<f64> {
+    known(Some((now? - then?) / then? * 100.0))
+}
+
+pub fn change_direction(percent: Option<f64>) -> Direction {
+    direction(percent, FLAT_WITHIN_PCT)
+}
+
+/// A percent change as it is shown, and its direction.
+pub fn change(now: Option<f64>, then: Option<f64>) -> (Option<f64>, Direction) {
+    let percent = percent_change(now, then);
+    // Against a negative base, such as a TSB, the percentage has the opposite sign to the movement.
+    let movement = percent.zip(then).map(|(percent, then)| percent * then.signum());
+    (percent.map(|percent| shown(percent, 1, |it| change_direction(Some(it)))), change_direction(movement))
+}
+
+pub fn trend_direction(fitted_change: Option<f64>, sd: f64) -> Direction {
+    direction(fitted_change, FLAT_WITHIN_SD * sd)
+}
+
+fn direction(change: Option<f64>, flat_within: f64) -> Direction {
+    match known(change) {
+        None => Direction::NoData,
+        Some(change) if change.abs() <= flat_within + SLACK => Direction::Flat,
+        Some(change) if change > 0.0 => Direction::Rising,
+        Some(_) => Direction::Falling,
+    }
+}
+
+pub fn position(sd_distance: f64) -> Position {
+    match beyond(sd_distance, POSITION_BEYOND_SD) {
+        Some(Side::Above) => Position::Elevated,
+        Some(Side::Below) => Position::Suppressed,
+        None => Position::Normal,
+    }
+}
+
+pub fn anomaly(sd_distance: f64) -> Option<Side> {
+    beyond(sd_distance, ANOMALY_BEYOND_SD)
+}
+
+fn beyond(value: f64, edge: f64) -> Option<Side> {
+    (value.abs() > edge + SLACK).then_some(if value > 0.0 { Side::Above } else { Side::Below })
+}
+
+pub fn strength(r: Option<f64>) -> Strength {
+    known(r).map_or(Strength::NoData, |r| by_size(r, &CORRELATION_FROM).unwrap_or(Strength::Weak))
+}
+
+pub fn sign(r: Option<f64>) -> Sign {
+    known(r).map_or(Sign::NoData, |r| if r < 0.0 { Sign::Negative } else { Sign::Positive })
+}
+
+pub fn could_be_chance(p: Option<f64>) -> bool {
+    known(p).is_none_or(|p| p >= CHANCE_FROM_P)
+}
+
+pub fn magnitude(d: Option<f64>) -> Magnitude {
+    known(d).map_or(Magnitude::NoData, |d| by_size(d, &EFFECT_FROM).unwrap_or(Magnitude::Negligible))
+}
+
+fn by_size<L: Copy>(value: f64, edges: &[(f64, L)]) -> Option<L> {
+    edges.iter().find(|(from, _)| value.abs() >= from - SLACK).map(|(_, label)| *label)
+}
+
+fn concern(strong: bool, mild: bool) -> Concern {
+    match (strong, mild) {
+        (true, _) => Concern::Strong,
+        (_, true) => Concern::Mild,
+        _ => Concern::Ok,
+    }
+}
+
+/// A night that is short, but usual for this athlete, counts one step less.
+pub fn sleep_concern(hours: f64, usual_for_athlete: bool) -> Concern {
+    let very_short = hours < SLEEP_STRONG_BELOW_HOURS;
+    if usual_for_athlete {
+        concern(false, very_short)
+    } else {
+        concern(very_short, hours < SLEEP_MILD_BELOW_HOURS)
+    }
+}
+
+pub fn hrv_concern(sd_distance: f64) -> Concern {
+    concern(sd_distance < HRV_STRONG_BELOW_SD, sd_distance < HRV_MILD_BELOW_SD)
+}
+
+pub fn resting_hr_concern(beats_above_mean: f64, sd: f64) -> Concern {
+    let passes = |(beats, sds): (f64, f64)| beats_above_mean >= beats.max(sds * sd) - SLACK;
+    concern(passes(RESTING_HR_STRONG_FROM), passes(RESTING_HR_MILD_FROM))
+}
+
+/// `share` is TSB / CTL.
+pub fn form_concern(share: f64) -> Concern {
+    concern(share < FORM_STRONG_BELOW_SHARE, share < FORM_MILD_BELOW_SHARE)
+}
+
+/// A mild concern is one point and a strong one two, so that no single signal reaches `rest`.
+pub fn readiness(night: [Concern; 3], form: Concern) -> Readiness {
+    let points =
+        |concern: &Concern| u32::from(*concern == Concern::Mild) + 2 * u32::from(*concern == Concern::Strong);
+    match night.iter().chain([&form]).map(points).sum() {
+        _ if night == [Concern::NotUsed; 3] => Readiness::Unknown,
+        REST_FROM_POINTS.. => Readiness::Rest,
+        EASY_FROM_POINTS.. => Readiness::Easy,
+        _ => Readiness::Go,
+    }
+}
+
+pub fn goal_standing(goal: Seconds, low: Seconds, high: Seconds) -> GoalStanding {
+    match goal {
+        _ if goal < low => GoalStanding::Ambitious,
+        _ if goal > high => GoalStanding::Conservative,
+        _ => GoalStanding::InRange,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each case is an input and the label's text.
+    #[track_caller]
+    fn holds<L: ToString>(band: impl Fn(f64) -> L, cases: &[(f64, &str)]) {
+        for &(value, label) in cases {
+            assert_eq!(band(value).to_string(), label, "at {value}");
+        }
+    }
+
+    #[test]
+    fn tsb_zones() {
+        let zone = |tsb| tsb_zone(Some(tsb));
+        holds(
+            zone,
+            &[(-20.01, "very fatigued"), (-20.0, "fatigued"), (-10.01, "fatigued"), (-10.0, "neutral")],
+        );
+        holds(zone, &[(5.0, "neutral"), (5.01, "fresh"), (f64::NAN, "no training-load data yet")]);
+        assert_eq!(tsb_zone(None), TsbZone::NoData);
+    }
+
+    #[test]
+    fn a_shown_number_stays_in_its_band() {
+        let show = |tsb| shown(tsb, 1, |it| tsb_zone(Some(it)));
+        assert_eq!(
+            [-20.01, -19.96, -10.04, 5.01, 4.96, -0.01].map(show),
+            [-20.1, -20.0, -10.1, 5.1, 5.0, 0.0]
+        );
+        assert_eq!(shown(0.5996, 2, |r| strength(Some(r))), 0.59);
+    }
+
+    #[test]
+    fn execution_is_on_target_from_80_to_120_percent() {
+        holds(execution, &[(0.799, "short"), (0.8, "on_target"), (1.2, "on_target"), (1.201, "over")]);
+        holds(execution, &[(4.0 * 1609.344 / (5.0 * 1609.344), "on_target")]);
+    }
+
+    #[test]
+    fn intensity_tolerances() {
+        let range = PaceTarget { fastest: Pace(300.0), slowest: Some(Pace(400.0)) };
+        let hard = |pace| pace_intensity(Pace(pace), range, false);
+        holds(
+            hard,
+            &[(290.9, "too_hard"), (291.0, "as_prescribed"), (412.0, "as_prescribed"), (412.1, "too_easy")],
+        );
+        holds(
+            |pace| pace_intensity(Pace(pace), range, true),
+            &[(440.0, "as_prescribed"), (440.1, "too_easy")],
+        );
+        let limit = PaceTarget { slowest: None, ..range };
+        holds(
+            |pace| pace_intensity(Pace(pace), limit, false),
+            &[(900.0, "as_prescribed"), (280.0, "too_hard")],
+        );
+        holds(
+            |hr| heart_rate_intensity(Bpm(hr), Bpm(140.0)),
+            &[(142.0, "as_prescribed"), (142.1, "too_hard")],
+        );
+    }
+
+    #[test]
+    fn changes_and_trends() {
+        assert_eq!(percent_change(Some(11.0), Some(10.0)), Some(10.0));
+        for (now, then) in
+            [(Some(1.0), Some(0.0)), (Some(0.0), Some(0.0)), (None, Some(1.0)), (Some(1.0), None)]
+        {
+            assert_eq!(change(now, then), (None, Direction::NoData));
+        }
+        let one = |percent| change_direction(Some(percent));
+        holds(one, &[(-2.01, "falling"), (-2.0, "flat"), (2.0, "flat"), (2.01, "rising")]);
+        assert_eq!(change(Some(-5.0), Some(-10.0)), (Some(-50.0), Direction::Rising));
+        let trend = |change| trend_direction(Some(change), 4.0);
+        holds(trend, &[(-2.01, "falling"), (-2.0, "flat"), (2.0, "flat"), (2.01, "rising")]);
+        assert_eq!(trend_direction(None, 1.0), Direction::NoData);
+    }
+
+    #[test]
+    fn baselines_and_anomalies() {
+        holds(position, &[(-1.01, "suppressed"), (-1.0, "normal"), (1.0, "normal"), (1.01, "elevated")]);
+        assert_eq!([-2.01, -2.0, 2.0, 2.01].map(anomaly), [Some(Side::Below), None, None, Some(Side::Above)]);
+    }
+
+    #[test]
+    fn correlations_and_effects() {
+        for side in [1.0, -1.0] {
+            let r = |r: f64| strength(Some(r * side));
+            holds(r, &[(0.199, "weak"), (0.2, "modest"), (0.399, "modest"), (0.4, "moderate")]);
+            holds(r, &[(0.599, "moderate"), (0.6, "strong"), (f64::NAN, "no data")]);
+            let d = |d: f64| magnitude(Some(d * side));
+            holds(d, &[(0.199, "negligible"), (0.2, "small"), (0.499, "small"), (0.5, "moderate")]);
+            holds(d, &[(0.799, "moderate"), (0.8, "large"), (f64::INFINITY, "no data")]);
+        }
+        holds(|r| sign(Some(r)), &[(-0.01, "negative"), (0.01, "positive")]);
+        assert_eq!([Some(0.049), Some(0.05), None].map(could_be_chance), [false, true, true]);
+    }
+
+    #[test]
+    fn readiness_signals() {
+        holds(|h| sleep_concern(h, false), &[(4.99, "strong"), (5.0, "mild"), (5.99, "mild"), (6.0, "ok")]);
+        holds(|h| sleep_concern(h, true), &[(4.99, "mild"), (5.0, "ok")]);
+        holds(hrv_concern, &[(-1.26, "strong"), (-1.25, "mild"), (-0.51, "mild"), (-0.5, "ok")]);
+        holds(|b| resting_hr_concern(b, 1.0), &[(2.9, "ok"), (3.0, "mild"), (6.9, "mild"), (7.0, "strong")]);
+        holds(|b| resting_hr_concern(b, 5.0), &[(4.9, "ok"), (5.0, "mild"), (9.9, "mild"), (10.0, "strong")]);
+        holds(form_concern, &[(-0.51, "strong"), (-0.5, "mild"), (-0.31, "mild"), (-0.3, "ok")]);
+    }
+
+    #[test]
+    fn readiness_adds_up_its_signals() {
+        use Concern::{Mild, NotUsed, Ok, Strong};
+        assert_eq!(readiness([Mild, Ok, Ok], Ok), Readiness::Go);
+        assert_eq!(readiness([Mild, Mild, Ok], Ok), Readiness::Easy);
+        assert_eq!(readiness([Ok, Ok, Ok], Strong), Readiness::Easy);
+        assert_eq!(readiness([Strong, Mild, Ok], Ok), Readiness::Easy);
+        assert_eq!(readiness([Strong, Mild, Mild], Ok), Readiness::Rest);
+        assert_eq!(readiness([NotUsed; 3], Strong), Readiness::Unknown);
+    }
+
+    #[test]
+    fn a_goal_against_the_range() {
+        let standing = |goal| goal_standing(Seconds(goal), Seconds(100.0), Seconds(110.0));
+        holds(
+            standing,
+            &[(99.0, "ambitious"), (100.0, "in range"), (110.0, "in range"), (111.0, "conservative")],
+        );
+    }
+}

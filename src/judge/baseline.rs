@@ -1,0 +1,125 @@
+//! Each wellness reading against the athlete's own recent range.
+
+use std::collections::BTreeMap;
+
+use super::bands;
+use super::calendar::Calendar;
+use super::stats::{self, Spread};
+use crate::model::day::{Day, Span};
+use crate::model::judgment::{Baseline, Row};
+use crate::model::labels::Position;
+use crate::model::metric::{Metric, Reading, Series};
+use crate::model::units::round;
+
+/// A glitch is told from the athlete's own median once this many readings give one.
+const READINGS_FOR_A_MEDIAN: usize = 5;
+
+pub(super) struct Wellness {
+    pub rows: Vec<Row<Baseline>>,
+    usable: BTreeMap<Metric, Series>,
+}
+
+impl Wellness {
+    pub fn new(readings: &[Reading], calendar: &Calendar) -> Wellness {
+        let of = |metric: Metric| {
+            let rest = &readings[readings.partition_point(|reading| reading.metric < metric)..];
+            &rest[..rest.partition_point(|reading| reading.metric == metric)]
+        };
+        let on = |metric, day| Span::day(day).cut(of(metric), |reading| reading.day).first();
+        let still_asleep =
+            on(Metric::SleepHours, calendar.today).is_some_and(|night| night.until > Some(calendar.now));
+        let night_is_in = |day| match on(Metric::SleepHours, day) {
+            Some(night) => night.finished,
+            None => on(Metric::Hrv, day).is_some(),
+        };
+        let is_final = |reading: &Reading| match reading.metric {
+            Metric::Stress | Metric::Steps | Metric::BodyBattery => {
+                reading.finished && reading.day < calendar.today
+            }
+            Metric::Weight | Metric::Vo2max => true,
+            _ => calendar.is_closed(reading.day) || night_is_in(reading.day),
+        };
+
+        let mut wellness = Wellness { rows: Vec::with_capacity(readings.len()), usable: BTreeMap::new() };
+        for metric in Metric::WELLNESS {
+            let last_day = if still_asleep { calendar.today - 1 } else { calendar.today };
+            let readings = Span { from: Day::EARLIEST, to: last_day }.cut(of(metric), |reading| reading.day);
+            let mut usable = Series::new();
+            for (index, reading) in readings.iter().enumerate() {
+                let (position, baseline) = against(&usable, reading.day, reading.value);
+                let unplaced = Baseline { sd_distance: None, anomaly: None, ..baseline };
+                let (label, detail) = match reading {
+                    _ if !is_final(reading) => (Position::Unfinished, unplaced),
+                    _ if is_glitch(reading, &readings[..index]) => (Position::Glitch, unplaced),
+                    _ => (position, baseline),
+                };
+                if label.is_usable() {
+                    usable.push((reading.day, reading.value));
+                }
+                let (subject, value) = (<&str>::from(metric).to_owned(), Some(reading.value));
+                wellness.rows.push(Row { date: reading.day, subject, label, value, detail });
+            }
+            wellness.usable.insert(metric, usable);
+        }
+        wellness
+    }
+
+    /// None for a metric that is not one of wellness.
+    pub fn series(&self, metric: Metric) -> Option<&Series> {
+        self.usable.get(&metric)
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        let days = self.rows.iter().map(|row| row.date);
+        Some(Span { from: days.clone().min()?, to: days.max()? })
+    }
+}
+
+/// The days whose readings make the baseline for `day`.
+pub fn window_before(day: Day) -> Span {
+    Span::ending(day - 1, bands::BASELINE_DAYS)
+}
+
+/// Places a value against the mean and sample SD of the days before it.
+pub fn against(series: &[(Day, f64)], day: Day, value: f64) -> (Position, Baseline) {
+    let recent = &series[..series.partition_point(|point| point.0 < day)];
+    let recent = &recent[recent.len().saturating_sub(bands::BASELINE_DAYS as usize)..];
+    let earlier = window_before(day).cut(recent, |point| point.0);
+    let spread =
+        Spread::of(earlier.iter().map(|point| point.1)).filter(|it| it.n >= bands::BASELINE_READINGS);
+    let Some((mean, sd)) = spread.and_then(|spread| Some((spread.mean, spread.sample_sd()?))) else {
+        return (Position::TooFewReadings, Baseline { n: earlier.len(), ..Baseline::default() });
+    };
+    // Off a baseline that never varied, a value has a side but no distance.
+    let distance = if (value - mean).abs() < 1e-9 { 0.0 } else { (value - mean) / sd };
+    let finite = Some(distance).filter(|distance| distance.is_finite());
+    let baseline = Baseline {
+        mean: Some(round(mean, 3)),
+        sd: Some(round(sd, 3)),
+        n: earlier.len(),
+        sd_distance: finite.map(|it| bands::shown(it, 2, |it| (bands::position(it), bands::anomaly(it)))),
+        anomaly: finite.and_then(bands::anomaly),
+    };
+    (bands::position(distance), baseline)
+}
+
+/// Outside what a body does, or a leap from the athlete's median that no bad night explains.
+fn is_glitch(reading: &Reading, earlier: &[Reading]) -> bool {
+    let (possible, leap) = match reading.metric {
+        Metric::RestingHr => (25.0..=130.0, Some(1.6)),
+        Metric::Hrv => (5.0..=250.0, Some(3.0)),
+        Metric::Weight => (20.0..=300.0, Some(1.3)),
+        Metric::SleepHours => (0.5..=18.0, None),
+        Metric::Vo2max => (10.0..=100.0, None),
+        Metric::Steps => (0.0..=300_000.0, None),
+        _ => (0.0..=100.0, None),
+    };
+    let leaps = |factor: f64| {
+        let recent = &earlier[earlier.len().saturating_sub(bands::BASELINE_READINGS)..];
+        let recent = window_before(reading.day).cut(recent, |reading| reading.day);
+        let median = stats::median(recent.iter().map(|reading| reading.value));
+        let median = median.filter(|_| recent.len() >= READINGS_FOR_A_MEDIAN);
+        median.is_some_and(|median| reading.value > median * factor || reading.value < median / factor)
+    };
+    !possible.contains(&reading.value) || leap.is_some_and(leaps)
+}

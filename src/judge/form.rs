@@ -1,0 +1,234 @@
+//! Fitness (CTL), fatigue (ATL) and form (TSB), day by day.
+
+use strum::VariantArray;
+
+use super::activities::{Activity, History};
+use super::bands;
+use super::calendar::Calendar;
+use super::stats::Spread;
+use crate::model::activity::Sport;
+use crate::model::day::{Day, Span};
+use crate::model::facts::Rules;
+use crate::model::judgment::{Row, TrainingLoad};
+use crate::model::labels::TsbZone;
+use crate::model::metric::{Metric, Series};
+use crate::model::plan::Workout;
+use crate::model::summary::{ChartRange, FormCurve, FormPoint, LoadStatus, TodaySoFar, ZonedForm};
+use crate::model::units::{Load, Measure, Metres, Seconds, Unit, round};
+
+/// Three time constants of the default CTL: by then a start from zero is 95% forgotten.
+const WARM_UP_DAYS: i64 = 126;
+const CHART_POINTS: usize = 370;
+
+#[derive(Debug, Clone, Copy)]
+pub struct FormDay {
+    pub date: Day,
+    pub ctl: f64,
+    pub atl: f64,
+    /// The part of CTL that comes from estimated loads.
+    estimated_ctl: f64,
+    load: Load,
+    run: Metres,
+    time: Seconds,
+}
+
+impl FormDay {
+    fn seed(date: Day, level: f64) -> FormDay {
+        FormDay {
+            date,
+            ctl: level,
+            atl: level,
+            estimated_ctl: 0.0,
+            load: Load(0.0),
+            run: Metres(0.0),
+            time: Seconds(0.0),
+        }
+    }
+
+    fn next(&self, activities: &[Activity], planned: Load, rules: &Rules) -> FormDay {
+        let toward = |old: f64, load: Load, days: f64| old + (load.0 - old) * (1.0 - (-1.0 / days).exp());
+        let load = activities.iter().map(|activity| activity.load).sum::<Load>() + planned;
+        let estimated = activities.iter().filter(|it| it.load_source.is_estimate()).map(|it| it.load).sum();
+        FormDay {
+            date: self.date + 1,
+            ctl: toward(self.ctl, load, rules.ctl_days),
+            atl: toward(self.atl, load, rules.atl_days),
+            estimated_ctl: toward(self.estimated_ctl, estimated, rules.ctl_days),
+            load,
+            run: activities.iter().filter(|it| it.sport == Sport::Run).filter_map(|it| it.distance).sum(),
+            time: activities.iter().filter_map(|activity| activity.duration).sum(),
+        }
+    }
+
+    pub fn tsb(&self) -> f64 {
+        self.ctl - self.atl
+    }
+
+    fn zone(&self) -> TsbZone {
+        bands::tsb_zone(Some(self.tsb()))
+    }
+
+    fn tsb_to(&self, decimals: i32) -> f64 {
+        bands::shown(self.tsb(), decimals, |tsb| bands::tsb_zone(Some(tsb)))
+    }
+
+    fn point(&self) -> FormPoint {
+        FormPoint { date: self.date, ctl: round(self.ctl, 1), atl: round(self.atl, 1), tsb: self.tsb_to(1) }
+    }
+
+    pub fn zoned(&self) -> ZonedForm {
+        ZonedForm { form: self.point(), tsb_zone: self.zone() }
+    }
+
+    fn detail(&self) -> TrainingLoad {
+        TrainingLoad {
+            load: self.load.rounded(4),
+            ctl: round(self.ctl, 4),
+            atl: round(self.atl, 4),
+            tsb: self.tsb_to(4),
+            tsb_shown: self.tsb_to(1),
+            run_m: self.run.rounded(1),
+            training_s: self.time.rounded(1),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Form {
+    /// Every day from the first activity to today.
+    days: Vec<FormDay>,
+    closed: usize,
+    /// The day before the first activity, where `load.initial` gives it a value.
+    seed: Option<FormDay>,
+}
+
+impl Form {
+    pub fn new(history: &History, rules: &Rules, calendar: &Calendar) -> Form {
+        let Some(first) = history.counted.first().map(|activity| activity.day) else {
+            return Form::default();
+        };
+        let seed = FormDay::seed(first - 1, rules.initial_load);
+        let step = |state: &mut FormDay, day| {
+            *state = state.next(history.on(day), Load(0.0), rules);
+            Some(*state)
+        };
+        let days: Vec<FormDay> = Span { from: first, to: calendar.today }.iter().scan(seed, step).collect();
+        let closed = days.partition_point(|day| calendar.is_closed(day.date));
+        Form { days, closed, seed: (rules.initial_load > 0.0).then_some(seed) }
+    }
+
+    fn closed_days(&self) -> &[FormDay] {
+        &self.days[..self.closed]
+    }
+
+    fn current(&self) -> Option<&FormDay> {
+        self.closed_days().last().or(self.seed.as_ref())
+    }
+
+    pub fn first_day(&self) -> Option<Day> {
+        self.days.first().map(|day| day.date)
+    }
+
+    /// A closed day's form.
+    pub fn on(&self, day: Day) -> Option<&FormDay> {
+        self.closed_days().get(usize::try_from(day - self.first_day()?).ok()?)
+    }
+
+    pub fn is_warming_up(&self, day: Day) -> bool {
+        self.seed.is_none() && self.first_day().is_none_or(|first| day - first < WARM_UP_DAYS)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<TrainingLoad>> {
+        let row = |day: &FormDay| Row {
+            value: Some(day.tsb_to(4)),
+            ..Row::plain(day.date, day.zone(), day.detail())
+        };
+        self.closed_days().iter().map(row)
+    }
+
+    /// The last weeks of a training metric, which is all that the default windows need.
+    pub fn series(&self, metric: Metric, units: Unit) -> Series {
+        let recent = &self.closed_days()[self.closed.saturating_sub(bands::BASELINE_DAYS as usize)..];
+        recent.iter().filter_map(|day| Some((day.date, day.detail().metric(metric, units)?))).collect()
+    }
+
+    pub fn status(&self, history: &History, calendar: &Calendar) -> Option<Row<LoadStatus>> {
+        let (current, today) = (self.current()?, self.days.last()?);
+        let ctl_before = |days: i64| self.on(current.date - days).map(|day| day.ctl);
+        let (ctl_pct_change_14d, ctl_direction) = bands::change(Some(current.ctl), ctl_before(14));
+        let week = Spread::of(self.closed_days().iter().rev().take(7).map(|day| day.load.0));
+        let monotony = week.filter(|week| week.n == 7).map(|week| week.mean / week.population_sd());
+        let warming_up = self.is_warming_up(current.date);
+        let notes = [
+            (current.date < calendar.today - 1).then(|| {
+                format!("This is {}'s form: the days since await the watch's upload.", current.date.weekday())
+            }),
+            warming_up.then(|| {
+                "Still warming up: with a short history, fitness reads low and form worse than it is."
+                    .to_owned()
+            }),
+        ];
+        let status = LoadStatus {
+            current: current.point(),
+            tsb_zone: current.zone(),
+            ctl_pct_change_14d,
+            ctl_direction,
+            today_so_far: TodaySoFar { load: today.load.rounded(1), form: today.zoned() },
+            warming_up,
+            estimated_share: if current.ctl > 0.0 {
+                round(current.estimated_ctl / current.ctl, 2)
+            } else {
+                0.0
+            },
+            ramp_7d: ctl_before(7).map(|then| round(current.ctl - then, 1)),
+            monotony: monotony.filter(|monotony| monotony.is_finite()).map(|monotony| round(monotony, 2)),
+            estimates: history.basis,
+            note: notes.into_iter().flatten().reduce(|first, second| format!("{first} {second}")),
+            history_30d: self.closed_days().iter().rev().take(30).map(FormDay::point).collect(),
+        };
+        Some(Row::plain(calendar.today, status.tsb_zone, status))
+    }
+
+    /// From the first open day to the eve of the race, with what was recorded and what is still planned.
+    pub fn ahead(
+        &self,
+        history: &History,
+        to_do: &[&Workout],
+        race: Option<Day>,
+        rules: &Rules,
+        calendar: &Calendar,
+    ) -> Vec<FormDay> {
+        let Some((current, race)) = self.current().zip(race.filter(|race| *race >= calendar.today)) else {
+            return Vec::new();
+        };
+        let habits = history.habits(calendar.today);
+        let step = |state: &mut FormDay, day| {
+            let planned =
+                Span::day(day).cut(to_do, |workout| workout.date).iter().map(|it| habits.load_of(it));
+            *state = state.next(history.on(day), planned.sum(), rules);
+            Some(*state)
+        };
+        let days = Span { from: current.date + 1, to: race - 1 }.iter().scan(*current, step);
+        std::iter::once(*current).chain(days).collect()
+    }
+
+    pub fn curves(&self, ahead: &[FormDay], today: Day) -> Vec<Row<FormCurve>> {
+        // Thinned from the newest end, so that the last point is always there.
+        let thinned = |days: &[FormDay]| -> Vec<FormPoint> {
+            let step = days.len().div_ceil(CHART_POINTS).max(1);
+            days.iter().rev().step_by(step).rev().map(FormDay::point).collect()
+        };
+        let curve = |&range: &ChartRange| {
+            let days = match range {
+                ChartRange::Quarter => 91,
+                ChartRange::HalfYear => 182,
+                ChartRange::Year => 365,
+                ChartRange::All => self.closed,
+            };
+            let past = &self.closed_days()[self.closed.saturating_sub(days)..];
+            let curve = FormCurve { past: thinned(past), ahead: thinned(ahead) };
+            Some(Row { subject: range.to_string(), ..Row::plain(today, past.last()?.zone(), curve) })
+        };
+        ChartRange::VARIANTS.iter().filter_map(curve).collect()
+    }
+}

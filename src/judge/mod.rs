@@ -1,0 +1,66 @@
+//! The judge: a pure function from facts, rules and an instant to every judgment.
+//! Nothing in here reads a clock, the network or SQL.
+
+pub mod activities;
+pub mod bands;
+pub mod baseline;
+mod calendar;
+mod form;
+pub mod freshness;
+pub mod plan;
+pub mod race;
+mod readiness;
+mod stats;
+mod warnings;
+pub mod windows;
+
+use strum::VariantArray;
+
+use crate::model::activity::ActivityId;
+use crate::model::day::Moment;
+use crate::model::facts::{Facts, Rules};
+use crate::model::judgment::{Detail, Judgment, Row};
+use crate::model::metric::Metric;
+use calendar::Calendar;
+
+pub struct Outcome {
+    /// In the order of the table's key.
+    pub rows: Vec<Judgment>,
+    /// Activities whose laps would decide an intensity that is now unverified.
+    pub laps_wanted: Vec<ActivityId>,
+}
+
+pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
+    let history = activities::history(facts, rules, now);
+    let calendar = Calendar::new(facts, rules, now);
+    let wellness = baseline::Wellness::new(&facts.readings, &calendar);
+    let form = form::Form::new(&history, rules, &calendar);
+    let graded = plan::grade(&facts.plans, &history.counted, rules, &calendar);
+    let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
+    let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
+
+    let mut rows = Vec::new();
+    add(&mut rows, history.rows(|activity| graded.is_unplanned(activity), rules.units));
+    add(&mut rows, form.rows());
+    add(&mut rows, form.status(&history, &calendar));
+    add(&mut rows, form.curves(&ahead, calendar.today));
+    add(&mut rows, readiness::rows(&wellness, &form, &calendar));
+    add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules.units, calendar.today));
+    add(&mut rows, [outlook]);
+    add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
+    for &metric in Metric::VARIANTS {
+        let series = wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units));
+        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units, &calendar) {
+            add(&mut rows, [trend]);
+            add(&mut rows, [comparison]);
+        }
+    }
+    add(&mut rows, wellness.rows);
+    add(&mut rows, graded.days.into_iter().map(|day| day.row));
+    rows.sort_by(|a, b| (a.kind, a.date, &a.subject).cmp(&(b.kind, b.date, &b.subject)));
+    Outcome { rows, laps_wanted: graded.laps_wanted }
+}
+
+fn add<D: Detail>(rows: &mut Vec<Judgment>, more: impl IntoIterator<Item = Row<D>>) {
+    rows.extend(more.into_iter().map(Judgment::from));
+}

@@ -1,0 +1,123 @@
+//! An outing is what pays for a workout: one recording, or several with short stops between them.
+
+use super::edits::Prescription;
+use crate::judge::activities::Activity;
+use crate::judge::bands;
+use crate::model::activity::Sport;
+use crate::model::day::{Day, Span};
+use crate::model::labels::Execution;
+use crate::model::plan::{Length, Workout, WorkoutType};
+use crate::model::units::{Metres, Seconds, sum_known};
+
+const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
+const LEAST_CROSS_TRAINING: Seconds = Seconds(10.0 * 60.0);
+/// A recording with no distance and less time than this is a button pressed by mistake.
+const LEAST_WITHOUT_DISTANCE: Seconds = Seconds(60.0);
+
+#[derive(Debug, Clone)]
+pub struct Outing<'a> {
+    pub day: Day,
+    pub sport: Sport,
+    pub multisport: bool,
+    pub parts: Vec<&'a Activity<'a>>,
+}
+
+/// How well an outing pays for a workout.
+#[derive(Debug, Clone, Copy)]
+pub struct Fit {
+    pub execution: Execution,
+    /// Actual / target, where the workout has a target and the outing measured it.
+    pub share: Option<f64>,
+    pub distance: Option<Metres>,
+    pub duration: Option<Seconds>,
+}
+
+impl Fit {
+    /// Zero for a perfect fit; half and double are equally far off.
+    pub fn error(&self) -> f64 {
+        self.share.map_or(0.15, |share| share.ln().abs().min(10.0))
+    }
+
+    pub fn is_on_target(&self) -> bool {
+        self.execution == Execution::OnTarget
+    }
+}
+
+fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
+    let distance = sum_known(parts.iter().map(|part| part.distance));
+    let duration = sum_known(parts.iter().map(|part| part.duration));
+    // A treadmill may give no distance; then a prescribed duration decides.
+    let share = match (workout.target(), distance) {
+        (Some(Length::Distance(target)), Some(actual)) => Some(actual / target),
+        _ => duration.zip(workout.duration).map(|(actual, target)| actual / target),
+    };
+    Fit { execution: share.map_or(Execution::OnTarget, bands::execution), share, distance, duration }
+}
+
+impl Outing<'_> {
+    /// None where this outing cannot pay for the workout at all.
+    pub fn fit(&self, workout: &Workout) -> Option<Fit> {
+        let fit = measure(workout, &self.parts);
+        let lasts = |least: Seconds| fit.duration.is_none_or(|duration| duration >= least);
+        match workout.kind {
+            WorkoutType::Rest => None,
+            WorkoutType::Cross => (self.sport != Sport::Run && lasts(LEAST_CROSS_TRAINING)).then_some(fit),
+            WorkoutType::Race if self.multisport => Some(fit),
+            WorkoutType::Easy if (workout.sport, self.sport) == (Sport::Run, Sport::Walk) => {
+                let covers = fit.share.is_some() && fit.execution != Execution::Short;
+                covers.then_some(Fit { execution: Execution::Walked, ..fit })
+            }
+            _ if workout.sport != self.sport => None,
+            // A warm-up is no part of a race's distance.
+            WorkoutType::Race => {
+                let alone = self.parts.iter().map(|part| measure(workout, &[part]));
+                alone.chain([fit]).rev().min_by(|a, b| a.error().total_cmp(&b.error()))
+            }
+            _ => Some(fit),
+        }
+    }
+}
+
+/// The outings of date-ordered activities, by day.
+pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]) -> Vec<Outing<'a>> {
+    let mut outings: Vec<Outing> = Vec::new();
+    for day in activities.chunk_by(|a, b| a.day == b.day) {
+        let first = outings.len();
+        let planned = Span::day(day[0].day).cut(prescriptions, |it| it.workout.date);
+        let race = planned.iter().map(|it| &it.workout).find(|workout| workout.is_race());
+        let is_real = |it: &&Activity| {
+            it.distance.is_some() || it.duration.is_none_or(|it| it >= LEAST_WITHOUT_DISTANCE)
+        };
+        for activity in day.iter().filter(is_real) {
+            let joins = |outing: &&mut Outing| {
+                outing.parts.last().is_some_and(|last| {
+                    let follows = last.gap_to(activity).is_some_and(|gap| gap < ONE_OUTING_WITHIN);
+                    // On race day the legs are one whole; on other days each pays for its own sport.
+                    let same_race = race.is_some_and(|race| {
+                        (activity.leg_of.is_some() && activity.leg_of == last.leg_of)
+                            || (follows && race.sport == Sport::Other)
+                    });
+                    same_race || (follows && outing.sport == activity.sport)
+                })
+            };
+            match outings[first..].iter_mut().rev().find(joins) {
+                Some(outing) => {
+                    outing.parts.push(activity);
+                    if outing.sport != activity.sport {
+                        (outing.sport, outing.multisport) = (Sport::Other, true);
+                    }
+                }
+                // A transition is neither training nor unplanned training.
+                None if activity.leg_of.is_some()
+                    && activity.main.kind.to_lowercase().contains("transition") => {}
+                None => outings.push(Outing {
+                    day: activity.day,
+                    sport: activity.sport,
+                    multisport: activity.is_multisport(),
+                    parts: vec![activity],
+                }),
+            }
+        }
+    }
+    outings
+}

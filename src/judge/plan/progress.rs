@@ -1,0 +1,167 @@
+//! The active plan's totals: adherence, weeks, and the projected finish.
+
+use std::collections::BTreeSet;
+
+use super::{Graded, GradedDay};
+use crate::judge::activities::Activity;
+use crate::model::activity::Sport;
+use crate::model::day::{Day, Span};
+use crate::model::judgment::Row;
+use crate::model::labels::Verdict;
+use crate::model::summary::{
+    DayInBrief, PlanProgress, Projection, ProjectionModel, RaceOutlook, Unplanned, Week,
+};
+use crate::model::text::headline;
+use crate::model::units::{MINUTE, Measure, Metres, Seconds, Unit, round};
+
+/// What missing every workout adds to the goal time.
+const COST_OF_NO_ADHERENCE: f64 = 0.08;
+const UNPLANNED_LISTED: usize = 5;
+
+fn count<'a>(days: impl IntoIterator<Item = &'a GradedDay>, verdict: Verdict) -> usize {
+    days.into_iter().filter(|day| day.row.label == verdict).count()
+}
+
+fn adherence<'a>(days: impl IntoIterator<Item = &'a GradedDay> + Clone) -> Option<f64> {
+    let (done, missed) = (count(days.clone(), Verdict::Done), count(days, Verdict::Missed));
+    (done + missed > 0).then(|| round(done as f64 / (done + missed) as f64, 2))
+}
+
+fn volume_adherence(days: &[GradedDay]) -> Option<f64> {
+    let share = |day: &GradedDay| match day.row.label {
+        Verdict::Done => Some(day.row.value.map_or(1.0, |share| share.min(1.0))),
+        Verdict::Missed => Some(0.0),
+        _ => None,
+    };
+    crate::judge::stats::Spread::of(days.iter().filter_map(share)).map(|spread| round(spread.mean, 2))
+}
+
+impl Graded {
+    pub fn progress(
+        &self,
+        activities: &[Activity],
+        outlook: &RaceOutlook,
+        units: Unit,
+        today: Day,
+    ) -> Option<Row<PlanProgress>> {
+        let days = self.active();
+        let span = Span { from: days.first()?.row.date, to: days.last()?.row.date };
+        let activities = span.cut(activities, |activity| activity.day);
+        let of_sport = |sport| adherence(days.iter().filter(move |day| day.row.detail.sport == Some(sport)));
+        let sports: BTreeSet<Sport> = days.iter().filter_map(|day| day.row.detail.sport).collect();
+
+        // A triathlon is trained for in every sport.
+        let race_adherence = match self.race().map_or(Sport::Run, |race| race.sport) {
+            Sport::Other => adherence(days),
+            sport => of_sport(sport),
+        };
+        let goal = outlook.goal.as_ref();
+        let predicted = goal.and_then(|goal| goal.prediction.as_ref());
+        let shortfall = 1.0 - race_adherence.unwrap_or(1.0);
+        let by_adherence = self.goal.map(|goal| goal * (1.0 + shortfall * COST_OF_NO_ADHERENCE));
+        let finish = predicted.map(|prediction| prediction.finish_s).or(by_adherence);
+        let projection = Projection {
+            model: if predicted.is_some() {
+                ProjectionModel::Performance
+            } else {
+                ProjectionModel::Adherence
+            },
+            finish_text: finish.map(|finish| finish.to_string()),
+            range_text: predicted.map(|prediction| prediction.range_text.clone()),
+            confidence: predicted.map(|prediction| prediction.confidence),
+            goal_text: self.goal.map(|goal| goal.to_string()),
+            goal_standing: goal.and_then(|goal| goal.standing),
+        };
+
+        let unplanned: Vec<&Activity> =
+            activities.iter().filter(|activity| self.is_unplanned(activity)).collect();
+        let list = |it: &&Activity| Unplanned {
+            date: it.day,
+            sport: it.sport,
+            actual: units.amount(it.sport, it.distance, it.duration),
+        };
+        let race_date = self.race_date()?;
+        let weeks = days.chunk_by(|a, b| a.row.date.monday() == b.row.date.monday());
+        let progress = PlanProgress {
+            plan_id: self.active_plan,
+            first_day: span.from,
+            race_date,
+            race: self.race().map(|race| headline(&race.text)),
+            days_to_race: race_date - today,
+            done: count(days, Verdict::Done),
+            missed: count(days, Verdict::Missed),
+            adherence: adherence(days),
+            adherence_by_sport: sports.into_iter().map(|sport| (sport, of_sport(sport))).collect(),
+            volume_adherence: volume_adherence(days),
+            projected_finish_minutes: finish.map(|finish| round(finish / MINUTE, 1)),
+            projection,
+            weeks: weeks.map(|days| week(days, activities, units)).collect(),
+            days: days.iter().map(|day| in_brief(day, units)).collect(),
+            unplanned: unplanned[unplanned.len().saturating_sub(UNPLANNED_LISTED)..]
+                .iter()
+                .map(list)
+                .collect(),
+            unplanned_count: unplanned.len(),
+        };
+        Some(Row::plain(today, progress.projection.model, progress))
+    }
+}
+
+fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
+    let start = days[0].row.date.monday();
+    let owed = days.iter().filter(|day| day.prescription.is_owed() || day.row.label == Verdict::Done);
+    let planned = owed.clone().map(|day| &day.prescription.workout);
+    let planned_runs = planned.clone().filter(|workout| workout.sport == Sport::Run);
+    let trained = Span { from: start, to: start + 6 }.cut(activities, |activity| activity.day);
+    let planned_m: Metres = planned_runs.clone().filter_map(|workout| workout.distance).sum();
+    let actual_m: Metres =
+        trained.iter().filter(|it| it.sport == Sport::Run).filter_map(|it| it.distance).sum();
+    let timed_runs: Seconds =
+        planned_runs.filter(|it| it.distance.is_none()).filter_map(|it| it.duration).sum();
+    let planned_s: Seconds = planned.filter_map(|workout| workout.duration).sum();
+    let by_distance = format!("{:.1} of {}", actual_m / units.length(), units.distance(planned_m));
+    let volume_text = if timed_runs.0 > 0.0 && planned_m.0 > 0.0 {
+        format!("{by_distance} + {}", timed_runs.spoken())
+    } else if planned_s.0 > 0.0 && planned_m.0 == 0.0 {
+        format!(
+            "{} of {}",
+            trained.iter().filter_map(|it| it.duration).sum::<Seconds>().spoken(),
+            planned_s.spoken()
+        )
+    } else {
+        by_distance
+    };
+    Week {
+        start,
+        workouts: owed.count(),
+        done: count(days, Verdict::Done),
+        missed: count(days, Verdict::Missed),
+        planned_m: planned_m.rounded(1),
+        actual_m: actual_m.rounded(1),
+        volume_text,
+    }
+}
+
+/// Short enough that a whole plan fits in one answer; the reasons are in each day's own row.
+fn in_brief(day: &GradedDay, units: Unit) -> DayInBrief {
+    let (workout, detail) = (&day.prescription.workout, &day.row.detail);
+    let by_distance = detail.actual_m.filter(|_| workout.distance.is_some() || workout.duration.is_none());
+    let target = units.amount(
+        workout.sport,
+        workout.distance,
+        workout.duration.filter(|_| workout.distance.is_none()),
+    );
+    DayInBrief {
+        date: day.row.date,
+        prescribed: detail.prescribed.clone(),
+        target_text: target.filter(|_| detail.unspoken_target().is_some()),
+        verdict: day.row.label,
+        execution: detail.execution,
+        moved_to: detail.moved_to,
+        likely_done_on: detail.likely_done_on,
+        intensity: detail.intensity,
+        actual: units
+            .amount(workout.sport, by_distance, detail.actual_s.filter(|_| by_distance.is_none()))
+            .or(detail.actual_text.clone()),
+    }
+}

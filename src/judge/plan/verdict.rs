@@ -1,0 +1,164 @@
+//! The one place that decides a verdict, and words its reason.
+
+use super::edits::Prescription;
+use super::intensity;
+use super::matching::Match;
+use super::outing::{Fit, Outing};
+use crate::judge::bands;
+use crate::judge::calendar::Calendar;
+use crate::model::activity::{ActivityId, Sport};
+use crate::model::day::Day;
+use crate::model::judgment::{PlanDay, Row};
+use crate::model::labels::{Execution, Verdict};
+use crate::model::plan::{Length, Workout, WorkoutType};
+use crate::model::text::{listing, one_line, sentence};
+use crate::model::units::{MINUTE, Measure, Unit, round, sum_known};
+
+/// The workout's row, and the activities whose laps would settle its intensity.
+pub fn row(
+    prescription: &Prescription,
+    matched: &Match,
+    units: Unit,
+    calendar: &Calendar,
+) -> (Row<PlanDay>, Vec<ActivityId>) {
+    let workout = &prescription.workout;
+    let (label, execution, mut reason) = match matched.paid_by {
+        Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(workout, outing, fit, units)),
+        None if prescription.is_owed() => not_done(workout, matched, units, calendar),
+        None => rest(prescription, matched, units, calendar.today),
+    };
+    let (outing, fit) = matched.paid_by.unzip();
+    let activity_ids: Vec<_> =
+        outing.iter().flat_map(|outing| &outing.parts).map(|it| it.id().clone()).collect();
+    let ran = outing.filter(|_| execution != Some(Execution::Walked));
+    let finding = ran.and_then(|outing| intensity::judge(workout, outing, units));
+    if let Some(finding) = &finding {
+        reason = format!("{reason}; {}", finding.text);
+    }
+    let laps_wanted =
+        if finding.as_ref().is_some_and(|it| it.needs_laps) { activity_ids.clone() } else { Vec::new() };
+    let detail = PlanDay {
+        plan_id: prescription.plan_id,
+        prescribed: workout.text.clone(),
+        sport: (!workout.is_rest()).then_some(workout.sport),
+        kind: workout.kind,
+        target_m: workout.distance.map(|it| it.rounded(3)),
+        target_s: workout.duration.map(|it| it.rounded(1)),
+        target_text: workout.target_text(units),
+        actual_m: fit.and_then(|fit| fit.distance).map(|it| it.rounded(3)),
+        actual_s: fit.and_then(|fit| fit.duration).map(|it| it.rounded(1)),
+        actual_text: matched
+            .paid_by
+            .and_then(|(outing, fit)| units.amount(outing.sport, fit.distance, fit.duration)),
+        execution,
+        moved_to: outing.map(|outing| outing.day).filter(|day| *day != workout.date),
+        likely_done_on: matched.likely_done_on,
+        intensity: finding.as_ref().map(|finding| finding.intensity),
+        repeats: finding.map(|finding| finding.repeats).unwrap_or_default(),
+        activity_ids,
+        reason: sentence(&reason),
+    };
+    let value = fit.and_then(|fit| fit.share).map(|share| bands::shown(share, 4, bands::execution));
+    (Row { date: workout.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
+}
+
+fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
+    let amount = units.amount(outing.sport, fit.distance, fit.duration);
+    let (length, unit) = units.for_sport(workout.sport);
+    let against = |actual: f64, target: f64, decimals: i32, unit: &str| {
+        let actual = bands::shown(actual, decimals, |actual| bands::execution(actual / target));
+        format!("{actual:.*} of {} {unit}", decimals as usize, round(target, decimals))
+    };
+    let figures = match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
+        (Some(Length::Distance(target)), Some(actual), _) => {
+            against(actual / length, target / length, i32::from(workout.sport != Sport::Swim), unit)
+        }
+        (_, _, Some((actual, target))) => against(actual / MINUTE, target / MINUTE, 0, "min"),
+        (None, ..) => format!("{}, with no target to meet", amount.unwrap_or_else(|| "recorded".to_owned())),
+        _ => format!(
+            "{}, with no figure to hold against the target",
+            amount.unwrap_or_else(|| "recorded".to_owned())
+        ),
+    };
+    let verb = if outing.sport == Sport::Run { "run" } else { "done" };
+    let remarks = [
+        Some(figures),
+        (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
+        (workout.kind == WorkoutType::Cross).then(|| format!("as a {}", outing.sport.noun())),
+        outing.multisport.then(|| "as a multisport race".to_owned()),
+        (outing.parts.len() > 1 && !workout.is_race())
+            .then(|| format!("in {} recordings", outing.parts.len())),
+        (outing.day != workout.date).then(|| format!("{verb} on {}", outing.day.weekday())),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn not_done(
+    workout: &Workout,
+    matched: &Match,
+    units: Unit,
+    calendar: &Calendar,
+) -> (Verdict, Option<Execution>, String) {
+    let wanted = if workout.kind == WorkoutType::Cross { "cross-training" } else { workout.sport.noun() };
+    let length = units.amount(
+        workout.sport,
+        workout.distance,
+        workout.duration.filter(|_| workout.distance.is_none()),
+    );
+    if calendar.is_closed(workout.date) {
+        let planned = length.map(|length| format!(" for the {length} planned")).unwrap_or_default();
+        let instead = match (matched.lent_to, matched.unplanned.is_empty()) {
+            (Some(day), _) => format!("; the day's session counts for {}'s workout", day.weekday()),
+            (_, false) => format!("; {} does not pay for it", described(&matched.unplanned, units)),
+            _ => String::new(),
+        };
+        return (Verdict::Missed, None, format!("no {wanted}{planned}{instead}"));
+    }
+    let awaited = workout.date < calendar.today;
+    let waiting = match length {
+        _ if awaited => format!("no {wanted} so far, but the watch has not uploaded the whole day"),
+        Some(length) if workout.date == calendar.today => format!("{length} still to do today"),
+        None if workout.date == calendar.today => "still to do today".to_owned(),
+        Some(length) => format!("{length} still to come"),
+        None => "still to come".to_owned(),
+    };
+    let likely =
+        matched.likely_done_on.map(|day| format!("; likely done on {}", day.weekday())).unwrap_or_default();
+    (Verdict::Pending, awaited.then_some(Execution::AwaitingSync), format!("{waiting}{likely}"))
+}
+
+fn rest(
+    prescription: &Prescription,
+    matched: &Match,
+    units: Unit,
+    today: Day,
+) -> (Verdict, Option<Execution>, String) {
+    let label = if prescription.workout.date > today { Verdict::Pending } else { Verdict::Rest };
+    let training: Vec<&Outing> =
+        matched.unplanned.iter().copied().filter(|it| it.sport != Sport::Walk).collect();
+    let (execution, reason) = match (prescription.excused.as_deref(), matched.lent_to) {
+        (Some(""), _) => (Some(Execution::Excused), "excused, so nothing is owed".to_owned()),
+        (Some(why), _) => {
+            (Some(Execution::Excused), format!("excused ({}), so nothing is owed", one_line(why)))
+        }
+        _ if !training.is_empty() => {
+            (Some(Execution::TrainedOnRestDay), format!("{} on a rest day", described(&training, units)))
+        }
+        (_, Some(day)) => (None, format!("a rest day, used for {}'s workout", day.weekday())),
+        _ if label == Verdict::Pending => (None, "a rest day to come".to_owned()),
+        _ => (None, "a rest day".to_owned()),
+    };
+    (label, execution, reason)
+}
+
+/// `a ride of 30.0 km and a walk of 20 min`
+fn described(outings: &[&Outing], units: Unit) -> String {
+    let describe = |outing: &&Outing| {
+        let distance = sum_known(outing.parts.iter().map(|part| part.distance));
+        let duration =
+            sum_known(outing.parts.iter().map(|part| part.duration)).filter(|_| distance.is_none());
+        let amount = units.amount(outing.sport, distance, duration).map(|amount| format!(" of {amount}"));
+        format!("a {}{}", outing.sport.noun(), amount.unwrap_or_default())
+    };
+    listing(&outings.iter().map(describe).collect::<Vec<_>>())
+}

@@ -1,0 +1,172 @@
+//! What the athlete could run today, and how the same model did on their past races.
+
+mod evidence;
+mod models;
+
+use super::activities::Activity;
+use super::bands;
+use super::form::FormDay;
+use super::plan::Graded;
+use super::stats::{Spread, median};
+use crate::model::activity::Sport;
+use crate::model::day::{Day, Span};
+use crate::model::judgment::Row;
+use crate::model::labels::Confidence;
+use crate::model::summary::{EffortUsed, GoalOutlook, Prediction, RaceOutlook};
+use crate::model::text::headline;
+use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Seconds, Unit};
+use evidence::{Effort, Evidence};
+
+const DISTANCES: [(&str, Metres); 4] = [
+    ("5K", Metres(5000.0)),
+    ("10K", Metres(10_000.0)),
+    ("half marathon", HALF_MARATHON),
+    ("marathon", MARATHON),
+];
+/// Outside these distances the models say nothing.
+const PREDICTABLE: std::ops::RangeInclusive<Metres> = Metres(1500.0)..=Metres(100_000.0);
+
+fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Unit) -> Prediction {
+    let estimate = evidence.estimate(distance);
+    let used = |effort: &Effort| EffortUsed {
+        id: effort.activity.id().clone(),
+        date: effort.activity.day,
+        distance_m: effort.distance.rounded(1),
+        duration_s: effort.duration.rounded(1),
+        effort_text: format!("{} in {}", units.distance(effort.distance), effort.duration),
+    };
+    Prediction {
+        name: name.to_owned(),
+        distance_m: distance.rounded(1),
+        finish_s: estimate.finish.rounded(0),
+        low_s: estimate.low.rounded(0),
+        high_s: estimate.high.rounded(0),
+        finish_text: estimate.finish.to_string(),
+        range_text: format!("{} to {}", estimate.low, estimate.high),
+        pace_text: units.pace(Pace::of(distance, estimate.finish)),
+        confidence: estimate.confidence,
+        basis: evidence.efforts.iter().map(used).collect(),
+    }
+}
+
+pub(super) fn outlook(
+    activities: &[Activity],
+    graded: &Graded,
+    ahead: &[FormDay],
+    units: Unit,
+    today: Day,
+) -> Row<RaceOutlook> {
+    let evidence = Evidence::on(activities, today);
+    let predict =
+        |name: &str, distance| evidence.as_ref().map(|evidence| predict(evidence, name, distance, units));
+    let predictions: Vec<Prediction> =
+        DISTANCES.iter().filter_map(|&(name, distance)| predict(name, distance)).collect();
+    let goal = graded.race().map(|race| {
+        let distance =
+            race.distance.filter(|distance| race.sport == Sport::Run && PREDICTABLE.contains(distance));
+        // "26.2 mi" means the marathon, and gets the very same figures.
+        let prediction = distance.and_then(|distance| {
+            match DISTANCES.iter().find(|it| (distance / it.1 - 1.0).abs() < 0.005) {
+                Some(&(name, standard)) => predict(name, standard),
+                None => predict(&units.distance(distance), distance),
+            }
+        });
+        GoalOutlook {
+            race: headline(&race.text),
+            race_date: race.date,
+            distance_m: race.distance.map(|distance| distance.rounded(1)),
+            goal_s: graded.goal,
+            goal_text: graded.goal.map(|goal| goal.to_string()),
+            standing: graded
+                .goal
+                .zip(prediction.as_ref())
+                .map(|(goal, it)| bands::goal_standing(goal, it.low_s, it.high_s)),
+            prediction,
+        }
+    });
+    let note = evidence.is_none().then(|| {
+        "There is no basis for a prediction: the last year has no run of 1.5 km or more with a time. Walks do not count."
+            .to_owned()
+    });
+    let label = predictions.iter().map(|prediction| prediction.confidence).max().unwrap_or(Confidence::Low);
+    let outlook = RaceOutlook {
+        predictions,
+        goal,
+        race_day_form: ahead.last().map(FormDay::zoned),
+        weekly_run_text: evidence
+            .as_ref()
+            .and_then(|evidence| evidence.weekly)
+            .map(|weekly| units.distance(weekly)),
+        note,
+    };
+    Row::plain(today, label, outlook)
+}
+
+pub struct PastRace {
+    pub date: Day,
+    pub distance: Metres,
+    pub result: Seconds,
+    pub flagged: bool,
+    /// From what was known the day before.
+    pub prediction: Option<Prediction>,
+}
+
+impl PastRace {
+    /// Positive where the prediction was too slow.
+    pub fn error_pct(&self) -> Option<f64> {
+        bands::percent_change(
+            self.prediction.as_ref().map(|prediction| prediction.finish_s.0),
+            Some(self.result.0),
+        )
+    }
+}
+
+pub struct Score {
+    pub predicted: usize,
+    pub median_error_pct: f64,
+    pub mean_error_pct: f64,
+    pub in_range: usize,
+}
+
+impl Score {
+    pub fn of(races: &[PastRace]) -> Option<Score> {
+        let errors = races.iter().filter_map(PastRace::error_pct).map(f64::abs);
+        let spread = Spread::of(errors.clone())?;
+        let is_inside = |race: &&PastRace| {
+            race.prediction.as_ref().is_some_and(|it| (it.low_s..=it.high_s).contains(&race.result))
+        };
+        let in_range = races.iter().filter(is_inside).count();
+        Some(Score {
+            predicted: spread.n,
+            median_error_pct: median(errors)?,
+            mean_error_pct: spread.mean,
+            in_range,
+        })
+    }
+}
+
+/// Runs flagged as races, and hard runs over a standard distance that were among the best of their season.
+pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
+    const SEASON_DAYS: i64 = 90;
+    let is_standard =
+        |distance: Metres| DISTANCES.iter().any(|it| (0.985..=1.035).contains(&(distance / it.1)));
+    let was_raced = |run: &Effort| {
+        let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };
+        let season = evidence::believable(evidence::runs(season.cut(activities, |activity| activity.day)));
+        let near_best = |it: &Effort| season.first().is_some_and(|best| it.vdot >= best.vdot * 0.93);
+        season.iter().any(|it| it.activity.id() == run.activity.id() && it.hard && near_best(it))
+    };
+    let is_race = |run: &Effort| {
+        let alone = run.activity.leg_of.is_none() && PREDICTABLE.contains(&run.distance);
+        alone && (run.activity.race || (is_standard(run.distance) && was_raced(run)))
+    };
+    let replay = |race: Effort| PastRace {
+        date: race.activity.day,
+        distance: race.distance,
+        result: race.duration,
+        flagged: race.activity.race,
+        prediction: Evidence::on(activities, race.activity.day - 1)
+            .map(|it| predict(&it, "", race.distance, units)),
+    };
+    evidence::runs(activities).into_iter().filter(is_race).map(replay).collect()
+}

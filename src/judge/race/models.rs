@@ -1,0 +1,57 @@
+//! The published models, as published.
+
+use crate::model::units::{KILOMETRE, MARATHON, MILE, MINUTE, Metres, Pace, Seconds};
+
+/// Riegel, 1981.
+pub fn riegel(distance: Metres, time: Seconds, to: Metres, exponent: f64) -> Seconds {
+    time * (to / distance).powf(exponent)
+}
+
+/// Daniels and Gilbert, 1979.
+pub fn vdot(distance: Metres, time: Seconds) -> f64 {
+    let minutes = time / MINUTE;
+    let speed = distance.0 / minutes;
+    let oxygen = -4.60 + 0.182258 * speed + 0.000104 * speed * speed;
+    oxygen / (0.8 + 0.1894393 * (-0.012778 * minutes).exp() + 0.2989558 * (-0.1932605 * minutes).exp())
+}
+
+/// The time over `distance` that has this VDOT, by bisection between 1:40 and 30:00 a kilometre.
+pub fn time_at_vdot(target: f64, distance: Metres) -> Seconds {
+    let (mut fast, mut slow) = (Pace(100.0).over(distance), Pace(1800.0).over(distance));
+    for _ in 0..32 {
+        let middle = (fast + slow) * 0.5;
+        *(if vdot(distance, middle) > target { &mut fast } else { &mut slow }) = middle;
+    }
+    slow
+}
+
+/// Vickers and Vertosick, 2016: a marathon from one shorter race and the weekly distance.
+pub fn vickers(distance: Metres, time: Seconds, weekly: Metres) -> Seconds {
+    let riegel_speed = MARATHON.0 / riegel(distance, time, MARATHON, 1.07).0;
+    Seconds(MARATHON.0 / (0.16018617 + 0.83076202 * riegel_speed + 0.06423826 * (weekly / MILE) / 10.0))
+}
+
+/// Tanda, 2011: a marathon from eight weeks' mean weekly distance and training pace.
+pub fn tanda(weekly: Metres, training_pace: Pace) -> Seconds {
+    Pace(17.1 + 140.0 * (-0.0053 * (weekly / KILOMETRE)).exp() + 0.55 * training_pace.0).over(MARATHON)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::units::HALF_MARATHON;
+
+    #[test]
+    fn the_published_examples_hold() {
+        let half = Seconds(5400.0);
+        assert_eq!(riegel(HALF_MARATHON, half, MARATHON, 1.06).to_string(), "3:07:39");
+        assert_eq!(vickers(HALF_MARATHON, half, MILE * 30.0).to_string(), "3:24:08");
+        assert_eq!(vickers(HALF_MARATHON, half, MILE * 70.0).to_string(), "3:09:58");
+        assert_eq!(tanda(KILOMETRE * 60.0, Pace(300.0)).to_string(), "3:19:42");
+        for (distance, time) in [(5000.0, 1197.0), (10_000.0, 2481.0), (21_097.5, 5495.0)] {
+            let score = vdot(Metres(distance), Seconds(time));
+            assert!((score - 50.0).abs() <= 0.1, "{distance} m gives {score}");
+            assert!((time_at_vdot(score, Metres(distance)).0 - time).abs() < 0.01);
+        }
+    }
+}

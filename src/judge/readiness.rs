@@ -1,0 +1,148 @@
+//! Should today be as planned, easy, or rest? Last night's signals and form, weighed together.
+
+use super::bands;
+use super::baseline::{self, Wellness};
+use super::calendar::Calendar;
+use super::form::Form;
+use super::stats::Spread;
+use crate::model::day::{Day, Span};
+use crate::model::judgment::{ReadinessDay, Row, Signal, SignalName};
+use crate::model::labels::{Concern, Position, Readiness};
+use crate::model::metric::{Metric, Series};
+use crate::model::text::{listing, sentence};
+use crate::model::units::HOUR;
+
+const HRV_MEAN_DAYS: i64 = 7;
+const HRV_MEAN_READINGS: usize = 3;
+/// A floor under the SD of ln HRV, so that a very steady spell does not make every wobble an alarm.
+const LN_HRV_LEAST_SD: f64 = 0.05;
+/// Below this CTL, one ordinary session swings TSB / CTL wildly.
+const LEAST_CTL_FOR_FORM: f64 = 15.0;
+
+pub fn rows<'a>(
+    wellness: &'a Wellness,
+    form: &'a Form,
+    calendar: &'a Calendar,
+) -> impl Iterator<Item = Row<ReadinessDay>> + 'a {
+    let series = |metric| wellness.series(metric).map_or(&[][..], Vec::as_slice);
+    let ln_hrv: Series = series(Metric::Hrv).iter().map(|(day, hrv)| (*day, hrv.ln())).collect();
+    let starts = [wellness.span().map(|span| span.from), form.first_day()];
+    let from = starts.into_iter().flatten().fold(calendar.today, Day::min);
+    Span { from, to: calendar.today }.iter().map(move |day| {
+        let night = [
+            sleep(series(Metric::SleepHours), day),
+            hrv(&ln_hrv, day),
+            resting_hr(series(Metric::RestingHr), day),
+        ];
+        let form = form_signal(form, day);
+        let concern =
+            |signal: &Option<Signal>| signal.as_ref().map_or(Concern::NotUsed, |signal| signal.concern);
+        let label = bands::readiness(night.each_ref().map(concern), concern(&form));
+        let nothing_arrived = night.iter().all(Option::is_none);
+        let signals: Vec<Signal> = night.into_iter().chain([form]).flatten().collect();
+        let worn_at_night = Span::ending(day, HRV_MEAN_DAYS * 2).cut(series(Metric::SleepHours), |it| it.0);
+        let reason = match label {
+            Readiness::Unknown if !nothing_arrived => {
+                "Too few earlier nights to compare last night with.".to_owned()
+            }
+            Readiness::Unknown
+                if !calendar.is_closed(day) && (day < calendar.today || !worn_at_night.is_empty()) =>
+            {
+                "Waiting for last night's upload from the watch.".to_owned()
+            }
+            Readiness::Unknown if day == calendar.today => {
+                "Nothing from last night yet: waiting for sleep, HRV or resting heart rate.".to_owned()
+            }
+            Readiness::Unknown => "No sleep, HRV or resting heart rate from that night.".to_owned(),
+            _ => explain(label, &signals),
+        };
+        Row::plain(day, label, ReadinessDay { reason, signals })
+    })
+}
+
+fn explain(label: Readiness, signals: &[Signal]) -> String {
+    let odd = signals.iter().filter(|signal| matches!(signal.concern, Concern::Mild | Concern::Strong));
+    let odd: Vec<String> = odd.map(|signal| signal.text.clone()).collect();
+    match label {
+        _ if odd.is_empty() => {
+            let used = signals.iter().filter(|signal| signal.concern == Concern::Ok);
+            let names: Vec<String> = used.map(|signal| title(signal.name).to_owned()).collect();
+            format!("No concern from {}.", listing(&names))
+        }
+        Readiness::Go => sentence(&format!("{}, which alone is no alarm", listing(&odd))),
+        _ => sentence(&odd.join("; ")),
+    }
+}
+
+fn title(name: SignalName) -> &'static str {
+    match name {
+        SignalName::Sleep => Metric::SleepHours.title(),
+        SignalName::Hrv => Metric::Hrv.title(),
+        SignalName::RestingHr => Metric::RestingHr.title(),
+        SignalName::Form => "form",
+    }
+}
+
+fn on(series: &[(Day, f64)], day: Day) -> Option<f64> {
+    series.binary_search_by_key(&day, |point| point.0).ok().map(|found| series[found].1)
+}
+
+fn sleep(series: &[(Day, f64)], day: Day) -> Option<Signal> {
+    let hours = on(series, day)?;
+    let usual = matches!(baseline::against(series, day, hours).0, Position::Normal | Position::Elevated);
+    let to_the_minute = MINUTES_AS_HOURS * (hours / MINUTES_AS_HOURS + 1e-6).floor();
+    let text = format!("sleep was {}", (HOUR * to_the_minute).spoken());
+    Some(Signal { name: SignalName::Sleep, concern: bands::sleep_concern(hours, usual), text })
+}
+
+/// Sleep is shown rounded down, so that 5 h 59.7 min does not read as the 6 h that would be fine.
+const MINUTES_AS_HOURS: f64 = 1.0 / 60.0;
+
+/// The week's mean of ln HRV against the nights before that week.
+fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
+    let last_night = on(ln_hrv, day)?;
+    let week = Span::ending(day, HRV_MEAN_DAYS);
+    let recent = Spread::of(week.cut(ln_hrv, |point| point.0).iter().map(|point| point.1))?;
+    let (_, range) = baseline::against(ln_hrv, week.from, recent.mean);
+    let (concern, text) = match range.mean.zip(range.sd).filter(|_| recent.n >= HRV_MEAN_READINGS) {
+        Some((mean, sd)) => (
+            bands::hrv_concern((recent.mean - mean) / sd.max(LN_HRV_LEAST_SD)),
+            format!(
+                "HRV averaged {} ms over 7 days against a usual {}",
+                whole(recent.mean.exp()),
+                whole(mean.exp())
+            ),
+        ),
+        None => (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(last_night.exp()))),
+    };
+    Some(Signal { name: SignalName::Hrv, concern, text })
+}
+
+fn resting_hr(series: &[(Day, f64)], day: Day) -> Option<Signal> {
+    let pulse = on(series, day)?;
+    let (_, range) = baseline::against(series, day, pulse);
+    let (concern, against) = match range.mean.zip(range.sd) {
+        Some((mean, sd)) => {
+            (bands::resting_hr_concern(pulse - mean, sd), format!(" against a usual {}", whole(mean)))
+        }
+        None => (Concern::NotUsed, ", with no range yet".to_owned()),
+    };
+    let text = format!("resting heart rate was {} bpm{against}", whole(pulse));
+    Some(Signal { name: SignalName::RestingHr, concern, text })
+}
+
+/// The form that the athlete woke up with: the previous day's, if that day is closed.
+fn form_signal(form: &Form, day: Day) -> Option<Signal> {
+    let eve = form.on(day - 1)?;
+    let (concern, text) = if form.is_warming_up(eve.date) || eve.ctl < LEAST_CTL_FOR_FORM {
+        (Concern::NotUsed, "form is left out until there is more training history".to_owned())
+    } else {
+        let percent = bands::shown(eve.tsb() / eve.ctl * 100.0, 0, |it| bands::form_concern(it / 100.0));
+        (bands::form_concern(eve.tsb() / eve.ctl), format!("form was {:+}% of fitness", whole(percent)))
+    };
+    Some(Signal { name: SignalName::Form, concern, text })
+}
+
+fn whole(value: f64) -> i64 {
+    value.round() as i64
+}

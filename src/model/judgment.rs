@@ -1,0 +1,343 @@
+//! The rows of the `judgments` table: what the judge writes and every reader shows.
+
+use std::str::FromStr;
+
+use chrono::NaiveDateTime;
+use chrono_tz::Tz;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::activity::{ActivityId, LapRole, Source, Sport};
+use super::day::{Day, Moment};
+use super::facts::SyncStatus;
+use super::labels::{
+    Concern, Counted, Currency, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone, Verdict,
+};
+use super::metric::Metric;
+use super::plan::WorkoutType;
+use super::units::{Bpm, Load, MINUTE, Metres, Seconds, Unit};
+use super::words;
+
+words! {
+    /// In alphabetical order, which is the table's.
+    Kind {
+        Activity = "activity",
+        Baseline = "baseline",
+        Comparison = "comparison",
+        FormCurve = "form_curve",
+        Freshness = "freshness",
+        LoadStatus = "load_status",
+        PlanDay = "plan_day",
+        PlanProgress = "plan_progress",
+        RaceOutlook = "race_outlook",
+        Readiness = "readiness",
+        TrainingLoad = "training_load",
+        Trend = "trend",
+    }
+}
+
+impl Kind {
+    /// The documented kinds. Only their changes are logged.
+    pub fn is_public(self) -> bool {
+        matches!(
+            self,
+            Kind::PlanDay | Kind::TrainingLoad | Kind::Baseline | Kind::Readiness | Kind::Freshness
+        )
+    }
+}
+
+/// The `detail` of one kind of row, which fixes the kind and the type of its label.
+pub trait Detail: Serialize + DeserializeOwned {
+    const KIND: Kind;
+    type Label: Copy + Into<&'static str> + FromStr;
+}
+
+macro_rules! details {
+    ($($detail:ty: $kind:ident, $label:ty;)+) => {
+        $(impl $crate::model::judgment::Detail for $detail {
+            const KIND: $crate::model::judgment::Kind = $crate::model::judgment::Kind::$kind;
+            type Label = $label;
+        })+
+    };
+}
+pub(crate) use details;
+
+details! {
+    PlanDay: PlanDay, Verdict;
+    TrainingLoad: TrainingLoad, TsbZone;
+    Baseline: Baseline, Position;
+    ReadinessDay: Readiness, Readiness;
+    ActivityRow: Activity, Counted;
+    StoreState: Freshness, Currency;
+}
+
+#[derive(Debug, Clone)]
+pub struct Row<D: Detail> {
+    pub date: Day,
+    pub subject: String,
+    pub label: D::Label,
+    pub value: Option<f64>,
+    pub detail: D,
+}
+
+impl<D: Detail> Row<D> {
+    /// A row with neither a subject nor a value.
+    pub fn plain(date: Day, label: D::Label, detail: D) -> Row<D> {
+        Row { date, subject: String::new(), label, value: None, detail }
+    }
+}
+
+/// A row of any kind, as the table holds it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Judgment {
+    pub kind: Kind,
+    pub date: Day,
+    pub subject: String,
+    pub label: &'static str,
+    pub value: Option<f64>,
+    pub detail: Box<str>,
+}
+
+impl<D: Detail> From<Row<D>> for Judgment {
+    fn from(row: Row<D>) -> Judgment {
+        Judgment {
+            kind: D::KIND,
+            date: row.date,
+            subject: row.subject,
+            label: row.label.into(),
+            value: row.value.filter(|value| value.is_finite()),
+            // Details are plain data with string keys, which always serialise.
+            detail: serde_json::to_string(&row.detail).unwrap_or_default().into(),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PlanDay {
+    pub plan_id: i64,
+    pub prescribed: String,
+    pub sport: Option<Sport>,
+    #[serde(rename = "type")]
+    pub kind: WorkoutType,
+    pub target_m: Option<Metres>,
+    pub target_s: Option<Seconds>,
+    pub target_text: Option<String>,
+    pub actual_m: Option<Metres>,
+    pub actual_s: Option<Seconds>,
+    pub actual_text: Option<String>,
+    pub execution: Option<Execution>,
+    pub moved_to: Option<Day>,
+    pub likely_done_on: Option<Day>,
+    pub intensity: Option<Intensity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<RepeatResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub activity_ids: Vec<ActivityId>,
+    pub reason: String,
+}
+
+impl PlanDay {
+    /// The target, where the prescription's own words give no figure.
+    pub fn unspoken_target(&self) -> Option<&str> {
+        self.target_text.as_deref().filter(|_| !self.prescribed.contains(|c: char| c.is_ascii_digit()))
+    }
+
+    /// `Easy run (7.0 km)`
+    pub fn title(&self) -> String {
+        let words = super::text::headline(&self.prescribed);
+        match self.unspoken_target() {
+            Some(target) => format!("{words} ({})", super::text::one_line(target)),
+            None => words,
+        }
+    }
+}
+
+impl Row<PlanDay> {
+    /// What qualifies the verdict, in words: `short`, `too hard`, `moved to Sun 21 Jun`.
+    pub fn qualifiers(&self) -> Vec<String> {
+        let day = &self.detail;
+        let intensity = day.intensity.filter(|it| matches!(it, Intensity::TooHard | Intensity::TooEasy));
+        let labels = [day.execution.map(<&str>::from), intensity.map(<&str>::from)];
+        let moved = day.moved_to.map(|to| format!("moved to {}", to.short()));
+        labels.into_iter().flatten().map(|label| label.replace('_', " ")).chain(moved).collect()
+    }
+
+    /// `done, short`
+    pub fn verdict_text(&self) -> String {
+        [vec![self.label.to_string()], self.qualifiers()].concat().join(", ")
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RepeatResult {
+    pub pace_text: String,
+    pub intensity: Intensity,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TrainingLoad {
+    pub load: Load,
+    pub ctl: f64,
+    pub atl: f64,
+    pub tsb: f64,
+    /// To one decimal, inside its zone.
+    pub tsb_shown: f64,
+    pub run_m: Metres,
+    pub training_s: Seconds,
+}
+
+impl TrainingLoad {
+    /// The day's value of a training metric; None for a wellness metric.
+    pub fn metric(&self, metric: Metric, units: Unit) -> Option<f64> {
+        match metric {
+            Metric::Load => Some(self.load.0),
+            Metric::Ctl => Some(self.ctl),
+            Metric::Atl => Some(self.atl),
+            Metric::Tsb => Some(self.tsb),
+            Metric::RunDistance => Some(self.run_m / units.length()),
+            Metric::TrainingMinutes => Some(self.training_s / MINUTE),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Baseline {
+    pub mean: Option<f64>,
+    pub sd: Option<f64>,
+    pub n: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sd_distance: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anomaly: Option<Side>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ReadinessDay {
+    pub reason: String,
+    pub signals: Vec<Signal>,
+}
+
+words!(SignalName { Sleep = "sleep", Hrv = "hrv", RestingHr = "resting_hr", Form = "form" });
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Signal {
+    pub name: SignalName,
+    pub concern: Concern,
+    pub text: String,
+}
+
+/// An activity after merging, as counted or as set aside.
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ActivityRow {
+    pub id: ActivityId,
+    pub date: Day,
+    /// By the activity's own wall clock.
+    pub start: Option<NaiveDateTime>,
+    pub sport: Sport,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub name: Option<String>,
+    #[serialize_always]
+    pub distance_m: Option<Metres>,
+    #[serialize_always]
+    pub duration_s: Option<Seconds>,
+    pub mean_hr: Option<Bpm>,
+    pub load: Option<Load>,
+    pub load_source: Option<LoadSource>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub race: bool,
+    /// On a day of the plan, and pays for no workout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unplanned: bool,
+    pub leg_of: Option<ActivityId>,
+    pub sources: Vec<Source>,
+    /// The ids under which other sources or devices hold the same activity.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merged_ids: Vec<ActivityId>,
+    /// Why it is set aside, or read as another sport than it was saved as.
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub laps: Vec<LapRow>,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct LapRow {
+    pub role: LapRole,
+    pub distance_m: Option<Metres>,
+    pub duration_s: Option<Seconds>,
+    pub mean_hr: Option<Bpm>,
+    pub summary_text: Option<String>,
+    pub pace_text: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Freshness {
+    pub judged_at: Option<Moment>,
+    pub closed_through: Option<Day>,
+    pub data_through: Option<Day>,
+    pub last_sync: Option<Moment>,
+    pub stale: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+/// The `freshness` row. It also carries what readers need of the settings, so that they show what was judged.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct StoreState {
+    #[serde(flatten)]
+    pub freshness: Freshness,
+    pub timezone: Tz,
+    pub units: Unit,
+    pub uses_garmin: bool,
+    pub sync: SyncStatus,
+    pub warnings: Vec<String>,
+}
+
+/// A row of `judgment_changes`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Change {
+    pub at: Moment,
+    pub kind: Kind,
+    pub date: Day,
+    pub subject: String,
+    pub old_label: String,
+    pub new_label: String,
+    pub cause: String,
+}
+
+impl Change {
+    /// A verdict, a zone or a readiness that is known: what a person would want to be told of.
+    pub fn is_headline(&self) -> bool {
+        match self.kind {
+            Kind::Readiness => self.new_label.parse() != Ok(Readiness::Unknown),
+            kind => matches!(kind, Kind::PlanDay | Kind::TrainingLoad),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let what = match self.kind {
+            Kind::PlanDay => "workout",
+            Kind::TrainingLoad => "form",
+            kind => kind.into(),
+        };
+        if self.subject == SUMMARISED {
+            return format!("Older {what} labels changed, as {}.", self.cause);
+        }
+        format!(
+            "{}, {what}: from {} to {} ({}).",
+            self.date.short(),
+            self.old_label,
+            self.new_label,
+            self.cause
+        )
+    }
+}
+
+/// The `subject` of a change that stands for many old ones.
+pub const SUMMARISED: &str = "summary";

@@ -1,0 +1,126 @@
+//! Daily values: what the watch measures, and what training adds up to.
+
+use super::day::{Day, Moment};
+use super::units::Unit;
+use super::words;
+
+words!(Metric {
+    RestingHr = "resting_hr",
+    Hrv = "hrv",
+    SleepHours = "sleep_hours",
+    SleepScore = "sleep_score",
+    Stress = "stress",
+    BodyBattery = "body_battery",
+    Steps = "steps",
+    Weight = "weight",
+    Vo2max = "vo2max",
+    Load = "load",
+    Ctl = "ctl",
+    Atl = "atl",
+    Tsb = "tsb",
+    RunDistance = "run_distance",
+    TrainingMinutes = "training_minutes",
+});
+
+impl Metric {
+    pub const WELLNESS: [Metric; 9] = [
+        Metric::RestingHr,
+        Metric::Hrv,
+        Metric::SleepHours,
+        Metric::SleepScore,
+        Metric::Stress,
+        Metric::BodyBattery,
+        Metric::Steps,
+        Metric::Weight,
+        Metric::Vo2max,
+    ];
+
+    pub fn is_wellness(self) -> bool {
+        Metric::WELLNESS.contains(&self)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Metric::RestingHr => "resting heart rate",
+            Metric::Hrv => "HRV",
+            Metric::SleepHours => "sleep",
+            Metric::SleepScore => "sleep score",
+            Metric::Stress => "stress",
+            Metric::BodyBattery => "Body Battery",
+            Metric::Steps => "steps",
+            Metric::Weight => "weight",
+            Metric::Vo2max => "VO2max",
+            Metric::Load => "load",
+            Metric::Ctl => "fitness (CTL)",
+            Metric::Atl => "fatigue (ATL)",
+            Metric::Tsb => "form (TSB)",
+            Metric::RunDistance => "run distance",
+            Metric::TrainingMinutes => "training time",
+        }
+    }
+
+    pub fn unit(self, units: Unit) -> &'static str {
+        match self {
+            Metric::RestingHr => "bpm",
+            Metric::Hrv => "ms",
+            Metric::SleepHours => "h",
+            Metric::SleepScore | Metric::Stress | Metric::BodyBattery => "of 100",
+            Metric::Steps => "steps",
+            Metric::Weight => "kg",
+            Metric::Vo2max => "ml/kg/min",
+            Metric::Load | Metric::Ctl | Metric::Atl | Metric::Tsb => "load points",
+            Metric::RunDistance => units.into(),
+            Metric::TrainingMinutes => "min",
+        }
+    }
+
+    /// `52 bpm`, with pounds beside kilograms for an athlete who counts in miles.
+    pub fn text(self, value: f64, units: Unit) -> String {
+        const POUNDS_PER_KG: f64 = 2.204_622_6;
+        let plain = format!("{} {}", super::units::round(value, 1), self.unit(units));
+        match (self, units) {
+            (Metric::Weight, Unit::Mi) => format!("{plain} ({:.1} lb)", value * POUNDS_PER_KG),
+            _ => plain,
+        }
+    }
+}
+
+/// A fact: one wellness metric on one day. Sleep and HRV belong to the day of waking.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Reading {
+    pub metric: Metric,
+    pub day: Day,
+    pub value: f64,
+    /// Whether the day or night that it covers was whole.
+    pub finished: bool,
+    /// The end of what it covers, where the source says.
+    pub until: Option<Moment>,
+}
+
+/// One day of one family (sleep, daily summary, ...) from a source.
+#[derive(Debug, Clone)]
+pub struct WellnessDay {
+    pub family: &'static str,
+    pub day: Day,
+    pub readings: Vec<Reading>,
+}
+
+impl WellnessDay {
+    /// Keeps the values that were measured: sources write zero or less for none.
+    pub fn new(
+        family: &'static str,
+        day: Day,
+        finished: bool,
+        until: Option<Moment>,
+        values: &[(Metric, Option<f64>)],
+    ) -> WellnessDay {
+        let reading = |&(metric, value): &(Metric, Option<f64>)| {
+            let value = value.filter(|value| *value > 0.0 && *value < 1e9)?;
+            Some(Reading { metric, day, value, finished, until })
+        };
+        WellnessDay { family, day, readings: values.iter().filter_map(reading).collect() }
+    }
+}
+
+/// A metric's usable values, oldest first, one a day at most.
+pub type Series = Vec<(Day, f64)>;

@@ -1,0 +1,28 @@
+//! The vocabulary that every other module shares. It depends on none of them.
+
+pub mod activity;
+pub mod day;
+pub mod facts;
+pub mod judgment;
+pub mod labels;
+pub mod metric;
+pub mod plan;
+pub mod summary;
+pub mod text;
+pub mod units;
+
+/// Declares an enum whose variants have one fixed spelling in JSON, SQL and text.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(
+            Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash,
+            serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+            strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray, strum::VariantNames,
+        )]
+        pub enum $name {
+            $($(#[$about])* #[serde(rename = $word)] #[strum(serialize = $word)] $variant),+
+        }
+    };
+}
+pub(crate) use words;

@@ -1,0 +1,178 @@
+//! What is prescribed, and the athlete's edits to it. The JSON forms are stored.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::activity::Sport;
+use super::day::{Day, Span};
+use super::units::{Bpm, Metres, Pace, Seconds, Unit};
+use super::words;
+
+words! {
+    /// A workout in another sport than running, with no word on how hard it is, has the sport's name.
+    WorkoutType {
+        Easy = "easy",
+        Long = "long",
+        Tempo = "tempo",
+        Intervals = "intervals",
+        Race = "race",
+        Cross = "cross",
+        Rest = "rest",
+        Ride = "ride",
+        Swim = "swim",
+        Walk = "walk",
+        Strength = "strength",
+        Other = "other",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PaceTarget {
+    pub fastest: Pace,
+    /// None for a limit such as "no faster than 6:00/km".
+    pub slowest: Option<Pace>,
+}
+
+impl PaceTarget {
+    pub fn text(self, unit: Unit) -> String {
+        match self.slowest {
+            None => format!("no faster than {}", unit.pace(self.fastest)),
+            Some(slowest) if slowest == self.fastest => unit.pace(slowest),
+            Some(slowest) => format!("{}-{}", self.fastest.over(unit.length()), unit.pace(slowest)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Length {
+    Distance(Metres),
+    Time(Seconds),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Repeats {
+    pub count: usize,
+    pub each: Length,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Workout {
+    pub date: Day,
+    /// As typed.
+    pub text: String,
+    pub sport: Sport,
+    pub kind: WorkoutType,
+    pub distance: Option<Metres>,
+    pub duration: Option<Seconds>,
+    pub pace: Option<PaceTarget>,
+    /// Pace wording that holds no pace, such as `Z2`.
+    pub pace_note: Option<String>,
+    /// The pace is for the work inside the session, so its mean says nothing.
+    #[serde(default)]
+    pub paced_in_parts: bool,
+    pub repeats: Option<Repeats>,
+    pub max_hr: Option<Bpm>,
+}
+
+impl Workout {
+    pub fn rest(date: Day) -> Workout {
+        Workout {
+            date,
+            text: "Rest".to_owned(),
+            sport: Sport::Other,
+            kind: WorkoutType::Rest,
+            distance: None,
+            duration: None,
+            pace: None,
+            pace_note: None,
+            paced_in_parts: false,
+            repeats: None,
+            max_hr: None,
+        }
+    }
+
+    pub fn is_rest(&self) -> bool {
+        self.kind == WorkoutType::Rest
+    }
+
+    pub fn is_race(&self) -> bool {
+        self.kind == WorkoutType::Race
+    }
+
+    /// What execution is measured against: distance if prescribed, else duration.
+    pub fn target(&self) -> Option<Length> {
+        self.distance.map(Length::Distance).or(self.duration.map(Length::Time))
+    }
+
+    /// `8.0 km at 4:50/km`
+    pub fn target_text(&self, unit: Unit) -> Option<String> {
+        let parts = [
+            unit.amount(self.sport, self.distance, self.duration.filter(|_| self.distance.is_none())),
+            self.pace.map(|pace| {
+                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(unit))
+            }),
+            self.pace_note.as_ref().map(|note| format!("({note})")),
+            self.max_hr.map(|cap| format!("under {} bpm", cap.0)),
+        ];
+        let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        (!text.is_empty()).then_some(text)
+    }
+}
+
+/// Edits name workouts by content, not position, so that they outlast a re-read of the plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    /// Without `replaces`, the whole day is replaced.
+    Set {
+        date: Day,
+        replaces: Option<Workout>,
+        with: Vec<Workout>,
+    },
+    Move {
+        workout: Workout,
+        to: Day,
+    },
+    Excuse {
+        date: Day,
+        reason: Option<String>,
+    },
+}
+
+impl Edit {
+    pub fn days(&self) -> Vec<Day> {
+        match self {
+            Edit::Set { date, .. } | Edit::Excuse { date, .. } => vec![*date],
+            Edit::Move { workout, to } => vec![workout.date, *to],
+        }
+    }
+
+    pub fn touches(&self, span: Span) -> bool {
+        self.days().into_iter().any(|day| span.contains(day))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Plan {
+    pub id: i64,
+    pub goal: Option<Seconds>,
+    /// As imported, by date.
+    pub workouts: Vec<Workout>,
+    /// In the order in which they were made.
+    pub edits: Vec<Edit>,
+}
+
+/// The first to the last day of date-ordered workouts.
+pub fn span_of(workouts: &[Workout]) -> Option<Span> {
+    Some(Span { from: workouts.first()?.date, to: workouts.last()?.date })
+}
+
+/// Puts workouts in date order, and drops a rest from a day that already has anything else.
+pub fn tidy(workouts: &mut Vec<Workout>) {
+    workouts.sort_by_key(|workout| (workout.date, workout.is_rest()));
+    workouts.dedup_by(|later, earlier| later.date == earlier.date && later.is_rest());
+}
+
+pub const NO_PLAN: &str = "there is no training plan yet: add one with `formd plan import FILE`";

@@ -1,0 +1,247 @@
+//! The private kinds of row: answers worked out when judging, so that asking costs one lookup.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::activity::{ActivityId, Sport};
+use super::day::{Day, Span};
+use super::judgment::details;
+use super::labels::{Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, TsbZone, Verdict};
+use super::metric::Metric;
+use super::units::{Bpm, Load, Metres, Seconds};
+use super::words;
+
+words!(ProjectionModel { Performance = "performance", Adherence = "adherence" });
+
+details! {
+    PlanProgress: PlanProgress, ProjectionModel;
+    LoadStatus: LoadStatus, TsbZone;
+    FormCurve: FormCurve, TsbZone;
+    RaceOutlook: RaceOutlook, Confidence;
+    Trend: Trend, Direction;
+    Comparison: Comparison, Magnitude;
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PlanProgress {
+    pub plan_id: i64,
+    pub first_day: Day,
+    pub race_date: Day,
+    /// The last race's prescription, if the plan has a race.
+    pub race: Option<String>,
+    pub days_to_race: i64,
+    pub done: usize,
+    pub missed: usize,
+    pub adherence: Option<f64>,
+    pub adherence_by_sport: BTreeMap<Sport, Option<f64>>,
+    pub volume_adherence: Option<f64>,
+    pub projected_finish_minutes: Option<f64>,
+    pub projection: Projection,
+    pub weeks: Vec<Week>,
+    pub days: Vec<DayInBrief>,
+    /// The latest activities on the plan's days that pay for no workout.
+    pub unplanned: Vec<Unplanned>,
+    pub unplanned_count: usize,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Projection {
+    pub model: ProjectionModel,
+    pub finish_text: Option<String>,
+    pub range_text: Option<String>,
+    pub confidence: Option<Confidence>,
+    pub goal_text: Option<String>,
+    pub goal_standing: Option<GoalStanding>,
+}
+
+/// Monday to Sunday. Distances are for running.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Week {
+    pub start: Day,
+    pub workouts: usize,
+    pub done: usize,
+    pub missed: usize,
+    pub planned_m: Metres,
+    pub actual_m: Metres,
+    pub volume_text: String,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct DayInBrief {
+    pub date: Day,
+    pub prescribed: String,
+    pub target_text: Option<String>,
+    pub verdict: Verdict,
+    pub execution: Option<Execution>,
+    pub moved_to: Option<Day>,
+    pub likely_done_on: Option<Day>,
+    pub intensity: Option<Intensity>,
+    pub actual: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Unplanned {
+    pub date: Day,
+    pub sport: Sport,
+    pub actual: Option<String>,
+}
+
+/// Fitness, fatigue and form at the end of a day, to one decimal.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FormPoint {
+    pub date: Day,
+    pub ctl: f64,
+    pub atl: f64,
+    pub tsb: f64,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct ZonedForm {
+    #[serde(flatten)]
+    pub form: FormPoint,
+    pub tsb_zone: TsbZone,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct TodaySoFar {
+    pub load: Load,
+    #[serde(flatten)]
+    pub form: ZonedForm,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct LoadStatus {
+    /// The last closed day.
+    pub current: FormPoint,
+    pub tsb_zone: TsbZone,
+    pub ctl_pct_change_14d: Option<f64>,
+    pub ctl_direction: Direction,
+    pub today_so_far: TodaySoFar,
+    pub warming_up: bool,
+    /// The share of CTL, from 0 to 1, that comes from estimated loads.
+    pub estimated_share: f64,
+    /// The change of CTL over seven days.
+    pub ramp_7d: Option<f64>,
+    pub monotony: Option<f64>,
+    pub estimates: EstimateBasis,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    pub history_30d: Vec<FormPoint>,
+}
+
+words!(LimitSource { Settings = "settings", Garmin = "garmin", Estimated = "estimated" });
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct Limit {
+    pub bpm: Bpm,
+    pub source: LimitSource,
+}
+
+/// What estimated loads rest on.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct EstimateBasis {
+    pub max_hr: Limit,
+    pub resting_hr: Limit,
+    pub threshold_hr: Limit,
+    /// The factor that brings estimates to the scale of Garmin's loads.
+    pub scale: f64,
+}
+
+words!(ChartRange { Quarter = "3m", HalfYear = "6m", Year = "1y", All = "all" });
+
+/// The chart's points for one range, thinned to what a screen can show.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FormCurve {
+    pub past: Vec<FormPoint>,
+    /// From the first open day to race day, if the plan is followed.
+    pub ahead: Vec<FormPoint>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RaceOutlook {
+    /// Empty when there is no basis; `note` then says why.
+    pub predictions: Vec<Prediction>,
+    pub goal: Option<GoalOutlook>,
+    /// On the eve of the plan's race, if the plan is followed.
+    pub race_day_form: Option<ZonedForm>,
+    pub weekly_run_text: Option<String>,
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Prediction {
+    pub name: String,
+    pub distance_m: Metres,
+    pub finish_s: Seconds,
+    pub low_s: Seconds,
+    pub high_s: Seconds,
+    pub finish_text: String,
+    pub range_text: String,
+    pub pace_text: String,
+    pub confidence: Confidence,
+    /// The efforts used, the weightiest first.
+    pub basis: Vec<EffortUsed>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct EffortUsed {
+    pub id: ActivityId,
+    pub date: Day,
+    pub distance_m: Metres,
+    pub duration_s: Seconds,
+    pub effort_text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct GoalOutlook {
+    pub race: String,
+    pub race_date: Day,
+    pub distance_m: Option<Metres>,
+    pub goal_s: Option<Seconds>,
+    pub goal_text: Option<String>,
+    pub prediction: Option<Prediction>,
+    pub standing: Option<GoalStanding>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Trend {
+    pub metric: Metric,
+    pub unit: String,
+    #[serde(flatten)]
+    pub window: Span,
+    pub n: usize,
+    pub mean: Option<f64>,
+    pub mean_text: Option<String>,
+    pub sd: Option<f64>,
+    pub slope_per_day: Option<f64>,
+    pub fitted_change: Option<f64>,
+    pub direction: Direction,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Period {
+    #[serde(flatten)]
+    pub window: Span,
+    pub n: usize,
+    pub mean: Option<f64>,
+    pub mean_text: Option<String>,
+    pub sd: Option<f64>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Comparison {
+    pub metric: Metric,
+    pub unit: String,
+    pub a: Period,
+    pub b: Period,
+    /// a against b.
+    pub delta_pct: Option<f64>,
+    pub direction: Direction,
+    pub cohens_d: Option<f64>,
+    pub magnitude: Magnitude,
+}

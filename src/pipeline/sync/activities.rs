@@ -1,0 +1,238 @@
+//! The activity list, newest first; then what it left out: deletions, multisport legs and laps.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use reqwest::StatusCode;
+use serde_json::Value;
+
+use super::Pass;
+use super::cursor::Backfill;
+use crate::garmin::{Failure, activity, json};
+use crate::import::fit;
+use crate::judge::activities::legs_cover;
+use crate::model::activity::{ActivityId, Record, Source};
+use crate::model::day::{Day, Span};
+use crate::model::text::digest;
+use crate::pipeline::Cause;
+use crate::store::Saved;
+
+const LIST: &str = "/activitylist-service/activities/search/activities";
+const PAGE: usize = 50;
+/// Every poll lists at least this far behind the last one, and the daily review further still.
+const POLL_OVERLAP_DAYS: i64 = 7;
+const REVIEW_DAYS: i64 = 90;
+/// A list that has lost thousands of activities is a fault, and no reason to ask after each at once.
+const CONFIRMATIONS_A_PASS: usize = 100;
+
+impl Pass<'_> {
+    pub(super) async fn list_activities(&mut self, is_review: bool) -> Result<()> {
+        let reach = self.today - if is_review { REVIEW_DAYS } else { POLL_OVERLAP_DAYS };
+        // A first list that came back empty may have been a fault, so history is read until there is some.
+        let has_history = self.pipeline.writer.facts().has_records_of(Source::Garmin)?;
+        let since =
+            self.cursor.listed_on.filter(|_| has_history).map(|listed| reach.min(listed - POLL_OVERLAP_DAYS));
+        self.list(None, since).await?;
+        self.cursor.listed_on = Some(self.today);
+        if let Backfill::Until(until) = self.cursor.older_activities {
+            self.list(Some(until), None).await?;
+        }
+        if self.activities > 0 {
+            self.cursor.owe_everything();
+        }
+        self.legs().await
+    }
+
+    /// Pages down from `until` to `since`, or to the end of history.
+    async fn list(&mut self, until: Option<Day>, since: Option<Day>) -> Result<()> {
+        let (mut start, mut seen, mut pages) = (0, HashSet::new(), HashSet::new());
+        let covered_from = loop {
+            (self.progress)(&format!("activities, {start} read"));
+            let (items, is_last) = self.page(start, until).await?;
+            start += items.len();
+            let ids: Vec<ActivityId> =
+                items.iter().filter_map(|item| json::id(&item["activityId"])).collect();
+            if !is_last && !pages.insert(ids.clone()) {
+                bail!(Failure::Unreadable("the list repeats a page".to_owned()));
+            }
+            seen.extend(ids);
+            let count = items.len();
+            let oldest = self.store(items)?;
+            if oldest.is_none() && count > 1 {
+                bail!(Failure::Unreadable("no activity in the list can be read".to_owned()));
+            }
+            if let Some(oldest) = oldest.filter(|_| since.is_none()) {
+                self.cursor.listed_on = Some(self.today);
+                self.cursor.older_activities = Backfill::Until(oldest);
+                self.save(|_| Ok(()))?;
+            }
+            match oldest {
+                _ if is_last => break Day::EARLIEST,
+                Some(oldest) if since.is_some_and(|since| oldest < since) => break oldest + 1,
+                _ => {}
+            }
+        };
+        self.confirm_missing(Span { from: covered_from, to: until.unwrap_or(Day::LATEST) }, &seen).await?;
+        if covered_from == Day::EARLIEST {
+            self.cursor.older_activities = Backfill::Done;
+        }
+        Ok(())
+    }
+
+    /// A page, and whether it is the last. Too large a page gets a 500, so it is halved until one passes.
+    async fn page(&mut self, start: usize, until: Option<Day>) -> Result<(Vec<Value>, bool)> {
+        let range = until.map(|until| format!("&startDate=1970-01-01&endDate={until}")).unwrap_or_default();
+        let mut size = self.cursor.page_size.unwrap_or(PAGE);
+        loop {
+            match self
+                .client
+                .json(&format!("{LIST}?start={start}&limit={size}&excludeChildren=false{range}"))
+                .await
+            {
+                Err(Failure::Status(StatusCode::INTERNAL_SERVER_ERROR)) if size > 1 => size /= 2,
+                Ok(Value::Array(items)) => {
+                    self.cursor.page_size = Some(size);
+                    let is_last = items.len() < size;
+                    return Ok((items, is_last));
+                }
+                Ok(Value::Null) => return Ok((Vec::new(), true)),
+                Ok(_) => bail!(Failure::Unreadable("not a list".to_owned())),
+                Err(failure) => bail!(failure),
+            }
+        }
+    }
+
+    /// Stores what can be read, keeps the raw form of what cannot, and returns the day of the last item.
+    fn store(&mut self, items: Vec<Value>) -> Result<Option<Day>> {
+        let (mut records, mut odd) = (Vec::new(), Vec::new());
+        for item in items {
+            match activity::record(&item, Source::Garmin) {
+                Ok(record) => records.push(json::with_raw(record, item)),
+                Err(why) => odd.push((why, json::scrubbed(item))),
+            }
+        }
+        self.activities += self.save(|transaction| {
+            odd.iter().try_for_each(|(_, raw)| {
+                transaction.save_raw(Source::Garmin, "unreadable", &digest(raw), raw)
+            })?;
+            records
+                .iter()
+                .map(|record| Ok(usize::from(transaction.save_record(record, 0)? != Saved::Same)))
+                .sum::<Result<usize>>()
+        })?;
+        self.skipped.extend(odd.into_iter().map(|odd| odd.0).take(5usize.saturating_sub(self.skipped.len())));
+        Ok(records.last().map(|record| record.fact.start.own_day()))
+    }
+
+    async fn detail(&mut self, id: &ActivityId) -> Result<Value, Failure> {
+        self.client.json(&format!("/activity-service/activity/{id}")).await
+    }
+
+    /// Absence from a list deletes nothing: each activity is asked for by its id.
+    async fn confirm_missing(&mut self, listed: Span, seen: &HashSet<ActivityId>) -> Result<()> {
+        let stored = self.pipeline.writer.facts().records_of(Source::Garmin, listed)?;
+        let missing: Vec<&Record> =
+            stored.iter().filter(|it| it.parent.is_none() && !seen.contains(&it.id)).collect();
+        let (mut gone, mut unsure, mut still_there) = (Vec::new(), Vec::new(), 0);
+        for record in missing.iter().take(CONFIRMATIONS_A_PASS) {
+            (self.progress)(&format!("checking on activity {}", record.id));
+            match self.detail(&record.id).await {
+                Err(Failure::NotFound { unserved: false }) => gone.push(&record.id),
+                Err(Failure::NotFound { unserved: true }) => unsure.push(&record.id),
+                Err(failure) => bail!(failure),
+                Ok(detail) => {
+                    still_there += 1;
+                    // Its date may have been changed to one outside what was listed.
+                    if activity::record(&detail, Source::Garmin)
+                        .is_ok_and(|now| now.id == record.id && now.start != record.start)
+                    {
+                        self.store(vec![detail])?;
+                    }
+                }
+            }
+        }
+        // That 404 is also the answer for a path that is not served at all, so it counts only if the path works.
+        let path_works = match seen.iter().min() {
+            _ if unsure.is_empty() || still_there > 0 => true,
+            Some(known) => self.detail(known).await.is_ok(),
+            None => unsure.len() == 1,
+        };
+        gone.extend(unsure.iter().filter(|_| path_works));
+        let now = self.pipeline.setup.clock.now();
+        self.save(|transaction| gone.iter().try_for_each(|id| transaction.mark_deleted(id, now)))?;
+        self.deleted += gone.len();
+        if seen.is_empty() && gone.len() < missing.len() {
+            bail!(Failure::Unreadable("the list is empty, though its activities are not gone".to_owned()));
+        }
+        Ok(())
+    }
+
+    /// Asks for the legs of each multisport parent that the list gave without them.
+    async fn legs(&mut self) -> Result<()> {
+        let family = self.pipeline.writer.facts().multisport_records()?;
+        for parent in family.iter().filter(|record| record.is_multisport()) {
+            let legs: Vec<&Record> =
+                family.iter().filter(|leg| leg.parent.as_ref() == Some(&parent.id)).collect();
+            let time = legs.iter().filter_map(|leg| leg.duration).sum();
+            if legs_cover(parent.duration, time) || self.cursor.legs_asked.contains(&parent.id) {
+                continue;
+            }
+            match self.legs_of(parent, &legs).await {
+                Err(error) if matches!(error.downcast_ref(), Some(Failure::NotFound { .. })) => {}
+                Ok(()) => {}
+                // The parent stands in for its legs meanwhile, so the listing is still whole.
+                failed => {
+                    self.survives("multisport legs", failed)?;
+                    continue;
+                }
+            }
+            self.cursor.legs_asked.insert(parent.id.clone());
+        }
+        Ok(())
+    }
+
+    async fn legs_of(&mut self, parent: &Record, known: &[&Record]) -> Result<()> {
+        for id in activity::leg_ids(&self.detail(&parent.id).await?) {
+            if !known.iter().any(|leg| leg.id == id) {
+                let mut detail = self.detail(&id).await?;
+                if let Some(fields) = detail.as_object_mut() {
+                    fields.insert("parentId".to_owned(), parent.id.0.clone().into());
+                }
+                self.store(vec![detail])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Downloads the FIT files whose laps would decide a verdict, each once.
+    pub(super) async fn laps(&mut self) -> Result<()> {
+        let facts = self.pipeline.writer.facts();
+        let has_paces =
+            facts.plans()?.iter().flat_map(crate::judge::plan::edits::edited).any(|it| it.pace.is_some());
+        if !has_paces {
+            return Ok(());
+        }
+        let wanted = self.pipeline.publish(Cause::Sync)?.laps_wanted;
+        for id in wanted.iter().rev() {
+            let is_due = |record: &Record| !record.manual && !self.cursor.laps_put_off.contains(id);
+            let Some(record) = facts.awaiting_laps(id)?.filter(is_due) else { continue };
+            (self.progress)(&format!("laps of activity {id}"));
+            let laps = match self.client.file(&format!("/download-service/files/activity/{id}")).await {
+                Ok(zipped) => fit::laps_in_download(&zipped, record.start.utc()),
+                Err(Failure::NotFound { .. }) => Ok(Vec::new()),
+                Err(Failure::Status(status)) if status.is_client_error() => Ok(Vec::new()),
+                Err(failure) if failure.ends_the_pass() => bail!(failure),
+                Err(failure) => Err(failure.into()),
+            };
+            match laps {
+                Ok(laps) => self.save(|transaction| transaction.save_laps(id, &laps))?,
+                // The verdict stands without laps, so this is no failure; the daily review asks again.
+                Err(error) => {
+                    tracing::warn!("no laps for activity {id} yet: {error:#}");
+                    self.cursor.laps_put_off.insert(id.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+}

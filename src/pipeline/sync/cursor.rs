@@ -1,0 +1,70 @@
+//! How far the sync has come. It is stored, so a restart goes on from here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use crate::garmin::wellness::Family;
+use crate::model::activity::ActivityId;
+use crate::model::day::Day;
+use crate::model::facts::UploadMark;
+use crate::store::Document;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cursor {
+    pub reviewed_on: Option<Day>,
+    pub owes_profile: bool,
+    /// The greatest mark seen, which counts once the activities have been listed after it.
+    pub mark: Option<UploadMark>,
+    /// The day on which the newest activities were last listed without a gap below them.
+    pub listed_on: Option<Day>,
+    pub older_activities: Backfill,
+    /// A page size that this account is known to manage, where the usual one fails.
+    pub page_size: Option<usize>,
+    /// Multisport parents whose legs have been asked for.
+    pub legs_asked: BTreeSet<ActivityId>,
+    /// Activities whose FIT file could not be had today.
+    pub laps_put_off: BTreeSet<ActivityId>,
+    pub first_summary: Option<Day>,
+    /// Sleep can appear a little after the upload that moved the mark.
+    pub look_again_for_night: bool,
+    families: BTreeMap<Family, Coverage>,
+}
+
+impl Document for Cursor {
+    const NAME: &'static str = "cursor";
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backfill {
+    #[default]
+    NotBegun,
+    /// This day and everything before it is still to be read.
+    Until(Day),
+    Done,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Coverage {
+    /// The first day that may have changed since it was read.
+    pub unsettled_from: Option<Day>,
+    pub up_to_date: bool,
+    pub older: Backfill,
+    /// The oldest range read so far did not have data all the way to its start.
+    pub ran_dry: bool,
+    pub short_ranges: bool,
+}
+
+impl Cursor {
+    pub fn of(&mut self, family: Family) -> &mut Coverage {
+        self.families.entry(family).or_default()
+    }
+
+    pub fn owe_everything(&mut self) {
+        Family::VARIANTS.iter().for_each(|&family| self.of(family).up_to_date = false);
+    }
+}

@@ -1,0 +1,157 @@
+//! The families that Garmin serves by date range: the recent days, and then history, newest first.
+
+use anyhow::Result;
+use strum::VariantArray;
+
+use super::Pass;
+use super::cursor::Backfill;
+use crate::garmin::wellness::{self, Family};
+use crate::garmin::{Failure, json};
+use crate::model::activity::Source;
+use crate::model::day::{Day, Span};
+
+/// Garmin Connect holds no daily data from before this.
+const FIRST_POSSIBLE_DAY: Day = Day::literal(2008, 1, 1);
+/// How far back a watch that has not uploaded is still expected to fill in.
+const WATCH_MEMORY_DAYS: i64 = 27;
+/// History is taken to start inside a range that has nothing in its first days.
+const EDGE_DAYS: i64 = 3;
+
+impl Pass<'_> {
+    /// Everything but the recent daily summaries, which come before the activities.
+    pub(super) async fn wellness(&mut self) -> Result<()> {
+        let mut failed = Vec::new();
+        for &family in Family::VARIANTS.iter().filter(|family| **family != Family::Daily) {
+            let looks_again =
+                self.cursor.look_again_for_night && matches!(family, Family::Sleep | Family::Hrv);
+            if !self.cursor.of(family).up_to_date || looks_again {
+                let outcome = self.recent(family).await;
+                failed.extend((!self.survives(family.into(), outcome)?).then_some(family));
+            }
+        }
+        self.cursor.look_again_for_night = self.awaits_night;
+        for &family in Family::VARIANTS.iter().filter(|family| !failed.contains(family)) {
+            let outcome = self.older(family).await;
+            self.survives(family.into(), outcome)?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn recent(&mut self, family: Family) -> Result<()> {
+        // A traveller's watch can be a day ahead of the profile's zone.
+        let last =
+            self.cursor.mark.map_or(self.today, |mark| (mark.covers + 1).clamp(self.today, self.today + 1));
+        let first = self.cursor.of(family).unsettled_from.map(|from| from.min(self.today - 1));
+        let mut to = last;
+        loop {
+            let (span, oldest) = self.fetch(family, first, to).await?;
+            if first.is_none() {
+                self.cursor.of(family).older = self.next_older(family, span, oldest);
+            }
+            if first.is_none_or(|first| span.from <= first) {
+                break;
+            }
+            to = span.from - 1;
+        }
+        let uploaded = self.cursor.mark.map_or(self.today - 7, |mark| mark.covers - 1);
+        let unsettled_from = uploaded.clamp(self.today - WATCH_MEMORY_DAYS, self.today - 2);
+        let coverage = self.cursor.of(family);
+        (coverage.unsettled_from, coverage.up_to_date) = (Some(unsettled_from), true);
+        self.save(|_| Ok(()))
+    }
+
+    async fn older(&mut self, family: Family) -> Result<()> {
+        while let Backfill::Until(to) = self.cursor.of(family).older {
+            // Whether history ends here is only known once the activities and the summaries have shown their start.
+            let start_is_known = self.cursor.older_activities == Backfill::Done
+                && (family == Family::Daily || self.cursor.of(Family::Daily).older == Backfill::Done);
+            if self.cursor.of(family).ran_dry && self.history_start(family)?.is_none_or(|start| to < start) {
+                if start_is_known {
+                    self.cursor.of(family).older = Backfill::Done;
+                }
+                break;
+            }
+            let (span, oldest) = self.fetch(family, None, to).await?;
+            self.cursor.of(family).older = self.next_older(family, span, oldest);
+            self.save(|_| Ok(()))?;
+        }
+        Ok(())
+    }
+
+    fn next_older(&mut self, family: Family, read: Span, oldest: Option<Day>) -> Backfill {
+        // The summaries go on to an empty range, since the other families take their start from them.
+        let edge = if family == Family::Daily { read.to } else { read.from + EDGE_DAYS };
+        self.cursor.of(family).ran_dry = oldest.is_none_or(|oldest| oldest > edge);
+        if read.from <= FIRST_POSSIBLE_DAY { Backfill::Done } else { Backfill::Until(read.from - 1) }
+    }
+
+    fn history_start(&self, family: Family) -> Result<Option<Day>> {
+        let first_activity = self.pipeline.writer.facts().first_day_of(Source::Garmin)?;
+        Ok(match (family, self.cursor.first_summary) {
+            // Sleep costs a request a month, and there is none from before the watch was worn all day.
+            (Family::Sleep, Some(first_summary)) => Some(first_summary),
+            (Family::Sleep, None) => first_activity.map(|first| first.max(self.today - 366)),
+            (_, first_summary) => first_summary.into_iter().chain(first_activity).min(),
+        })
+    }
+
+    /// Stores one range that ends on `to`. Returns the range, and the oldest day in it that had data.
+    async fn fetch(
+        &mut self,
+        family: Family,
+        not_before: Option<Day>,
+        to: Day,
+    ) -> Result<(Span, Option<Day>)> {
+        let (long, short) = family.range_days();
+        let range =
+            |days| Span { from: Span::ending(to, days).from.max(not_before.unwrap_or(Day::EARLIEST)), to };
+        let mut span = range(if self.cursor.of(family).short_ranges { short } else { long });
+        (self.progress)(&format!("{family}, {span}"));
+        let mut reply = self.client.json(&family.path(span)).await;
+        if matches!(reply, Err(Failure::Status(_))) && span.days() > short {
+            span = range(short);
+            reply = self.client.json(&family.path(span)).await;
+            self.cursor.of(family).short_ranges = reply.is_ok();
+        }
+        let reply = match reply {
+            Err(Failure::NotFound { .. }) if family != Family::Daily && family != Family::Sleep => {
+                serde_json::Value::Null
+            }
+            other => other?,
+        };
+        let rows = family.rows(reply).ok_or_else(|| Failure::Unreadable("no list of days".to_owned()))?;
+
+        // A mark from the future is a watch with a wrong clock, or ours is wrong: either way it closes nothing.
+        let marks = rows.iter().filter_map(wellness::upload_mark).filter(|mark| mark.covers <= self.today);
+        let mark = marks.max().max(self.cursor.mark);
+        if mark != self.cursor.mark {
+            self.awaits_night =
+                self.cursor.mark.is_some_and(|before| Some(before.covers) < mark.map(|mark| mark.covers));
+            self.cursor.mark = mark;
+            self.cursor.owe_everything();
+        }
+        let days: Vec<_> =
+            rows.into_iter().filter_map(|row| Some(json::with_raw(family.day(&row)?, row))).collect();
+        let with_data = days.iter().map(|day| &day.fact).filter(|day| !day.readings.is_empty());
+        let oldest = with_data.clone().map(|day| day.day).min();
+        match family {
+            Family::Daily => {
+                self.cursor.first_summary = self.cursor.first_summary.into_iter().chain(oldest).min()
+            }
+            Family::Sleep if span.contains(self.today) => {
+                let last_night =
+                    with_data.filter(|night| night.readings[0].finished).map(|night| night.day).max();
+                self.awaits_night &= last_night.is_some_and(|night| night < self.today);
+            }
+            _ => {}
+        }
+        let changed = self.save(|transaction| {
+            let saved = days
+                .iter()
+                .map(|day| Ok(transaction.save_wellness(Source::Garmin, day)?.then_some(day.fact.day)));
+            saved.collect::<Result<Vec<_>>>()
+        })?;
+        self.wellness_days.extend(changed.into_iter().flatten());
+        Ok((span, oldest))
+    }
+}

@@ -1,0 +1,210 @@
+//! Read-only access to the judgments, one consistent snapshot at a time.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
+
+use super::{FactsView, Transaction, json, migrate, select, with_remedy, word};
+use crate::model::activity::ActivityId;
+use crate::model::day::{Day, Moment, Span, stamp};
+use crate::model::judgment::{ActivityRow, Change, Detail, Row};
+
+const IDLE_CONNECTIONS: usize = 2;
+
+pub struct Reader {
+    path: PathBuf,
+    idle: Mutex<Vec<Connection>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a>(&'a Connection);
+
+impl Reader {
+    /// The database need not exist yet: until it does, it reads as empty.
+    pub fn new(folder: &Path) -> Reader {
+        Reader { path: super::database_in(folder), idle: Mutex::default() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn connect(&self) -> Result<Connection> {
+        Ok(Connection::open_with_flags(
+            &self.path,
+            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?)
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.path.try_exists().unwrap_or(true)
+    }
+
+    pub fn read<T>(&self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
+        let attempt = || {
+            let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+            // A restored backup is another file under the same name.
+            let reused = idle().pop().filter(|connection| !has_moved(connection));
+            let connection = match reused {
+                Some(connection) => connection,
+                None if self.exists() => self.connect()?,
+                None => return work(Snapshot(&empty()?)),
+            };
+            connection.prepare_cached("BEGIN")?.execute([])?;
+            let result = match migrate::version(&connection)? {
+                0 => work(Snapshot(&empty()?)),
+                version => {
+                    ensure!(
+                        version == migrate::LATEST,
+                        "the database is from an older formd: run `formd judge` to upgrade it"
+                    );
+                    work(Snapshot(&connection))
+                }
+            };
+            connection.prepare_cached("ROLLBACK")?.execute([])?;
+            let mut idle = idle();
+            if idle.len() < IDLE_CONNECTIONS {
+                idle.push(connection);
+            }
+            result
+        };
+        attempt().map_err(|error| with_remedy(error, &self.path))
+    }
+
+    /// The facts, for running the judge without publishing.
+    pub fn read_facts<T>(&self, work: impl FnOnce(FactsView) -> Result<T>) -> Result<T> {
+        self.read(|snapshot| work(FactsView(snapshot.0)))
+    }
+
+    pub fn back_up(&self, to: &Path) -> Result<()> {
+        ensure!(self.exists(), "there is no database at {} to back up", self.path.display());
+        self.connect()
+            .and_then(|connection| copy(&connection, to))
+            .map_err(|error| with_remedy(error, &self.path))
+    }
+}
+
+fn has_moved(connection: &Connection) -> bool {
+    let mut moved = 0;
+    connection.file_control(Some(MAIN_DB), FileControl::HasMoved(&mut moved)).is_err() || moved != 0
+}
+
+fn empty() -> Result<Connection> {
+    let mut connection = Connection::open_in_memory()?;
+    migrate::run(&mut connection, None)?;
+    Ok(connection)
+}
+
+/// A consistent copy in one file, which appears whole or not at all.
+pub(super) fn copy(connection: &Connection, to: &Path) -> Result<()> {
+    let failed = || format!("cannot write {}", to.display());
+    let folder = to.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
+    connection.execute("VACUUM INTO ?", [draft.path().to_str().with_context(failed)?])?;
+    draft.as_file().sync_all().with_context(failed)?;
+    draft.persist(to).map(drop).with_context(failed)
+}
+
+impl Transaction<'_> {
+    /// The judgments as they stand inside this transaction.
+    pub fn judgments(&self) -> Snapshot<'_> {
+        Snapshot(self.0)
+    }
+}
+
+fn row<D: Detail>(row: &rusqlite::Row) -> Result<Row<D>> {
+    Ok(Row {
+        date: row.get(0)?,
+        subject: row.get(1)?,
+        label: word(row, 2)?,
+        value: row.get(3)?,
+        detail: json(row, 4)?,
+    })
+}
+
+macro_rules! rows_where {
+    ($condition:literal) => {
+        concat!("SELECT date, subject, label, value, detail FROM judgments WHERE kind = ? AND ", $condition)
+    };
+}
+
+impl Snapshot<'_> {
+    /// Oldest first.
+    pub fn rows<D: Detail>(self, span: Span) -> Result<Vec<Row<D>>> {
+        let mut rows = Vec::new();
+        self.each_row(span, |row| rows.push(row)).map(|()| rows)
+    }
+
+    pub fn each_row<D: Detail>(self, span: Span, mut visit: impl FnMut(Row<D>)) -> Result<()> {
+        let sql = rows_where!("date BETWEEN ? AND ? ORDER BY date, subject");
+        select(self.0, sql, params![<&str>::from(D::KIND), span.from, span.to], |it| row(it).map(&mut visit))
+            .map(drop)
+    }
+
+    pub fn subjects<D: Detail>(self) -> Result<Vec<String>> {
+        select(self.0, "SELECT subject FROM judgments WHERE kind = ?", [<&str>::from(D::KIND)], |row| {
+            Ok(row.get(0)?)
+        })
+    }
+
+    /// The newest row up to a day, of a kind that has one a day.
+    pub fn on_or_before<D: Detail>(self, day: Day) -> Result<Option<Row<D>>> {
+        let sql = rows_where!("date <= ? ORDER BY date DESC LIMIT 1");
+        Ok(select(self.0, sql, params![<&str>::from(D::KIND), day], row)?.pop())
+    }
+
+    /// Oldest first.
+    pub fn rows_about<D: Detail>(self, subject: &str, span: Span) -> Result<Vec<Row<D>>> {
+        let sql = rows_where!("date BETWEEN ? AND ? AND subject = ? ORDER BY date");
+        select(self.0, sql, params![<&str>::from(D::KIND), span.from, span.to, subject], row)
+    }
+
+    /// The newest row about a subject, which for a summary is the only one.
+    pub fn latest<D: Detail>(self, subject: &str) -> Result<Option<Row<D>>> {
+        let sql = rows_where!("subject = ? ORDER BY date DESC LIMIT 1");
+        Ok(select(self.0, sql, [D::KIND.into(), subject], row)?.pop())
+    }
+
+    pub fn summary<D: Detail>(self) -> Result<Option<D>> {
+        Ok(self.latest("")?.map(|row| row.detail))
+    }
+
+    /// The activity that has this id or was merged with the record that has it, or else the legs of it.
+    pub fn activities_by_id(self, id: &ActivityId) -> Result<Vec<Row<ActivityRow>>> {
+        let sql = rows_where!("instr(detail, json_quote(?)) ORDER BY date, detail ->> 'start'");
+        let mut found: Vec<Row<ActivityRow>> =
+            select(self.0, sql, [ActivityRow::KIND.into(), id.0.as_str()], row)?;
+        found.retain(|Row { detail, .. }| {
+            detail.id == *id || detail.merged_ids.contains(id) || detail.leg_of.as_ref() == Some(id)
+        });
+        Ok(found)
+    }
+
+    /// The newest `limit` changes between two instants, newest first, and how many there are in all.
+    pub fn changes(self, since: Moment, until: Moment, limit: u32) -> Result<(Vec<Change>, usize)> {
+        let sql =
+            "SELECT * FROM judgment_changes WHERE at BETWEEN ? AND ? ORDER BY at DESC, rowid DESC LIMIT ?";
+        let changes = select(self.0, sql, params![stamp(since), stamp(until), limit], change)?;
+        let mut count =
+            self.0.prepare_cached("SELECT count(*) FROM judgment_changes WHERE at BETWEEN ? AND ?")?;
+        let total: u32 = count.query_row([stamp(since), stamp(until)], |row| row.get(0))?;
+        Ok((changes, total as usize))
+    }
+
+    /// Oldest first.
+    pub fn verdict_changes_of(self, day: Day) -> Result<Vec<Change>> {
+        select(
+            self.0,
+            "SELECT * FROM judgment_changes WHERE date = ? AND kind = 'plan_day' ORDER BY rowid",
+            [day],
+            change,
+        )
+    }
+}
+
+fn change(row: &rusqlite::Row) -> Result<Change> {
+    let (at, kind, date, subject) = (word(row, 0)?, word(row, 1)?, row.get(2)?, row.get(3)?);
+    Ok(Change { at, kind, date, subject, old_label: row.get(4)?, new_label: row.get(5)?, cause: row.get(6)? })
+}

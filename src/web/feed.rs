@@ -1,0 +1,38 @@
+//! `/plan.ics`: an all-day event for each workout.
+
+use anyhow::Result;
+use icalendar::{Calendar, Component, Event, EventLike};
+
+use crate::answers::View;
+use crate::model::day::Span;
+use crate::model::judgment::{PlanDay, Row};
+use crate::model::labels::Verdict;
+use crate::model::plan::WorkoutType;
+use crate::model::text::printable;
+
+pub fn plan(view: &View) -> Result<String> {
+    let mut calendar = Calendar::new();
+    calendar.name("Training plan");
+    view.rows.each_row(Span::ALL, |row: Row<PlanDay>| {
+        if row.detail.kind == WorkoutType::Rest {
+            return;
+        }
+        let is_plain = row.label == Verdict::Pending && row.detail.execution.is_none();
+        let summary = if is_plain {
+            row.detail.title()
+        } else {
+            format!("{} [{}]", row.detail.title(), row.verdict_text())
+        };
+        let event = Event::new()
+            .uid(&format!("{}@formd", row.subject))
+            .timestamp(view.freshness.judged_at.unwrap_or(view.now))
+            .starts(row.date.date())
+            .ends((row.date + 1).date())
+            .summary(&summary)
+            .description(&printable(&format!("{}\n{}", row.detail.prescribed, row.detail.reason)))
+            .add_property("TRANSP", "TRANSPARENT")
+            .done();
+        calendar.push(event);
+    })?;
+    Ok(calendar.to_string())
+}

@@ -1,0 +1,101 @@
+//! HTTP: the page, the calendar feed, MCP, health and metrics. All of it only reads.
+
+mod access;
+mod calendar;
+mod chart;
+mod feed;
+mod metrics;
+mod page;
+mod server;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use tokio::net::TcpListener;
+use tower_http::timeout::TimeoutLayer;
+
+use crate::answers::{Desk, View};
+use crate::mcp;
+use crate::model::summary::ChartRange;
+pub use access::Access;
+
+const LARGEST_BODY: usize = 256 * 1024;
+const LONGEST_REQUEST: Duration = Duration::from_secs(20);
+
+struct App {
+    desk: Arc<Desk>,
+    access: Access,
+    requests: metrics::Requests,
+}
+
+impl App {
+    fn respond<R: IntoResponse>(&self, read: impl FnOnce(&View) -> Result<R>) -> Response {
+        self.desk.view(read).map(IntoResponse::into_response).unwrap_or_else(|error| {
+            tracing::error!("{error:#}");
+            (StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read; `formd status` says why.\n")
+                .into_response()
+        })
+    }
+}
+
+pub async fn serve(listener: TcpListener, desk: Arc<Desk>, access: Access, run_sql: bool) {
+    let tools = mcp::Server { desk: Arc::clone(&desk), run_sql };
+    // Stateless, so that there are no sessions to expire. `access` checks Host and Origin for every route.
+    let stateless = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(LARGEST_BODY)
+        .disable_allowed_hosts();
+    let mcp = StreamableHttpService::new(
+        move || Ok(tools.clone()),
+        Arc::new(NeverSessionManager::default()),
+        stateless,
+    );
+    let app = Arc::new(App { desk, access, requests: metrics::Requests::default() });
+    let router = Router::new()
+        .route("/", get(home))
+        .route("/login", post(access::sign_in))
+        .route("/plan.ics", get(plan_feed))
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics::render))
+        .route_service("/mcp", mcp)
+        .fallback(async || (StatusCode::NOT_FOUND, "Not found.\n"))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(TimeoutLayer::with_status_code(StatusCode::REQUEST_TIMEOUT, LONGEST_REQUEST))
+        .layer(middleware::from_fn_with_state(Arc::clone(&app), access::guard))
+        .layer(middleware::from_fn_with_state(Arc::clone(&app), metrics::count))
+        .with_state(app);
+    server::accept(listener, router).await;
+}
+
+async fn home(State(app): State<Arc<App>>, Query(query): Query<HashMap<String, String>>) -> Response {
+    let Ok(range) = query.get("range").map_or(Ok(ChartRange::HalfYear), |range| range.parse()) else {
+        return (StatusCode::BAD_REQUEST, "`range` must be 3m, 6m, 1y or all.\n").into_response();
+    };
+    app.respond(|view| Ok(Html(page::home(view, range, &app.access.calendar_path())?.into_string())))
+}
+
+async fn plan_feed(State(app): State<Arc<App>>) -> Response {
+    app.respond(|view| Ok(([(CONTENT_TYPE, "text/calendar; charset=utf-8")], feed::plan(view)?)))
+}
+
+/// Open to anyone who can reach the port, so it tells nothing but whether all is well.
+async fn health(State(app): State<Arc<App>>) -> Response {
+    app.respond(|view| {
+        let stale = view.freshness.stale;
+        Ok((
+            if stale { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::OK },
+            Json(serde_json::json!({ "stale": stale })),
+        ))
+    })
+}

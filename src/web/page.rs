@@ -1,0 +1,244 @@
+//! The page at `/`. It has no script, and its one stylesheet is inside it.
+
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use axum::http::HeaderValue;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use chrono::TimeDelta;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
+use strum::VariantArray;
+
+use super::{calendar, chart};
+use crate::answers::View;
+use crate::brief::advice;
+use crate::model::day::Span;
+use crate::model::judgment::{Baseline, PlanDay, Row};
+use crate::model::labels::{Concern, TsbZone, Verdict};
+use crate::model::metric::Metric;
+use crate::model::summary::{ChartRange, FormCurve, LoadStatus, PlanProgress, Prediction, RaceOutlook};
+use crate::model::text::{capitalised, count, sentence};
+
+const STYLE: &str = include_str!("style.css");
+const RECOVERY_DAYS: i64 = 28;
+const CHANGES_SHOWN: usize = 8;
+
+pub static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
+    let style = BASE64_STANDARD.encode(Sha256::digest(STYLE));
+    let policy = format!(
+        "default-src 'none'; style-src 'sha256-{style}'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    );
+    HeaderValue::from_str(&policy).unwrap_or(HeaderValue::from_static("default-src 'none'"))
+});
+
+fn document(title: &str, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) " · formd" }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLE)) }
+            }
+            body { (body) }
+        }
+    }
+}
+
+pub fn sign_in(was_wrong: bool) -> Markup {
+    let body = html! {
+        main.narrow {
+            h1 { "formd" }
+            form.card method="post" action="/login" {
+                label for="token" { "Token" }
+                input #token name="token" type="password" autocomplete="current-password" required autofocus;
+                @if was_wrong { p.banner role="alert" { "That is not the token." } }
+                button { "Sign in" }
+                p.quiet { "It is in the file that " code { "http.token_file" } " names. This browser will remember it." }
+            }
+        }
+    };
+    document("Sign in", body)
+}
+
+/// A label as a class name: `very fatigued` is `very-fatigued`.
+pub fn class(label: impl Into<&'static str>) -> String {
+    label.into().replace(' ', "-")
+}
+
+/// A message of ours, with its `commands` set as code.
+fn with_code(text: &str) -> Markup {
+    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Markup> {
+    let (load, plan) = (view.rows.summary::<LoadStatus>()?, view.rows.summary::<PlanProgress>()?);
+    let curve = view.rows.latest::<FormCurve>(range.into())?;
+    let workouts = view.rows.rows::<PlanDay>(Span::day(view.today))?;
+    let judged =
+        view.freshness.judged_at.map(|at| at.with_timezone(&view.state.timezone).format("%a %-d %b, %H:%M"));
+    let title = view.today.date().format("%A %-d %B").to_string();
+    let body = html! {
+        header { h1 { (title) } @if let Some(judged) = judged { p.quiet { "Judged " (judged) } } }
+        main {
+            @if let Some(note) = &view.freshness.note { p.banner role="status" { strong { "The data is stale. " } (with_code(note)) } }
+            @for warning in &view.state.warnings { p.banner { (with_code(warning)) } }
+            div.three { (today(&workouts, plan.is_some())) (readiness(view, &workouts)?) (form(load.as_ref())) }
+            @if let Some(curve) = curve {
+                section.card #chart {
+                    div.head {
+                        h2 { "Fitness, fatigue and form" }
+                        nav aria-label="Chart range" {
+                            @for &option in ChartRange::VARIANTS {
+                                a href={ "/?range=" (option) "#chart" } aria-current=[(option == range).then_some("true")] { (option) }
+                            }
+                        }
+                    }
+                    (chart::form(&curve.detail))
+                }
+            }
+            @if let Some(plan) = &plan { (calendar::plan(view, plan, calendar_path)?) }
+            (recovery(view)?)
+            div.two { (outlook(view.rows.summary()?)) (changes(view)?) }
+        }
+        footer.quiet { "formd " (env!("CARGO_PKG_VERSION")) ". Activity and wellness data come from Garmin, with which formd is not affiliated." }
+    };
+    Ok(document(&title, body))
+}
+
+fn today(workouts: &[Row<PlanDay>], has_plan: bool) -> Markup {
+    html! {
+        section.card {
+            h2 { "Today" }
+            @for row in workouts {
+                p.big { (row.detail.title()) }
+                p { span.tag.(class(row.label)) { (row.verdict_text()) } " " (row.detail.reason) }
+            }
+            @if workouts.is_empty() {
+                p.big.quiet { @if has_plan { "Nothing planned" } @else { "No plan yet" } }
+                @if !has_plan { p { "Add one with " code { "formd plan import" } "." } }
+            }
+        }
+    }
+}
+
+fn readiness(view: &View, workouts: &[Row<PlanDay>]) -> Result<Markup> {
+    let readiness = view.readiness(view.today)?;
+    let advice = advice(readiness.label, workouts.iter().any(|row| row.label == Verdict::Pending));
+    Ok(html! {
+        section.card {
+            h2 { "Readiness" }
+            p.big { span.{ "ready-" (readiness.label) } { (readiness.label) } @if let Some(advice) = advice { " " small { (advice) } } }
+            @if readiness.detail.signals.iter().all(|signal| signal.concern == Concern::NotUsed) || advice.is_none() { p { (readiness.detail.reason) } }
+            ul.signals {
+                @for signal in &readiness.detail.signals {
+                    li { span.tag.(class(signal.concern)) { (signal.concern) } span { (sentence(&signal.text)) } }
+                }
+            }
+        }
+    })
+}
+
+fn form(load: Option<&LoadStatus>) -> Markup {
+    html! {
+        section.card {
+            h2 { "Form" }
+            @if let Some(load) = load {
+                p.big { span.{ "zone-" (class(load.tsb_zone)) } { (load.tsb_zone) } " " small { "TSB " (format!("{:+.1}", load.current.tsb)) } }
+                dl {
+                    div { dt { "Fitness" } dd { (format!("{:.1}", load.current.ctl)) } }
+                    div { dt { "Fatigue" } dd { (format!("{:.1}", load.current.atl)) } }
+                    div { dt { "14-day fitness" } dd { (load.ctl_direction) } }
+                }
+                p.quiet { "At the end of " (load.current.date.short()) ". " (load.note.as_deref().unwrap_or_default()) }
+            } @else {
+                p.big.quiet { (TsbZone::NoData) }
+            }
+        }
+    }
+}
+
+fn recovery(view: &View) -> Result<Markup> {
+    let last = view.rows.on_or_before::<Baseline>(view.today)?.map(|row| row.date);
+    let Some(span) = last.map(|last| Span::ending(last, RECOVERY_DAYS)) else { return Ok(html! {}) };
+    let rows = view.rows.rows::<Baseline>(span)?;
+    let tile = |metric: Metric| {
+        let usable: Vec<&Row<Baseline>> =
+            rows.iter().filter(|row| row.subject == <&str>::from(metric) && row.label.is_usable()).collect();
+        let latest = *usable.last()?;
+        let reading = view.placed(latest)?;
+        let usual = reading.baseline.mean.zip(reading.baseline.sd).map(|(mean, sd)| (mean - sd, mean + sd));
+        let decimals = usize::from(matches!(metric, Metric::SleepHours));
+        Some(html! {
+            li {
+                h3 { (capitalised(metric.title())) }
+                p { strong { (reading.value_text) } " " span.tag.(class(reading.position)) { (reading.position) } }
+                (chart::spark(&usable, span, usual))
+                p.quiet { (latest.date.short()) @if let Some((low, high)) = usual { (format!(" · usual {low:.decimals$} to {high:.decimals$}")) } }
+            }
+        })
+    };
+    let shown = [
+        Metric::Hrv,
+        Metric::RestingHr,
+        Metric::SleepHours,
+        Metric::SleepScore,
+        Metric::Stress,
+        Metric::BodyBattery,
+    ];
+    let tiles: Vec<Markup> = shown.into_iter().filter_map(tile).collect();
+    Ok(html! {
+        @if !tiles.is_empty() {
+            section.card { div.head { h2 { "Recovery" } p.quiet { "Four weeks to " (span.to) ", against the usual range" } } ul.tiles { @for tile in tiles { (tile) } } }
+        }
+    })
+}
+
+fn outlook(outlook: Option<RaceOutlook>) -> Markup {
+    let line = |it: &Prediction| {
+        html! {
+            tr { th scope="row" { (capitalised(&it.name)) } td { strong { (it.finish_text) } } td { (it.range_text) } td { (it.confidence) } }
+        }
+    };
+    let Some(outlook) = outlook else { return html! {} };
+    let goal = outlook.goal.as_ref();
+    let other_distance = goal
+        .and_then(|goal| goal.prediction.as_ref())
+        .filter(|it| outlook.predictions.iter().all(|known| known.name != it.name));
+    html! {
+        section.card {
+            h2 { "Race outlook" }
+            @if let Some(first) = outlook.predictions.first() {
+                table {
+                    thead { tr { th { "Race" } th { "Time" } th { "Range" } th { "Confidence" } } }
+                    tbody { @for prediction in outlook.predictions.iter().chain(other_distance) { (line(prediction)) } }
+                }
+                @if let Some((goal, standing)) = goal.and_then(|goal| goal.goal_text.as_ref().zip(goal.standing)) {
+                    p { "The goal of " (goal) " is " strong { (standing) } "." }
+                }
+                @if let Some(form) = outlook.race_day_form {
+                    p { "If the plan is followed, form at its end will be " strong { (form.tsb_zone) } (format!(" (TSB {:+.1}).", form.form.tsb)) }
+                }
+                p.quiet { "From " (count(first.basis.len(), "effort")) ": " (first.basis.iter().map(|it| format!("{} on {}", it.effort_text, it.date)).collect::<Vec<_>>().join("; ")) "." }
+            }
+            @if let Some(note) = &outlook.note { p.quiet { (note) } }
+        }
+    }
+}
+
+fn changes(view: &View) -> Result<Markup> {
+    let mut changes = view.changes_since(view.now - TimeDelta::days(7), 100)?.0;
+    changes.retain(|change| change.is_headline() && change.subject != crate::model::judgment::SUMMARISED);
+    changes.sort_by_key(|change| std::cmp::Reverse((change.at, change.date)));
+    Ok(html! {
+        section.card {
+            h2 { "Recent changes" }
+            @if changes.is_empty() { p.quiet { "No label has changed in the last week." } }
+            @else { ul.changes { @for change in changes.iter().take(CHANGES_SHOWN) { li { (change.text()) } } } }
+        }
+    })
+}

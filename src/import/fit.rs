@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use chrono::{DateTime, TimeDelta};
 use rustyfit::profile::mesgdef;
 use rustyfit::profile::typedef::{File, Intensity, MesgNum, Sport as FitSport, SubSport};
@@ -14,6 +14,7 @@ use crate::model::day::Moment;
 use crate::model::units::{Bpm, Load, Measure, sum_known};
 
 pub const LARGEST: usize = 64 << 20;
+const CRC: crc::Crc<u16> = crc::Crc::<u16>::new(&crc::CRC_16_ARC);
 const MOST_LAPS: usize = 10_000;
 const MOST_SESSIONS: usize = 1000;
 
@@ -39,7 +40,9 @@ pub fn is_fit(head: &[u8]) -> bool {
 
 pub fn read(bytes: &[u8]) -> Result<Contents> {
     let (mut contents, mut part) = (Contents::default(), Part::default());
-    let mut decoder = Box::new(Decoder::new());
+    // The library's own check leaves the header out, which fails a sound file whose header has no CRC of its own.
+    let mut decoder = Box::new(Decoder::builder().checksum(false).build());
+    let mut unchecked = bytes;
     let mut stream = decoder.stream(bytes);
     let mut whole_parts = 0;
     while let Some(event) = stream.next() {
@@ -48,6 +51,14 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
             Ok(DecoderEvent::Crc(_)) => {
                 contents.records.extend(std::mem::take(&mut part).records());
                 whole_parts += 1;
+                continue;
+            }
+            Ok(DecoderEvent::FileHeader(header)) => {
+                let length = usize::from(header.size) + header.data_size as usize + 2;
+                let (whole, rest) =
+                    unchecked.split_at_checked(length).context("the FIT file is cut short")?;
+                ensure!(CRC.checksum(whole) == 0, "the FIT file is damaged: its checksum is wrong");
+                unchecked = rest;
                 continue;
             }
             Ok(_) => continue,
@@ -75,7 +86,7 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
             _ => {}
         }
     }
-    anyhow::ensure!(whole_parts > 0, "the FIT file is cut short");
+    ensure!(whole_parts > 0, "the FIT file is cut short");
     Ok(contents)
 }
 

@@ -184,7 +184,7 @@ pub struct Prediction {
     pub range_text: String,
     pub pace_text: String,
     pub confidence: Confidence,
-    /// The efforts used, the weightiest first.
+    /// The efforts used.
     pub basis: Vec<EffortUsed>,
 }
 

@@ -12,6 +12,7 @@ use crate::model::units::{Measure, Seconds};
 
 const STARTS_WITHIN: Seconds = Seconds(600.0);
 const SAME_START_WITHIN: Seconds = Seconds(60.0);
+const MOSTLY: f64 = 0.7;
 const FIGURES_WITHIN: f64 = 0.10;
 /// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
 const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
@@ -72,7 +73,11 @@ fn same_outing((start_a, a): (NaiveDateTime, &Record), (start_b, b): (NaiveDateT
     let (long_a, long_b) = (extent(a).0, extent(b).0);
     let overlap = long_a.min(apart + long_b) - apart.max(0.0);
     let same_start = apart.abs() <= SAME_START_WITHIN.0;
-    let overlapping = if long_a.min(long_b) > 0.0 { overlap > long_a.min(long_b) / 2.0 } else { same_start };
+    // Started together, one device may have stopped early or run on. Otherwise both must cover much the same time.
+    let overlapping = match same_start {
+        true => overlap >= long_a.min(long_b) / 2.0 || long_a.min(long_b) == 0.0,
+        false => overlap >= long_a.max(long_b) * MOSTLY,
+    };
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at Garmin only.
     let same_figures = near(a.duration, b.duration).is_some()
         && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));

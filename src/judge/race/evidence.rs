@@ -6,31 +6,30 @@ use crate::judge::stats::median;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Confidence;
-use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Pace, Seconds};
+use crate::model::units::{HALF_MARATHON, MARATHON, MILE, Metres, Pace, Seconds};
 
 const EVIDENCE_DAYS: i64 = 365;
 const TRAINING_DAYS: i64 = 56;
 const SHORTEST_EFFORT: Metres = Metres(1500.0);
 /// Slower than this, the VDOT equations no longer describe running.
 const SLOWEST_EFFORT: Pace = Pace(660.0);
-/// An effort keeps its full worth for this long, and then loses this share of its VDOT every 30 days.
-const FRESH_DAYS: i64 = 30;
-const FADE_A_MONTH: f64 = 0.008;
+const RUNS_TO_KNOW_A_RUNNER: usize = 5;
+
+/// An effort keeps its full worth for a month, and then loses this share of its VDOT each month.
+const MONTH: i64 = 30;
+const FADE_A_MONTH: f64 = 0.015;
 /// An unflagged run this much faster than the athlete's median is a ride, or a fault of GPS.
 const TOO_FAST_FOR_THIS_RUNNER: f64 = 1.5;
-/// The best effort must also lie within this factor of the VDOT of the next best, given runs to compare it with.
-const LONE_PEAK: f64 = 1.25;
-const RUNS_TO_KNOW_A_RUNNER: usize = 5;
-/// The mean heart rate of an all-out effort, as a share of the runner's highest.
-const RACING_HEART_RATE: f64 = 0.92;
-/// What part of the gap to that heart rate is credited as speed in hand, and the most that can be.
-const CREDIT_FOR_EASE: f64 = 0.6;
-const MOST_CREDIT: f64 = 0.08;
+/// A run this far above the fourth best of the year needs something to vouch for it.
+const STANDS_OUT: f64 = 1.06;
+/// A mean heart rate this far above the runner's median vouches for a run that is long enough to raise it.
+const STRAINING: f64 = 1.05;
+const LONG_ENOUGH_TO_STRAIN: Metres = Metres(3000.0);
+/// A run below this share of the runner's peak heart rate had speed in hand: half the gap, up to a limit.
+const RACING_HEART_RATE: f64 = 0.9;
+const MOST_SPEED_IN_HAND: f64 = 0.03;
 /// An effort this much above the median VDOT of the runner's training was a hard one.
 const HARD_ABOVE_MEDIAN: f64 = 1.12;
-/// No marathon is predicted faster than Riegel's formula with this exponent gives from the half.
-const MARATHON_FLOOR_EXPONENT: f64 = 1.06;
-const EFFORTS_USED: usize = 3;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Effort<'a> {
@@ -44,10 +43,27 @@ pub struct Effort<'a> {
     pub hard: bool,
 }
 
+impl Effort<'_> {
+    /// A watch measures a road race a little long.
+    pub fn is_race_distance(&self) -> bool {
+        let standard =
+            [Metres(5000.0), Metres(10_000.0), Metres(15_000.0), MILE * 10.0, HALF_MARATHON, MARATHON];
+        standard.into_iter().any(|standard| (0.985..=1.035).contains(&(self.distance / standard)))
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::of(self.distance, self.duration)
+    }
+
+    fn is_indoors(&self) -> bool {
+        ["treadmill", "indoor", "virtual"].iter().any(|word| self.activity.main.kind.contains(word))
+    }
+}
+
 pub struct Evidence<'a> {
-    /// The best first.
-    pub efforts: Vec<Effort<'a>>,
-    /// None when the history holds too little training to tell.
+    /// A lesser effort only says that the athlete was not trying.
+    pub best: Effort<'a>,
+    /// None when the history holds too little recent running to tell.
     pub weekly: Option<Metres>,
     training_pace: Option<Pace>,
     today: Day,
@@ -61,56 +77,56 @@ pub struct Estimate {
     pub confidence: Confidence,
 }
 
-fn is_indoors(activity: &Activity) -> bool {
-    ["treadmill", "indoor", "virtual"].iter().any(|word| activity.main.kind.contains(word))
-}
-
 /// Every run that could be evidence, in order, before any is doubted or weighed.
 pub fn runs<'a>(activities: &'a [Activity<'a>]) -> Vec<Effort<'a>> {
     let effort = |activity: &'a Activity<'a>| {
-        let (distance, duration) = activity.distance.zip(activity.duration)?;
-        let is_run = activity.sport == Sport::Run && Pace::of(distance, duration) <= SLOWEST_EFFORT;
+        let (distance, duration) =
+            activity.distance.zip(activity.duration).filter(|_| activity.sport == Sport::Run)?;
         let vdot = models::vdot(distance, duration);
         let effort = Effort { activity, distance, duration, vdot, worth: vdot, hard: activity.race };
-        (is_run && distance >= SHORTEST_EFFORT).then_some(effort)
+        (effort.pace() <= SLOWEST_EFFORT && distance >= SHORTEST_EFFORT).then_some(effort)
     };
     activities.iter().filter_map(effort).collect()
 }
 
-/// Drops what this runner cannot have run, and marks and credits the rest against the runner's own norms.
+/// Drops what this runner is unlikely to have run, and weighs the rest against the runner's norms. Best first.
 pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
     // A treadmill's distance is a guess, so it serves only someone who runs nowhere else.
-    if efforts.iter().any(|effort| !is_indoors(effort.activity)) {
-        efforts.retain(|effort| !is_indoors(effort.activity) || effort.activity.race);
+    if !efforts.iter().all(Effort::is_indoors) {
+        efforts.retain(|effort| !effort.is_indoors() || effort.activity.race);
     }
-    let pace = |effort: &Effort| Pace::of(effort.distance, effort.duration).0;
-    if let Some(usual) = median(efforts.iter().map(pace)).filter(|_| efforts.len() >= 3) {
-        efforts.retain(|effort| effort.activity.race || usual / pace(effort) < TOO_FAST_FOR_THIS_RUNNER);
+    if let Some(usual) = median(efforts.iter().map(|effort| effort.pace().0)) {
+        efforts
+            .retain(|effort| effort.activity.race || Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER);
+    }
+    let known = |rates: &Vec<f64>| rates.len() >= RUNS_TO_KNOW_A_RUNNER;
+    let means =
+        Some(efforts.iter().filter_map(|effort| Some(effort.activity.mean_hr?.0)).collect()).filter(known);
+    let usual_rate = means.and_then(|means| median(means.into_iter()));
+    let peaks =
+        Some(efforts.iter().filter_map(|effort| Some(effort.activity.max_hr?.0)).collect()).filter(known);
+    // The 95th percentile, since the very highest are mostly sensor spikes.
+    let peak_rate = peaks.map(|mut peaks| {
+        peaks.sort_by(|a, b| b.total_cmp(a));
+        peaks[peaks.len() / 20]
+    });
+
+    efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
+    let is_vouched_for = |effort: &Effort| match effort.activity.mean_hr.zip(usual_rate) {
+        _ if effort.activity.race => true,
+        Some((rate, usual)) => rate.0 >= usual * STRAINING && effort.distance >= LONG_ENOUGH_TO_STRAIN,
+        None => effort.is_race_distance(),
+    };
+    if let [_, _, _, fourth, _, _, _, _, ..] = efforts[..] {
+        efforts.retain(|effort| effort.vdot <= fourth.vdot * STANDS_OUT || is_vouched_for(effort));
     }
     let usual = median(efforts.iter().map(|effort| effort.vdot)).unwrap_or_default();
-    let mut peaks: Vec<f64> = efforts.iter().filter_map(|effort| Some(effort.activity.max_hr?.0)).collect();
-    peaks.sort_by(|a, b| b.total_cmp(a));
-    let highest = peaks.get(peaks.len() / 20).filter(|_| peaks.len() >= RUNS_TO_KNOW_A_RUNNER);
-    for effort in &mut efforts {
-        effort.hard |= effort.vdot >= usual * HARD_ABOVE_MEDIAN;
-        let share = effort.activity.mean_hr.zip(highest).map(|(mean, highest)| mean.0 / highest);
-        if let Some(share) = share.filter(|_| !effort.activity.race) {
-            let credit = (CREDIT_FOR_EASE * (RACING_HEART_RATE / share - 1.0)).clamp(0.0, MOST_CREDIT);
-            effort.worth = models::vdot(effort.distance, effort.duration * (1.0 / (1.0 + credit)));
+    for effort in efforts.iter_mut().filter(|effort| !effort.activity.race) {
+        effort.hard = effort.vdot >= usual * HARD_ABOVE_MEDIAN;
+        if let Some((rate, peak)) = effort.activity.mean_hr.zip(peak_rate) {
+            let in_hand = ((RACING_HEART_RATE * peak / rate.0 - 1.0) / 2.0).clamp(0.0, MOST_SPEED_IN_HAND);
+            effort.worth = models::vdot(effort.distance * (1.0 + in_hand), effort.duration);
         }
-    }
-    efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
-    // A high heart rate vouches for a lone peak: a ride at that speed would have been easy.
-    let vouched = |it: &Effort| {
-        it.activity.race || (highest.is_some() && it.activity.mean_hr.is_some() && it.worth < it.vdot * 1.03)
-    };
-    if let [best, next, ..] = &efforts[..]
-        && efforts.len() >= RUNS_TO_KNOW_A_RUNNER
-        && best.vdot > next.vdot * LONE_PEAK
-        && best.vdot > usual * TOO_FAST_FOR_THIS_RUNNER
-        && !vouched(best)
-    {
-        efforts.remove(0);
     }
     efforts
 }
@@ -119,85 +135,59 @@ impl<'a> Evidence<'a> {
     /// From the date-ordered activities up to and including `today`. None when no run can serve.
     pub fn on(activities: &'a [Activity<'a>], today: Day) -> Option<Evidence<'a>> {
         let year = Span::ending(today, EVIDENCE_DAYS).cut(activities, |activity| activity.day);
-        let mut efforts = believable(runs(year));
-        for effort in &mut efforts {
-            effort.worth *=
-                1.0 - FADE_A_MONTH * (today - effort.activity.day - FRESH_DAYS).max(0) as f64 / 30.0;
-        }
-        efforts.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        efforts.truncate(EFFORTS_USED);
-        let best = efforts.first()?.worth;
-        // A lesser effort only says that the athlete was not trying.
-        efforts.retain(|effort| effort.worth >= best * 0.96);
+        let faded = believable(runs(year)).into_iter().map(|effort| {
+            let months_old = (today - effort.activity.day - MONTH).max(0) as f64 / MONTH as f64;
+            Effort { worth: effort.worth * (1.0 - FADE_A_MONTH * months_old), ..effort }
+        });
+        let best =
+            faded.max_by(|a, b| a.worth.total_cmp(&b.worth).then(a.activity.day.cmp(&b.activity.day)))?;
 
         let block = Span::ending(today, TRAINING_DAYS).cut(year, |activity| activity.day);
         let training: Vec<&Activity> = block.iter().filter(|activity| activity.sport == Sport::Run).collect();
         let days_known = (today - year.first()?.day + 1).clamp(14, TRAINING_DAYS);
         let total: Metres = training.iter().filter_map(|run| run.distance).sum();
         let timed = training.iter().filter_map(|run| run.distance.zip(run.duration));
-        let known = training.len() >= RUNS_TO_KNOW_A_RUNNER;
         Some(Evidence {
-            efforts,
-            weekly: known.then(|| total * (7.0 / days_known as f64)),
+            best,
+            weekly: (training.len() >= RUNS_TO_KNOW_A_RUNNER).then(|| total * (7.0 / days_known as f64)),
             training_pace: timed.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(far, long)| Pace::of(far, long)),
             today,
         })
     }
 
-    fn vdot(&self) -> f64 {
-        self.efforts.iter().map(|effort| effort.worth).sum::<f64>() / self.efforts.len() as f64
-    }
-
-    fn marathon(&self) -> Seconds {
-        /// The median of Vickers and Vertosick's runners.
-        const USUAL_WEEKLY: Metres = Metres(48_000.0);
-        let half = models::time_at_vdot(self.vdot(), HALF_MARATHON);
-        let by_race = models::vickers(HALF_MARATHON, half, self.weekly.unwrap_or(USUAL_WEEKLY));
-        let by_training =
-            self.weekly.zip(self.training_pace).map(|(weekly, pace)| models::tanda(weekly, pace));
-        // Tanda's model holds only near the runners that it was fitted to.
-        let by_training =
-            by_training.filter(|time| (10_020.0..=12_960.0).contains(&time.0) && *time < by_race);
-        let blend = by_training.map_or(by_race, |by_training| (by_race + by_training) * 0.5);
+    fn finish(&self, distance: Metres) -> Seconds {
+        let at_best = |distance| models::time_at_vdot(self.best.worth, distance);
         // A marathon already run shows an endurance that no model needs to doubt.
-        let long = self.efforts.iter().filter(|effort| effort.distance >= MARATHON * 0.97);
-        let proven =
-            long.map(|effort| models::time_at_vdot(effort.worth, MARATHON).0).fold(blend.0, f64::min);
-        Seconds(proven.max(models::riegel(HALF_MARATHON, half, MARATHON, MARATHON_FLOOR_EXPONENT).0))
+        if distance <= HALF_MARATHON || (self.best.distance >= MARATHON * 0.97 && distance <= MARATHON) {
+            return at_best(distance);
+        }
+        let half = at_best(HALF_MARATHON);
+        let marathon = models::marathon(half, self.weekly, self.training_pace);
+        // Riegel's curve through the two.
+        models::riegel(HALF_MARATHON, half, distance, (marathon / half).log2())
     }
 
+    /// The range starts at 7.5% either way, and each doubt widens it. Only thin evidence takes it past 1.25.
     pub fn estimate(&self, distance: Metres) -> Estimate {
-        let finish = if distance <= HALF_MARATHON {
-            models::time_at_vdot(self.vdot(), distance)
-        } else {
-            // Riegel's curve through the half and the marathon.
-            let half = models::time_at_vdot(self.vdot(), HALF_MARATHON);
-            models::riegel(HALF_MARATHON, half, distance, (self.marathon() / half).log2())
-        };
-        // Each doubt widens the range: no hard effort, an old one, a long reach in distance, little training seen.
-        let reach = self
-            .efforts
-            .iter()
-            .map(|effort| (distance / effort.distance).ln().abs())
-            .fold(f64::MAX, f64::min);
-        let age =
-            self.efforts.iter().map(|effort| self.today - effort.activity.day).min().unwrap_or_default();
+        const USEFUL_WIDTH: f64 = 0.11;
+        let reach = (distance / self.best.distance).max(self.best.distance / distance);
+        let added = |doubts: &[(bool, f64)]| doubts.iter().filter(|it| it.0).map(|it| it.1).sum::<f64>();
         let doubts = [
-            (!self.efforts.iter().any(|effort| effort.hard), 0.02),
-            (age > 90, 0.015),
-            (reach > 1.0, 0.01),
-            (reach > 2.3, 0.06),
-            (distance > HALF_MARATHON * 1.2, 0.02),
-            (distance > MARATHON * 1.1, 0.08),
-            (self.weekly.is_none(), 0.025),
+            (!self.best.hard, 0.015),
+            (self.today - self.best.activity.day > 3 * MONTH, 0.015),
+            (reach > 3.0, 0.015),
+            (distance > HALF_MARATHON * 1.2, 0.015),
+            (self.weekly.is_none(), 0.015),
         ];
-        let width = 0.05 + doubts.iter().filter(|doubt| doubt.0).map(|doubt| doubt.1).sum::<f64>();
+        let thin = [(reach > 10.0, 0.05), (distance > MARATHON * 1.1, 0.08)];
+        let width = (0.075 + added(&doubts)).min(USEFUL_WIDTH) + added(&thin);
         let confidence = match width {
-            ..0.065 => Confidence::High,
-            ..0.0975 => Confidence::Medium,
+            ..0.08 => Confidence::High,
+            ..USEFUL_WIDTH => Confidence::Medium,
             _ => Confidence::Low,
         };
         // Races go wrong more often than they go unexpectedly well.
+        let finish = self.finish(distance);
         Estimate {
             finish,
             low: finish * (1.0 / (1.0 + width * 0.9)),

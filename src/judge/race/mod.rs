@@ -45,7 +45,7 @@ fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Unit) -> Pr
         range_text: format!("{} to {}", estimate.low, estimate.high),
         pace_text: units.pace(Pace::of(distance, estimate.finish)),
         confidence: estimate.confidence,
-        basis: evidence.efforts.iter().map(used).collect(),
+        basis: vec![used(&evidence.best)],
     }
 }
 
@@ -148,8 +148,6 @@ impl Score {
 /// Runs flagged as races, and hard runs over a standard distance that were among the best of their season.
 pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
     const SEASON_DAYS: i64 = 90;
-    let is_standard =
-        |distance: Metres| DISTANCES.iter().any(|it| (0.985..=1.035).contains(&(distance / it.1)));
     let was_raced = |run: &Effort| {
         let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };
         let season = evidence::believable(evidence::runs(season.cut(activities, |activity| activity.day)));
@@ -158,7 +156,7 @@ pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
     };
     let is_race = |run: &Effort| {
         let alone = run.activity.leg_of.is_none() && PREDICTABLE.contains(&run.distance);
-        alone && (run.activity.race || (is_standard(run.distance) && was_raced(run)))
+        alone && (run.activity.race || (run.is_race_distance() && was_raced(run)))
     };
     let replay = |race: Effort| PastRace {
         date: race.activity.day,

@@ -1,6 +1,6 @@
-//! The published models, as published.
+//! The published models, and the step from a half marathon to a whole one that combines them.
 
-use crate::model::units::{KILOMETRE, MARATHON, MILE, MINUTE, Metres, Pace, Seconds};
+use crate::model::units::{HALF_MARATHON, KILOMETRE, MARATHON, MILE, MINUTE, Metres, Pace, Seconds};
 
 /// Riegel, 1981.
 pub fn riegel(distance: Metres, time: Seconds, to: Metres, exponent: f64) -> Seconds {
@@ -36,10 +36,23 @@ pub fn tanda(weekly: Metres, training_pace: Pace) -> Seconds {
     Pace(17.1 + 140.0 * (-0.0053 * (weekly / KILOMETRE)).exp() + 0.55 * training_pace.0).over(MARATHON)
 }
 
+/// Vickers and Vertosick's time, averaged with Tanda's where training says more than the race does, and never
+/// faster than Riegel's.
+pub fn marathon(half: Seconds, weekly: Option<Metres>, training_pace: Option<Pace>) -> Seconds {
+    /// The median of Vickers and Vertosick's runners.
+    const USUAL_WEEKLY: Metres = Metres(48_000.0);
+    /// The times to which Tanda's model was fitted: 2:47 to 3:36.
+    const TANDA_HOLDS: std::ops::RangeInclusive<f64> = 10_020.0..=12_960.0;
+    let by_race = vickers(HALF_MARATHON, half, weekly.unwrap_or(USUAL_WEEKLY));
+    let by_training = weekly.zip(training_pace).map(|(weekly, pace)| tanda(weekly, pace));
+    let by_training = by_training.filter(|time| TANDA_HOLDS.contains(&time.0) && *time < by_race);
+    let blend = by_training.map_or(by_race, |by_training| (by_race + by_training) * 0.5);
+    Seconds(blend.0.max(riegel(HALF_MARATHON, half, MARATHON, 1.06).0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::units::HALF_MARATHON;
 
     #[test]
     fn the_published_examples_hold() {
@@ -53,5 +66,28 @@ mod tests {
             assert!((score - 50.0).abs() <= 0.1, "{distance} m gives {score}");
             assert!((time_at_vdot(score, Metres(distance)).0 - time).abs() < 0.01);
         }
+    }
+
+    #[test]
+    #[ignore = "reads ../shared"]
+    fn the_marathon_step_beats_riegel_on_surveyed_runners() {
+        let mut survey =
+            csv::Reader::from_path("../shared/samples/survey/vickers-vertosick-2016.csv").unwrap();
+        let mut errors = Vec::new();
+        for runner in survey.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap) {
+            if let [Ok(half), Ok(whole), Ok(miles)] =
+                ["mh_ti", "mf_ti", "typical"].map(|it| runner[it].parse::<f64>())
+            {
+                let ours = marathon(Seconds(half), Some(MILE * miles), None);
+                errors.push(
+                    [ours, riegel(HALF_MARATHON, Seconds(half), MARATHON, 1.06)]
+                        .map(|it| (it.0 - whole) / 60.0),
+                );
+            }
+        }
+        let mean = |of: &dyn Fn(&[f64; 2]) -> f64| errors.iter().map(of).sum::<f64>() / errors.len() as f64;
+        let (bias, ours, riegels) = (mean(&|it| it[0]), mean(&|it| it[0].abs()), mean(&|it| it[1].abs()));
+        println!("{} runners: off by {ours:.1} min (bias {bias:+.1}); Riegel by {riegels:.1}", errors.len());
+        assert!(errors.len() == 717 && ours < 13.0 && riegels > 16.0 && bias.abs() < 5.0);
     }
 }

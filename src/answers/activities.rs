@@ -14,7 +14,7 @@ use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Row};
 use crate::model::labels::{Counted, Direction};
-use crate::model::text::headline;
+use crate::model::text::{headline, joined};
 use crate::model::units::{Load, Measure, Metres, Pace, Seconds, Unit};
 
 const DEFAULT_DAYS: i64 = 28;
@@ -139,24 +139,30 @@ pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Acti
         None => (view.rows.rows(range)?, view.rows.rows(previous_period)?),
     };
     let ((counted, set_aside), (earlier, _)) = (split(rows, sport), split(earlier, sport));
+    let compared_to = previous_period.to + previous_period.days();
+    let on_open_days = counted.partition_point(|activity| id.is_none() && activity.date > compared_to);
     let totals = |sport| {
-        let (sum, previous) = (Sum::of(&counted, sport, view.units), Sum::of(&earlier, sport, view.units));
-        let by_time = bands::change(Some(sum.duration_s.0), Some(previous.duration_s.0));
-        let has_distance = (sum.distance_m + previous.distance_m).0 > 0.0;
-        let (delta_pct, direction) = if has_distance {
-            bands::change(Some(sum.distance_m.0), Some(previous.distance_m.0))
-        } else {
-            by_time
-        };
+        let [sum, compared, previous] =
+            [&counted[..], &counted[on_open_days..], &earlier].map(|it| Sum::of(it, sport, view.units));
+        let by_time = bands::change(Some(compared.duration_s.0), Some(previous.duration_s.0));
+        let by_distance = bands::change(Some(compared.distance_m.0), Some(previous.distance_m.0));
+        let (delta_pct, direction) =
+            if (sum.distance_m + previous.distance_m).0 > 0.0 { by_distance } else { by_time };
         Totals { sum, previous, delta_pct, direction, duration_delta_pct: by_time.0 }
     };
     let sports: BTreeSet<Sport> = counted.iter().chain(&earlier).map(|activity| activity.sport).collect();
     let (totals, by_sport) =
         (totals(sport), sports.into_iter().map(|sport| (sport, totals(Some(sport)))).collect());
     let truncated = counted.len() > limit;
-    let note = truncated.then(|| {
-        format!("The list is cut to the newest {limit} of {}; the totals cover them all.", counted.len())
-    });
+    let notes = [
+        truncated.then(|| {
+            format!("The list is cut to the newest {limit} of {}; the totals cover them all.", counted.len())
+        }),
+        (on_open_days > 0).then(|| {
+            format!("The changes compare equal periods, so they leave out the days after {compared_to}.")
+        }),
+    ];
+    let note = joined(notes);
     let list = if id.is_some() { Listed::with_laps } else { Listed::new };
     Ok(Activities {
         range,

@@ -57,7 +57,9 @@ pub struct Section {
     pub lines: Vec<String>,
 }
 
-const FORM: &str = "Form";
+const TODAY: &str = "Today";
+const YESTERDAY: &str = "Yesterday";
+const RACE: &str = "Race";
 const WARNING: &str = "Warning";
 
 impl Brief {
@@ -78,12 +80,12 @@ impl Brief {
         };
         let sections = [
             (WARNING, warnings.clone()),
-            ("Today", day_lines(view, date, &today)?.unwrap_or(vec![nothing_today.to_owned()])),
+            (TODAY, day_lines(view, date, &today)?.unwrap_or(vec![nothing_today.to_owned()])),
             ("Readiness", vec![readiness_line(&readiness, &today)]),
-            ("Yesterday", day_lines(view, date - 1, &yesterday)?.unwrap_or_default()),
-            (FORM, load.as_ref().map_or(vec![TsbZone::NoData.to_string()], form_lines)),
+            (YESTERDAY, day_lines(view, date - 1, &yesterday)?.unwrap_or_default()),
+            ("Form", load.as_ref().map_or(vec![TsbZone::NoData.to_string()], form_lines)),
             ("This week", week.iter().map(week_line).collect()),
-            ("Race", plan.iter().flat_map(|plan| race_lines(plan, date)).collect()),
+            (RACE, plan.iter().flat_map(|plan| race_lines(plan, date)).collect()),
             (
                 "Changed",
                 changes.iter().take(MOST_CHANGES).map(Change::text).chain(more(changes.len())).collect(),

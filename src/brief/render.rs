@@ -1,8 +1,8 @@
-//! The brief laid out as text, Markdown, HTML or JSON.
+//! The brief laid out as text, Markdown, HTML or JSON. A model's text goes above the plain lines, never in their place.
 
 use maud::{DOCTYPE, html};
 
-use super::{Brief, FORM, Section, WARNING};
+use super::Brief;
 use crate::model::text::json_text;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -25,13 +25,6 @@ impl Brief {
         format!("{}: {today}readiness {}", self.date.short(), self.readiness.label)
     }
 
-    /// A model's text stands in for the sections, but never for a warning or for the figure of form.
-    fn shown(&self) -> impl Iterator<Item = &Section> {
-        self.sections
-            .iter()
-            .filter(|section| self.phrased.is_none() || [WARNING, FORM].contains(&section.heading))
-    }
-
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text => self.text(),
@@ -48,7 +41,7 @@ impl Brief {
     fn text(&self) -> String {
         let mut text = format!("{}\n\n", self.title());
         text.extend(self.phrased.iter().map(|phrased| format!("{phrased}\n\n")));
-        for section in self.shown() {
+        for section in &self.sections {
             let headings = std::iter::once(section.heading).chain(std::iter::repeat(""));
             text.extend(headings.zip(&section.lines).map(|(heading, line)| format!("{heading:<11}{line}\n")));
         }
@@ -59,7 +52,9 @@ impl Brief {
         let mut text = format!("# {}\n\n", self.title());
         text.extend(self.phrased.iter().map(|phrased| format!("{}\n\n", escaped(phrased))));
         text.extend(
-            self.shown().map(|it| format!("- **{}:** {}\n", it.heading, escaped(&it.lines.join(" ")))),
+            self.sections
+                .iter()
+                .map(|it| format!("- **{}:** {}\n", it.heading, escaped(&it.lines.join(" ")))),
         );
         text
     }
@@ -72,7 +67,7 @@ impl Brief {
                 body style="font: 16px/1.45 system-ui, sans-serif; max-width: 40em; margin: 1em auto; padding: 0 1em" {
                     h1 style="font-size: 1.3em" { (self.title()) }
                     @for paragraph in self.phrased.iter().flat_map(|text| text.lines()) { p { (paragraph) } }
-                    @for section in self.shown() {
+                    @for section in &self.sections {
                         p { strong { (section.heading) } @for line in &section.lines { br; (line) } }
                     }
                 }

@@ -13,7 +13,7 @@ use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
 use crate::model::plan::{Edit, NO_PLAN};
-use crate::model::text::{count, headline, one_line};
+use crate::model::text::{count, headline, listing, one_line};
 use crate::pipeline::plan::{Effect, ImportRules};
 use crate::pipeline::{Pipeline, Publication, plan_source};
 use crate::web::Access;
@@ -144,7 +144,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         Effect::Started => say("It is now the active plan; `formd plan show` has its verdicts."),
         Effect::Unchanged => say("The active plan is the same already."),
         Effect::Rewritten => say("It replaces the active plan, past days included."),
-        Effect::ReplacedFromToday { past_differences, edits } => {
+        Effect::ReplacedFromToday { past_differences, edited_days } => {
             say("It replaces the active plan from today on.");
             if past_differences > 0 {
                 say(format!(
@@ -152,11 +152,9 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
                     count(past_differences, "workout")
                 ));
             }
-            if edits > 0 {
-                say(format!(
-                    "Your {} to coming days still apply; `formd plan reset` undoes them.",
-                    count(edits, "edit")
-                ));
+            if !edited_days.is_empty() {
+                let days = listing(&edited_days.iter().map(|day| day.short()).collect::<Vec<_>>());
+                say(format!("Your edits to {days} still apply; `formd plan reset` undoes them."));
             }
         }
     }

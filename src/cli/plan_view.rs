@@ -36,11 +36,10 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
         return Ok(());
     }
     say("");
-    let weeks =
-        plan.weeks.iter().zip(1..).filter(|(week, _)| week.start + 6 >= span.from && week.start <= span.to);
-    let weeks = weeks.map(|(week, number)| {
+    let weeks = plan.weeks.iter().filter(|week| week.start + 6 >= span.from && week.start <= span.to);
+    let weeks = weeks.map(|week| {
         [
-            number.to_string(),
+            plan.week_number(week).to_string(),
             week.start.to_string(),
             format!("{} of {}", week.done, week.workouts),
             week.missed.to_string(),
@@ -123,10 +122,11 @@ pub fn draft(workouts: &[Workout], units: Unit, in_full: bool) {
         say("");
     }
     let weeks: Vec<&[Workout]> = workouts.chunk_by(|a, b| a.date.monday() == b.date.monday()).collect();
-    let week = |(week, number): (&&[Workout], usize)| {
+    let number = |week: &[Workout]| (week[0].date.monday() - workouts[0].date.monday()) / 7 + 1;
+    let week = |week: &&[Workout]| {
         let (runs, running, others, rest) = volume(week);
         [
-            number.to_string(),
+            number(week).to_string(),
             week[0].date.monday().to_string(),
             runs.to_string(),
             running,
@@ -134,13 +134,13 @@ pub fn draft(workouts: &[Workout], units: Unit, in_full: bool) {
             rest.to_string(),
         ]
     };
-    table(["Week", "From", "Runs", "Running", "Other", "Rest"], weeks.iter().zip(1..).map(week));
+    table(["Week", "From", "Runs", "Running", "Other", "Rest"], weeks.iter().map(week));
     let (runs, running, others, rest) = volume(workouts);
     let running = if running.is_empty() { running } else { format!(" ({running})") };
     let span = span_of(workouts).map(|span| span.to_string()).unwrap_or_default();
     say(format!(
         "\n{}, {span}: {}{running}, {}, {}.",
-        count(weeks.len(), "week"),
+        count(weeks.last().map_or(0, |week| number(week)), "week"),
         count(runs, "run"),
         count(others, "other workout"),
         count(rest, "rest day")

@@ -1,13 +1,13 @@
 //! Garmin Connect's Activities.csv: translated, with no unit, and often saved again by a spreadsheet.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use chrono::NaiveDateTime;
+use chrono::{NaiveDateTime, Timelike};
 
 use super::sheet::{self, Line};
 use super::{dates, sport_names};
-use crate::model::activity::{ActivityId, Record, Source, Sport, Start, WithRaw};
+use crate::model::activity::{ActivityId, MULTISPORT, Record, Source, Sport, Start, WithRaw};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, Seconds, Unit};
 
@@ -19,6 +19,7 @@ pub struct Activities {
     /// None where no row needed one.
     pub unit: Option<Unit>,
     pub unknown_sports: BTreeSet<String>,
+    pub caution: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -82,9 +83,10 @@ struct Table<'a> {
 
 /// None where the file is not an Activities.csv.
 pub fn read(bytes: &[u8], unit: Option<Unit>) -> Result<Option<Activities>> {
-    let Some((lines, columns)) = sheet::find(bytes, Columns::find)? else {
+    let Some(found) = sheet::find(bytes, Columns::find)? else {
         return Ok(None);
     };
+    let (lines, columns) = (&found.lines, found.layout);
     ensure!(columns.distance.or(columns.time).is_some(), "it has neither a distance nor a time column");
     let header = &lines[columns.header];
     let is_footer = |line: &Line| {
@@ -101,7 +103,9 @@ pub fn read(bytes: &[u8], unit: Option<Unit>) -> Result<Option<Activities>> {
     });
     let unit = if needs_unit { Some(table.unit(unit)?) } else { None };
 
-    let mut activities = Activities { records: Vec::new(), unit, unknown_sports: BTreeSet::new() };
+    let mut activities =
+        Activities { records: Vec::new(), unit, unknown_sports: BTreeSet::new(), caution: found.caution() };
+    let mut seen: HashMap<ActivityId, usize> = HashMap::new();
     for (line, date) in table.rows.iter().zip(dates) {
         ensure!(
             date.spelt.year.is_some(),
@@ -113,7 +117,11 @@ pub fn read(bytes: &[u8], unit: Option<Unit>) -> Result<Option<Activities>> {
             .spelt
             .time
             .map_or(Start::SomeTimeOn(day), |time| Start::Local(NaiveDateTime::new(day.date(), time)));
-        let fact = table.record(line, start, unit).with_context(|| format!("line {}", line.number))?;
+        let mut fact = table.record(line, start, unit).with_context(|| format!("line {}", line.number))?;
+        let with_this_id = seen.entry(fact.id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *with_this_id > 1 {
+            fact.id.0 += &format!("-{with_this_id}");
+        }
         if table.kind(line).is_none() {
             activities.unknown_sports.insert(headline(line.cell(columns.kind)));
         }
@@ -253,13 +261,13 @@ impl Table<'_> {
         let length = unit.filter(|_| !self.in_metres(line)).map_or(Metres(1.0), Unit::length);
         let distance = figure.map(|figure| length * figure);
         let duration = self.duration(line, distance)?;
-        // By the figure as written, so that importing again with another --unit corrects the record.
-        let identity = format!(
-            "{} {kind} {} {}",
-            start.local(chrono_tz::UTC),
-            figure.unwrap_or_default(),
-            duration.unwrap_or_default().0
-        );
+        // A start to the second names the activity, so that a later file with a trim or another --unit corrects it.
+        // A round start may be shared with another activity in another file.
+        let began = start.local(chrono_tz::UTC);
+        let identity = match began.second() {
+            0 => format!("{began} {kind} {} {}", figure.unwrap_or_default(), duration.unwrap_or_default().0),
+            _ => format!("{began} {}", kind == MULTISPORT),
+        };
         let mut record = Record::new(ActivityId::derived(Source::Csv, &identity), Source::Csv, start, kind);
         record.name = Some(line.cell(columns.title).to_owned()).filter(|title| !title.is_empty());
         record.distance = distance;

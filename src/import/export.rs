@@ -15,7 +15,7 @@ use crate::model::day::Day;
 use crate::model::metric::{Metric, WellnessDay};
 use crate::model::units::{HOUR, Metres, Seconds};
 
-const LARGEST_RECORD: usize = 4 << 20;
+const LARGEST_RECORD: usize = 1 << 20;
 const RACE_EVENT: i64 = 1;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -150,6 +150,7 @@ impl Walk<'_> {
             self.batch
                 .notes
                 .extend(read.unit.map(|unit| format!("{file_name}: distances read as {unit}{overruled}")));
+            self.batch.notes.extend(read.caution.map(|caution| format!("{file_name}: {caution}")));
             self.batch.records.extend(read.records);
             self.batch.unknown_sports.extend(read.unknown_sports);
         } else {

@@ -6,6 +6,8 @@ mod dates;
 mod export;
 pub mod files;
 pub mod fit;
+#[cfg(test)]
+mod fuzz;
 pub mod plan;
 pub mod quantity;
 mod sheet;

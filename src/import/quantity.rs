@@ -12,7 +12,10 @@ const LONGEST_DURATION: Seconds = Seconds(100.0 * 3600.0);
 /// Lower case, with plain dashes and spaces, points for decimals, and no thousands marks.
 pub fn normalised(text: &str) -> String {
     let text = text.to_lowercase().replace(['–', '—', '−', '‑'], "-").replace(['\u{a0}', '\u{202f}'], " ");
-    let text = text.replace('×', "x").replace('½', ".5");
+    let text = text.replace('×', "x").replace('½', " 1/2");
+    let text =
+        pattern!(r"(^|[^/0-9])(?:([0-9]+) +)? ?1/2( ?(?:mi|k|h|marathon))").replace_all(&text, "$1$2.5$3");
+    let text = text.replace(".5 marathon", "half marathon");
     let text =
         pattern!(r"\b([0-9]{1,2})[,.']([0-9]{3}\s*(?:m|met\w+|y|yds?|yards?)\b)").replace_all(&text, "$1$2");
     pattern!(r"([0-9]),([0-9]{1,2}\b|[0-9]{1,2}[a-z]|[0-9]{3,}\s*(?:k|mi)|[0-9]{4,})")

@@ -39,20 +39,40 @@ pub fn text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
     Ok(text)
 }
 
+pub struct Found<T> {
+    pub lines: Vec<Line>,
+    pub layout: T,
+    /// Further worksheets that could be read the same way, and are not.
+    pub other_sheets: Vec<String>,
+}
+
+impl<T> Found<T> {
+    pub fn caution(&self) -> Option<String> {
+        let names = self.other_sheets.join(", ");
+        (!names.is_empty()).then(|| format!("only the first worksheet that fits is read, and not: {names}"))
+    }
+}
+
 /// Offers each reading of the file (each separator, or each worksheet) until `recognise` accepts one.
-pub fn find<T>(bytes: &[u8], recognise: impl Fn(&[Line]) -> Option<T>) -> Result<Option<(Vec<Line>, T)>> {
+pub fn find<T>(bytes: &[u8], recognise: impl Fn(&[Line]) -> Option<T>) -> Result<Option<Found<T>>> {
     if is_zip(bytes) {
-        return Ok(worksheets(bytes)?
+        let mut fitting = worksheets(bytes)?
             .into_iter()
-            .find_map(|lines| recognise(&lines).map(|found| (lines, found))));
+            .filter_map(|(name, lines)| Some((name, recognise(&lines)?, lines)));
+        let first = fitting.next();
+        return Ok(first.map(|(_, layout, lines)| Found {
+            lines,
+            layout,
+            other_sheets: fitting.map(|it| it.0).collect(),
+        }));
     }
     let text = text(bytes)?;
     for separator in SEPARATORS {
         let (lines, unclosed) = csv_lines(&text, separator)?;
-        if let Some(found) = recognise(&lines) {
+        if let Some(layout) = recognise(&lines) {
             let last = lines.last().map_or(0, |line| line.number);
             ensure!(!unclosed, "line {last}: a quotation mark is never closed, or the file is cut short");
-            return Ok(Some((lines, found)));
+            return Ok(Some(Found { lines, layout, other_sheets: Vec::new() }));
         }
     }
     Ok(None)
@@ -99,15 +119,13 @@ pub fn needs_apostrophe(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
 }
 
-fn worksheets(bytes: &[u8]) -> Result<Vec<Vec<Line>>> {
+fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
     const NOT_A_WORKBOOK: &str = "it is an archive, but not a readable .xlsx workbook";
-    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?.decompressed_size();
+    let members = zip::ZipArchive::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?.metadata();
+    let unpacked: u128 =
+        (0..members.len()).flat_map(|index| members.entry(index)).map(|it| u128::from(it.size())).sum();
     let limit = LARGEST_WORKBOOK_UNPACKED;
-    ensure!(
-        unpacked.is_none_or(|size| size <= limit),
-        "it unpacks to over {} MiB, which is the limit",
-        limit >> 20
-    );
+    ensure!(unpacked <= limit, "it unpacks to over {} MiB, which is the limit", limit >> 20);
     let mut workbook = Xlsx::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?;
     let (mut sheets, mut size) = (Vec::new(), 0);
     for name in workbook.sheet_names() {
@@ -127,7 +145,10 @@ fn worksheets(bytes: &[u8]) -> Result<Vec<Vec<Line>>> {
                 cells[column as usize] = text;
             }
         }
-        sheets.push(rows.into_iter().map(|(row, cells)| Line { number: row as usize + 1, cells }).collect());
+        sheets.push((
+            name.clone(),
+            rows.into_iter().map(|(row, cells)| Line { number: row as usize + 1, cells }).collect(),
+        ));
     }
     Ok(sheets)
 }

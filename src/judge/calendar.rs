@@ -1,11 +1,14 @@
 //! Which day it is, and which days are closed: "not uploaded yet" is not "did not happen".
 
 use crate::model::activity::{Record, Source, Sport};
-use crate::model::day::{Day, Moment};
+use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
+use crate::model::metric::Metric;
 
 /// After this long without an upload, a good sync is taken to mean that nothing was recorded.
 const UPLOAD_PATIENCE_DAYS: i64 = 7;
+/// Days in a week with a resting heart rate.
+const WORN_ALL_DAY_FROM: usize = 2;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Calendar {
@@ -30,21 +33,29 @@ fn uploaded_through(facts: &Facts, rules: &Rules, now: Moment) -> Option<Day> {
     let sync = &facts.sync;
     let by_mark = sync.mark.map(|mark| mark.covers);
     let by_patience = sync.listed_at.map(|at| Day::at(at.min(now), rules.timezone) - UPLOAD_PATIENCE_DAYS);
-    let shows_an_upload = |record: &&Record| {
-        let from_whole_list = match record.source {
-            Source::Garmin => {
-                sync.listed_at.is_some_and(|at| record.start.utc().is_none_or(|start| start <= at))
-            }
-            Source::Export | Source::Csv => true,
-            _ => false,
+    let is_listed =
+        |record: &Record| sync.listed_at.is_some_and(|at| record.start.utc().is_none_or(|start| start <= at));
+    // A second device uploads by itself, and says nothing of a watch that is worn all day.
+    let watch_speaks_for_itself = |record: &Record| {
+        let week = Span::ending(record.start.own_day(), UPLOAD_PATIENCE_DAYS);
+        let is_in_use = by_mark.is_some_and(|mark| week.contains(mark + 1));
+        let days_worn = || {
+            facts.readings.iter().filter(|it| it.metric == Metric::RestingHr && week.contains(it.day)).count()
         };
-        // A bike computer or a trainer app uploads by itself, and says nothing of a watch that is worn all day.
-        let other_device = record.sport == Sport::Ride || record.kind.starts_with("virtual");
-        let watch_is_worn = by_mark.is_some_and(|mark| record.start.own_day() - mark <= UPLOAD_PATIENCE_DAYS);
-        from_whole_list && !record.manual && !(other_device && watch_is_worn)
+        is_in_use && (record.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
     };
-    let by_recording = (facts.records.iter().filter(shows_an_upload))
-        .filter(|record| super::activities::has_begun(record, rules.timezone, now))
+    let shows_an_upload = |record: &&Record| match record.source {
+        Source::Garmin => !record.manual && is_listed(record) && !watch_speaks_for_itself(record),
+        // These list everything up to their newest activity.
+        Source::Export | Source::Csv => true,
+        _ => false,
+    };
+    let by_recording = (facts.records.iter())
+        .filter(|record| {
+            Some(record.start.own_day() - 1) > by_mark
+                && super::activities::has_begun(record, rules.timezone, now)
+        })
+        .filter(shows_an_upload)
         .map(|record| record.start.own_day() - 1)
         .max();
     by_mark.max(by_patience).max(by_recording)

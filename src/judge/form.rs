@@ -14,6 +14,7 @@ use crate::model::labels::TsbZone;
 use crate::model::metric::{Metric, Series};
 use crate::model::plan::Workout;
 use crate::model::summary::{ChartRange, FormCurve, FormPoint, LoadStatus, TodaySoFar, ZonedForm};
+use crate::model::text::joined;
 use crate::model::units::{Load, Measure, Metres, Seconds, Unit, round};
 
 /// Three time constants of the default CTL: by then a start from zero is 95% forgotten.
@@ -183,7 +184,7 @@ impl Form {
             ramp_7d: ctl_before(7).map(|then| round(current.ctl - then, 1)),
             monotony: monotony.filter(|monotony| monotony.is_finite()).map(|monotony| round(monotony, 2)),
             estimates: history.basis,
-            note: notes.into_iter().flatten().reduce(|first, second| format!("{first} {second}")),
+            note: joined(notes),
             history_30d: self.closed_days().iter().rev().take(30).map(FormDay::point).collect(),
         };
         Some(Row::plain(calendar.today, status.tsb_zone, status))

@@ -7,6 +7,7 @@ use crate::model::day::{Day, Moment};
 use crate::model::facts::{Facts, Rules, SyncStatus};
 use crate::model::judgment::{Freshness, Row, StoreState};
 use crate::model::labels::Currency;
+use crate::model::text::joined;
 use crate::model::units::Unit;
 
 const CLOSED_WITHIN_DAYS: i64 = 2;
@@ -69,7 +70,7 @@ pub fn at(state: &StoreState, now: Moment) -> Freshness {
         Some(day) if state.uses_garmin => garmin_trouble(state, day),
         _ => data_trouble(state, today),
     };
-    let note = unattended.into_iter().chain(lacking).reduce(|first, second| format!("{first} {second}"));
+    let note = joined([unattended, lacking]);
     Freshness { stale: note.is_some(), note, ..state.freshness.clone() }
 }
 

@@ -84,6 +84,9 @@ pub fn compare(metric: Metric, series: &Series, a: Span, b: Span, units: Unit) -
         direction,
         cohens_d: d.map(|d| bands::shown(d, 2, |it| bands::magnitude(Some(it)))),
         magnitude: bands::magnitude(d),
+        note: spread_b.filter(|b| b.mean < 0.0).map(|_| {
+            "b's mean is negative, so delta_pct misleads: quote the means and the direction.".to_owned()
+        }),
     }
 }
 

@@ -47,6 +47,12 @@ pub struct PlanProgress {
     pub unplanned_count: usize,
 }
 
+impl PlanProgress {
+    pub fn week_number(&self, week: &Week) -> i64 {
+        (week.start - self.first_day.monday()) / 7 + 1
+    }
+}
+
 #[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Projection {
@@ -244,4 +250,6 @@ pub struct Comparison {
     pub direction: Direction,
     pub cohens_d: Option<f64>,
     pub magnitude: Magnitude,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }

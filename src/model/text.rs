@@ -42,6 +42,11 @@ pub fn listing(items: &[String]) -> String {
     }
 }
 
+/// The sentences that there are, as one note.
+pub fn joined(sentences: impl IntoIterator<Item = Option<String>>) -> Option<String> {
+    sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

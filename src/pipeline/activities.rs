@@ -37,22 +37,14 @@ impl Pipeline<'_> {
                 (Imported::default(), Vec::new(), HashSet::new());
             let zone = self.setup.rules(transaction.facts())?.timezone;
             for mut batch in batches {
-                // An export is as recent as its newest activity.
-                let from_export = batch.records.iter().filter(|record| record.fact.source == Source::Export);
-                let edition = from_export
-                    .filter_map(|record| record.fact.start.utc())
-                    .max()
-                    .map_or(0, |it| it.timestamp());
+                // An export or a CSV is as recent as its newest activity.
+                let newest = batch.records.iter().map(|record| record.fact.start.local(chrono_tz::UTC)).max();
+                let edition = newest.map_or(0, |newest| newest.and_utc().timestamp());
                 for record in std::mem::take(&mut batch.records) {
                     imported.read += 1;
-                    match transaction.save_record(
-                        &record,
-                        if record.fact.source == Source::Export { edition } else { 0 },
-                    )? {
+                    match transaction.save_record(&record, edition)? {
                         Saved::Same => imported.known += 1,
-                        Saved::New | Saved::Changed => {
-                            fresh.push((record.fact.id, record.fact.start.local(zone)))
-                        }
+                        _ => fresh.push((record.fact.id, record.fact.start.local(zone))),
                     }
                 }
                 let nights = batch.nightly_hrv.iter().map(|&(at, hrv)| WithRaw {

@@ -1,5 +1,6 @@
 //! What goes into `judgment_changes`, and the cause in a person's words.
 
+use crate::model::activity::Sport;
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::{Change, Judgment, Kind, PlanDay, SUMMARISED};
 use crate::model::labels::{Execution, Position, Readiness, Verdict};
@@ -118,7 +119,8 @@ fn explain(row: &Judgment, old_label: &str, is_new_day: bool, cause: Cause, toda
 
 fn explain_verdict(row: &Judgment, old: Verdict, cause: Cause, today: Day) -> Option<String> {
     let day: PlanDay = serde_json::from_str(&row.detail).ok()?;
-    let noun = day.sport.map_or("session", |sport| sport.noun());
+    let sport = if day.execution == Some(Execution::Walked) { Some(Sport::Walk) } else { day.sport };
+    let noun = sport.map_or("session", Sport::noun);
     let by_plan = matches!(cause, Cause::PlanImported | Cause::PlanReread | Cause::PlanEdited);
     Some(match (old, row.label.parse().ok()?, cause) {
         (_, Verdict::Rest, Cause::PlanEdited) if day.execution == Some(Execution::Excused) => {

@@ -156,8 +156,8 @@ impl Athlete {
 
     fn night(&mut self, day: Day, is_ill: bool) {
         self.strain *= 0.75;
-        let toll = (self.strain - 2.4) * 0.35 + if is_ill { 4.0 } else { 0.0 };
-        let hours = 7.4 + 0.55 * self.noise() - if is_ill { 1.6 } else { 0.0 };
+        let toll = (self.strain - 2.4) * 0.35 + if is_ill { 5.5 } else { 0.0 };
+        let hours = 7.4 + 0.55 * self.noise() - if is_ill { 2.1 } else { 0.0 };
         let mut around = |level: f64, per_toll: f64, sd: f64| level + per_toll * toll + sd * self.noise();
         let mut rows: Vec<(Family, Value)> = vec![
             (

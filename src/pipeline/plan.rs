@@ -1,5 +1,7 @@
 //! Importing and editing the plan.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Cause, Pipeline, Publication};
@@ -22,15 +24,15 @@ pub struct ImportRules {
     pub from_feed: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     Started,
     Unchanged,
     Rewritten,
-    /// With how many of the file's earlier workouts differ from what is kept, and how many edits still apply.
+    /// With how many of the file's earlier workouts differ from what is kept, and the coming days that are edited.
     ReplacedFromToday {
         past_differences: usize,
-        edits: usize,
+        edited_days: Vec<Day>,
     },
 }
 
@@ -53,6 +55,14 @@ impl Pipeline<'_> {
             Some(plan) if plan.workouts == workouts || edited(&plan) == workouts => (plan, Effect::Unchanged),
             Some(plan) if is_running(&plan) && rules.rewrite_past => {
                 (Plan { workouts, ..plan }, Effect::Rewritten)
+            }
+            Some(plan) if is_running(&plan) && workouts.iter().all(|workout| workout.date < today) => {
+                // A feed runs dry while its last workout is still ahead of our clock.
+                ensure!(
+                    rules.from_feed,
+                    "the file ends before today, so it would erase the rest of the active plan; check its dates, or pass --new"
+                );
+                (plan, Effect::Unchanged)
             }
             Some(plan) if is_running(&plan) => {
                 // Today's verdicts decide what is kept, so they must be current.
@@ -162,7 +172,7 @@ fn is_earlier_move(edit: &Edit, later: &Edit) -> bool {
 
 fn replace_from(
     today: Day,
-    plan: Plan,
+    mut plan: Plan,
     incoming: Vec<Workout>,
     done_today: &[String],
     from_feed: bool,
@@ -172,6 +182,13 @@ fn replace_from(
     let as_edited = edited(&plan);
     let past_differences =
         past.iter().filter(|it| !plan.workouts.contains(it) && !as_edited.contains(it)).count();
+    // A day that the athlete has changed in the file is a later word than an edit of it. A feed's is not.
+    let is_changed_in_file = |day: Day| {
+        let [new, old, shown] =
+            [&incoming, &plan.workouts, &as_edited].map(|it| Span::day(day).cut(it, |it| it.date));
+        !from_feed && day >= today && (day > today || done_today.is_empty()) && new != old && new != shown
+    };
+    plan.edits.retain(|edit| !matches!(edit, Edit::Set { date, .. } if is_changed_in_file(*date)));
     let keeps_today = from_feed && !incoming.iter().any(|workout| workout.date == today);
     let mut workouts = plan.workouts;
     workouts
@@ -186,8 +203,12 @@ fn replace_from(
     }
     workouts.extend(incoming);
     tidy(&mut workouts);
-    let edits = plan.edits.iter().filter(|edit| edit.touches(Span { from: today, to: Day::LATEST })).count();
-    (Plan { workouts, ..plan }, Effect::ReplacedFromToday { past_differences, edits })
+    let edited_days: BTreeSet<Day> =
+        plan.edits.iter().flat_map(Edit::days).filter(|day| *day >= today).collect();
+    (
+        Plan { workouts, ..plan },
+        Effect::ReplacedFromToday { past_differences, edited_days: edited_days.into_iter().collect() },
+    )
 }
 
 fn workouts_on(plan: &Plan, day: Day) -> Vec<Workout> {

@@ -41,6 +41,8 @@ impl Document for PlanSourceState {
 pub enum Saved {
     New,
     Changed,
+    /// It had been marked as deleted.
+    Restored,
     Same,
 }
 
@@ -182,7 +184,11 @@ impl Transaction<'_> {
                 if fact == *stored && *stored_edition == edition {
                     return Ok(Saved::Same);
                 }
-                if fact == *stored { Saved::Same } else { Saved::Changed }
+                match stored {
+                    _ if stored.deleted => Saved::Restored,
+                    _ if fact == *stored => Saved::Same,
+                    _ => Saved::Changed,
+                }
             }
         };
         let row = params![source, id, fact.start.own_day(), edition, serde_json::to_string(&fact)?];

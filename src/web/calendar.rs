@@ -47,10 +47,10 @@ pub fn plan(view: &View, plan: &PlanProgress, feed_path: &str) -> Result<Markup>
                 span { "* with a remark" } span { "Select a day for its reason" }
             }
             div.week.names aria-hidden="true" { div {} @for name in ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"] { div { (name) } } }
-            @for (week, number) in weeks.iter().zip(first + 1..) {
+            @for week in weeks {
                 div.week {
                     div.total {
-                        h3 { "Week " (number) " " small { (week.start.date().format("%-d %b")) } }
+                        h3 { "Week " (plan.week_number(week)) " " small { (week.start.date().format("%-d %b")) } }
                         span { (week.volume_text) }
                         progress aria-hidden="true" max=(week.workouts.max(1)) value=(week.done) {}
                     }

@@ -63,6 +63,9 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
                 .doubts
                 .note(&place, format!("is timed in UTC, and takes its day from {zone} (athlete.timezone)"));
         }
+        if is_endless(event) {
+            draft.doubts.note(&place, "repeats without end, so it is taken for a year".to_owned());
+        }
         // Runna's description opens "Long Run • 19km • 1h50m - 2h0m", and the steps follow.
         let (opening, steps) = description.split_once('\n').unwrap_or((description, ""));
         let kind = opening.split_once('•').and_then(|(category, _)| vocabulary::kind(&normalised(category)));
@@ -84,7 +87,16 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
 
 fn parse(text: &str) -> Result<Calendar> {
     let mut depth: usize = 0;
-    let lines: Vec<&str> = text.split(['\r', '\n']).filter(|line| !line.is_empty()).collect();
+    // Space at the end of a line matters only in free text, where the line may be folded.
+    let tidy = |line| {
+        if pattern!(r"(?i)^(?:BEGIN|END|DT|RRULE|EXDATE|RECURRENCE|STATUS)").is_match(line) {
+            str::trim_end(line)
+        } else {
+            line
+        }
+    };
+    let lines: Vec<&str> =
+        text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(tidy).collect();
     for line in &lines {
         let starts = |word: &str| {
             line.trim_start().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
@@ -114,6 +126,10 @@ fn day_of(time: &DatePerhapsTime, zone: Tz) -> Day {
     }
 }
 
+fn is_endless(event: &Event) -> bool {
+    event.property_value("RRULE").is_some_and(|rule| !rule.contains("COUNT") && !rule.contains("UNTIL"))
+}
+
 fn occurrences(event: &Event, start: &DatePerhapsTime, zone: Tz, today: Day) -> Result<Vec<Day>> {
     let first = day_of(start, zone);
     let rule = event.property_value("RRULE");
@@ -125,7 +141,7 @@ fn occurrences(event: &Event, start: &DatePerhapsTime, zone: Tz, today: Day) -> 
     }
     let series =
         event.get_recurrence().map_err(|error| anyhow!("its repeat rule cannot be read ({error})"))?;
-    let is_endless = rule.is_some_and(|rule| !rule.contains("COUNT") && !rule.contains("UNTIL"));
+    let is_endless = is_endless(event);
     let is_utc = matches!(start, DatePerhapsTime::DateTime(CalendarDateTime::Utc(_)));
     let found = series.all(MOST_OCCURRENCES);
     ensure!(is_endless || !found.limited, "it repeats more than {MOST_OCCURRENCES} times");

@@ -25,6 +25,8 @@ pub struct Columns {
     pub pace_unit: Option<Unit>,
     /// TrainingPeaks lists what was done beside what was planned, and its titles hold no totals.
     pub training_peaks: bool,
+    /// How many columns are named after a sport, as in `Date, Swim, Bike, Run`.
+    pub named_for_sports: usize,
     /// Named columns that say nothing that formd reads.
     pub unused: Vec<String>,
 }
@@ -44,7 +46,10 @@ pub fn unit_in(header: &Line) -> Option<Unit> {
 impl Columns {
     pub fn of(header: &Line) -> Option<Columns> {
         let words: Vec<Vec<String>> = header.cells.iter().map(|name| words_of(name)).collect();
-        let is_unit = |word: &str| quantity::length_of(word).is_some() || quantity::time_of(word).is_some();
+        // In a header, "hr" is a heart rate.
+        let is_unit = |word: &str| {
+            word != "hr" && (quantity::length_of(word).is_some() || quantity::time_of(word).is_some())
+        };
         let is_filler = |word: &str| {
             is_unit(word)
                 || ["planned", "target", "in", "per", "m", "mm", "ss", "hh", "bpm", "yyyy", "dd"]
@@ -79,6 +84,7 @@ impl Columns {
             max_hr: find("maxhr hrmax hrcap maxheartrate heartratecap"),
             time_done: exactly("timetotalinhours"),
             training_peaks: exactly("workoutday").and(exactly("plannedduration")).is_some(),
+            named_for_sports: names.iter().filter(|name| vocabulary::sport(name).is_some()).count(),
             ..Columns::default()
         };
         let notes =

@@ -44,6 +44,16 @@ impl Header {
         })
     }
 
+    /// The cells to the left of the days, which label the line.
+    fn labels(&self, line: &Line) -> String {
+        line.cells[..self.first_column.min(line.cells.len())].join(" ").to_lowercase()
+    }
+
+    /// A line of dates above a week's workouts, as in a wall calendar.
+    fn is_date_line(&self, line: &Line) -> bool {
+        self.cells(line).all(|cell| dates::spelt(cell).is_some())
+    }
+
     fn cells<'a>(&self, line: &'a Line) -> impl Iterator<Item = &'a str> {
         (self.first_column..self.first_column + 7).map(|column| line.cell(column))
     }
@@ -67,7 +77,10 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
     let mut steps_by_name: HashMap<&str, &str> = HashMap::new();
 
     for (week, start) in weeks.iter().zip(starts(&weeks, header, grid, options)?) {
-        for (row, line) in week.iter().enumerate() {
+        let rows: Vec<&&Line> = week.iter().filter(|line| !grid.is_date_line(line)).collect();
+        for line in &rows {
+            // A week with a line for each sport names it beside the week's number.
+            let sport = vocabulary::sport(&grid.labels(line)).filter(|_| rows.len() > 1);
             for (offset, cell) in (0..).zip(grid.cells(line)) {
                 let (date, text) = dated(cell).unwrap_or((start + offset, cell));
                 let notes = match text.split_once('\n') {
@@ -77,12 +90,10 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
                     }
                     None => steps_by_name.get(text).copied().unwrap_or_default(),
                 };
-                if row == 0 || !text.is_empty() {
-                    let place =
-                        format!("line {}, {}", line.number, header.cell(grid.first_column + offset as usize));
-                    let text = if text.is_empty() { "Rest" } else { text };
-                    draft.add(&place, date, &Entry { notes, ..Entry::new(text, units) })?;
-                }
+                let place =
+                    format!("line {}, {}", line.number, header.cell(grid.first_column + offset as usize));
+                let text = if text.is_empty() { "Rest" } else { text };
+                draft.add(&place, date, &Entry { notes, sport, ..Entry::new(text, units) })?;
             }
         }
     }
@@ -92,9 +103,12 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
 /// The lines of each week. An unlabelled line belongs to the week above it, unless it is past the last week.
 fn weeks<'a>(body: &'a [Line], header: &Line, grid: &Header, draft: &mut Draft) -> Vec<Vec<&'a Line>> {
     let is_total = |line: &Line| {
-        pattern!(r"(?i)^(?:(?:grand )?totals?|sum|notes?|key|legend)\b")
-            .is_match(line.filled().next().unwrap_or_default())
+        pattern!(
+            r"^\s*(?:(?:grand )?totals?|sum|notes?|key|legend)\b|\b(?:actuals?|done|completed|results?)\b"
+        )
+        .is_match(&grid.labels(line))
     };
+    let by_date_lines = body.iter().any(|line| grid.is_date_line(line));
     let has_days = |line: &Line| grid.cells(line).any(|cell| !cell.is_empty());
     let labelled = grid.week.is_some() && body.iter().any(|line| !line.cell(grid.week).is_empty());
     let opens_week = |line: &Line| {
@@ -102,18 +116,35 @@ fn weeks<'a>(body: &'a [Line], header: &Line, grid: &Header, draft: &mut Draft) 
         // A week with nothing in it still has a number or a date; a phase's heading has neither.
         let is_empty_week =
             dates::spelt(label).is_some() || pattern!(r"(?i)^(?:w\w*\.? ?)?[0-9]+$").is_match(label);
-        !is_total(line) && if has_days(line) { !labelled || !label.is_empty() } else { is_empty_week }
+        match has_days(line) {
+            _ if by_date_lines => grid.is_date_line(line),
+            true => !is_total(line) && (!labelled || !label.is_empty()),
+            false => is_empty_week,
+        }
     };
     let last_week = body.iter().rposition(opens_week).unwrap_or(0);
+    let same_label = |week: &[&Line], line: &Line| {
+        line.cell(grid.week).contains(|c: char| c.is_ascii_digit())
+            && week[0].cell(grid.week) == line.cell(grid.week)
+    };
     let mut weeks: Vec<Vec<&Line>> = Vec::new();
     for (index, line) in body.iter().enumerate().filter(|(_, line)| line.cells != header.cells) {
         match weeks.last_mut() {
+            Some(week) if same_label(week, line) && !is_total(line) => week.push(line),
             _ if opens_week(line) => weeks.push(vec![line]),
             _ if !has_days(line) => {}
-            Some(week) if index < last_week && !is_total(line) => week.push(line),
-            _ => draft
-                .doubts
-                .note(&format!("line {}", line.number), "not part of a week, so passed over".to_owned()),
+            Some(week)
+                if !is_total(line)
+                    && (index < last_week
+                        || by_date_lines
+                        || vocabulary::sport(&grid.labels(line)).is_some()) =>
+            {
+                week.push(line)
+            }
+            _ => draft.doubts.note(
+                &format!("line {}", line.number),
+                "not part of what is planned, so passed over".to_owned(),
+            ),
         }
     }
     weeks
@@ -128,7 +159,7 @@ fn starts(weeks: &[Vec<&Line>], header: &Line, grid: &Header, options: Options) 
         return Ok(starts);
     }
     let is_dated = |column: &usize| weeks.iter().all(|week| dates::spelt(week[0].cell(*column)).is_some());
-    if let Some(column) = (0..grid.first_column).find(is_dated) {
+    if let Some(column) = [grid.first_column].into_iter().chain(0..grid.first_column).find(is_dated) {
         let written: Vec<Written> =
             dates::column(weeks.iter().map(|week| (week[0].number, week[0].cell(column))))?;
         // A week may be labelled by any of its days, such as its last.

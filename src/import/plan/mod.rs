@@ -116,16 +116,16 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
         calendar::read(&text, options)?
     } else {
         ensure!(sheet::is_zip(bytes) || !text.trim().is_empty(), "it is empty");
-        match sheet::find(bytes, layout)? {
-            Some((lines, (header, Layout::Rows(columns)))) => {
-                rows::read(&lines[header..], &columns, options)?
-            }
-            Some((lines, (header, Layout::Grid(grid)))) => grid::read(&lines[header..], &grid, options)?,
-            None => bail!(
-                "no plan was found in it: it needs a header row with `date` and `workout`, or with the seven weekdays, \
-                 or to be an iCalendar file"
-            ),
-        }
+        let found = sheet::find(bytes, layout)?.context(
+            "no plan was found in it: it needs a header row with `date` and `workout`, or with the seven weekdays, \
+             or to be an iCalendar file",
+        )?;
+        let mut draft = match &found.layout {
+            (header, Layout::Rows(columns)) => rows::read(&found.lines[*header..], columns, options)?,
+            (header, Layout::Grid(grid)) => grid::read(&found.lines[*header..], grid, options)?,
+        };
+        found.caution().into_iter().for_each(|caution| draft.doubts.note("", caution));
+        draft
     };
     tidy(&mut draft.workouts);
     let span = span_of(&draft.workouts).context("it has no workouts")?;

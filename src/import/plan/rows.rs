@@ -22,6 +22,11 @@ pub const NO_TARGET: &str = "none";
 pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft> {
     let mut draft = Draft::default();
     let (header, body) = lines.split_first().context("it is empty")?;
+    ensure!(
+        columns.named_for_sports < 2,
+        "line {}: there is a column for each sport; give each workout a row of its own, under `date`, `sport` and `workout`",
+        header.number
+    );
     let mut rows: Vec<&Line> = Vec::new();
     for line in body.iter().filter(|line| line.cells != header.cells) {
         if line.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {

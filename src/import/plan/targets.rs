@@ -139,7 +139,11 @@ impl Figures<'_> {
             r"(?:\b(?<count>[0-9]{{1,3}})\s*(?:x|\*|reps of:?\s*•?)\s*\(?\s*(?<size>{NUMBER})(?<clock>:[0-5][0-9])?\s*(?<unit>{UNIT})?|\b(?<size2>{NUMBER})\s*(?<unit2>{UNIT})\s*[x*]\s*(?<count2>[0-9]{{1,2}})\b)(?<strides>\s*(?:hill )?(?:strides|sprints|pick-?ups))?(?:[^0-9+;]*?(?:/|\bwith\b|\(|,|\boff\b)\s*(?<pause>{NUMBER})\s*(?<pause_unit>{UNIT})\s*(?:jog|rec|rest|walk|float|off|easy\s*(?:jog|rec|between|$|\)))\w*)?"
         ));
         let (mut first, mut lengths) = (None, Vec::new());
-        let text = std::mem::take(&mut self.rest);
+        let sets_of_sets = pattern!(r"\b([0-9]{1,2})\s*x\s*\(\s*([0-9]{1,2})\s*x");
+        let multiplied = |found: &Captures| {
+            format!("{} x", [&found[1], &found[2]].iter().flat_map(|it| it.parse::<u32>()).product::<u32>())
+        };
+        let text = sets_of_sets.replace_all(&self.rest, multiplied).into_owned();
         for found in set.captures_iter(&text).filter(|found| found.name("strides").is_none()) {
             let part = |names: &[&str]| {
                 names.iter().find_map(|name| found.name(name)).map_or("", |part| part.as_str())
@@ -174,7 +178,13 @@ impl Figures<'_> {
         let amounts = pattern!(&format!(
             r"(?<minus>(?:^|[\s(:])-)?(?:\b(?<clock>[0-9]{{1,3}}:[0-5][0-9](?::[0-5][0-9])?)(?:\s*(?:h|hrs?|hours?|mins?)\b)?|\b(?<compound>[0-9]+\s*(?:h|hrs?|hours?)\s*[0-5]?[0-9]\s*(?:minutes?|mins?|m)|[0-9]+h[0-5][0-9])\b|(?<low>{NUMBER})(?:\s*(?:-|to)\s*(?<high>{NUMBER}))?[\s-]*(?<unit>{UNIT}))"
         ));
-        let text = self.rest.clone();
+        let stated = pattern!(&format!(
+            r"\btotal(?: of)?:?\s*({NUMBER}\s*{UNIT})|({NUMBER}\s*{UNIT})\s*(?:in )?total\b"
+        ));
+        let stated = stated
+            .captures(&self.rest)
+            .and_then(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned()));
+        let text = stated.clone().unwrap_or(self.rest.clone());
         let (mut lengths, mut first_end) = (Vec::new(), None);
         for found in amounts.captures_iter(&text) {
             let whole = found[0].trim_start_matches([' ', '(', ':']);
@@ -201,11 +211,17 @@ impl Figures<'_> {
         let several_alike = distances(&lengths).count() > 1 || times(&lengths).count() > 1;
         let names_a_part =
             pattern!(r"\b(?:warm|cool|with|incl\w*|last|first|middle)").is_match(after) && lengths.len() > 1;
-        let has_parts = repeats.is_some() || several_alike || names_a_part || (is_sum && lengths.len() > 1);
+        let has_parts = stated.is_some()
+            || repeats.is_some()
+            || several_alike
+            || names_a_part
+            || (is_sum && lengths.len() > 1);
         if is_sum {
             lengths.extend(of_repeats);
         } else if has_parts {
-            lengths.truncate(1);
+            // The first figure is the total, unless the others do not fit inside it.
+            let first = distances(&lengths).next().unwrap_or_default();
+            lengths.truncate(usize::from(distances(&lengths).sum::<Metres>() <= first * 2.0));
         }
         let (distance, duration) = match (is_sum, distances(&lengths).count()) {
             (true, 0) => (None, Some(times(&lengths).sum())),
@@ -241,7 +257,7 @@ impl Figures<'_> {
             .concat();
         let is_about_running = vocabulary::kind(&words).is_some()
             || vocabulary::sport(&words).is_some()
-            || words.trim() == "pace";
+            || words.trim().ends_with("pace");
         let (Ok(low), true) = (found["low"].parse::<f64>(), words.trim().is_empty() || is_about_running)
         else {
             return Ok(None);

@@ -12,6 +12,7 @@ use crate::model::text::{headline, pattern};
 use crate::model::units::{Bpm, Metres, Seconds, Unit};
 
 const LONGEST_TEXT: usize = 4000;
+const LONGEST_SWIM: Metres = Metres(50_000.0);
 /// A run with no word on its type is long from here, and easy below.
 const LONG_FROM: (Metres, Seconds) = (Metres(16_000.0), Seconds(90.0 * 60.0));
 
@@ -83,44 +84,65 @@ pub fn read(date: Day, entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Wo
         entry.text.len() <= LONGEST_TEXT,
         "the workout's text is over the limit of {LONGEST_TEXT} characters"
     );
-    let (title, steps) = entry.text.split_once('\n').unwrap_or((entry.text, ""));
+    ensure!(
+        !pattern!(r"^#[A-Z/0]+[!?]?$").is_match(entry.text),
+        "{} is a spreadsheet's error, not a workout",
+        entry.text
+    );
+    let sessions = sessions(entry.text);
+    let (title, steps) = sessions[0].split_once('\n').unwrap_or((sessions[0], ""));
     let notes: String = steps.chars().chain(['\n']).chain(entry.notes.chars().take(LONGEST_TEXT)).collect();
-    match &sessions(title)[..] {
-        [first, ..] if entry.single => Ok(vec![workout(date, entry.text, first, &notes, entry, doubts)?]),
-        [_] | [] => Ok(vec![workout(date, entry.text, title, &notes, entry, doubts)?]),
-        several => several.iter().map(|text| workout(date, text, text, "", entry, doubts)).collect(),
+    if sessions.len() > 1 && !entry.single {
+        return sessions
+            .iter()
+            .map(|text| workout(date, text, text.lines().next().unwrap_or(text), "", entry, doubts))
+            .collect();
     }
+    if let Some(second) = sessions.get(1) {
+        doubts.push(format!(
+            "a row is one workout, so {:?} is not graded; give it a row of its own",
+            headline(second)
+        ));
+    }
+    Ok(vec![workout(date, entry.text, title, &notes, entry, doubts)?])
 }
 
-/// Splits at `+` where the sport changes, and between a morning and an evening run.
-fn sessions(title: &str) -> Vec<&str> {
-    let sport_of = |text: &str| {
-        let text = vocabulary::without_asides(&normalised(text));
-        let by_default = (vocabulary::kind(&text).is_some() || text.contains(|c: char| c.is_ascii_digit()))
-            .then_some(Sport::Run);
-        let cross = vocabulary::is_cross(&text).then_some(Sport::Other);
-        cross.or(vocabulary::sport(&text).filter(|sport| *sport != Sport::Walk)).or(by_default)
+/// Splits where the sport changes, and between a morning and an evening run. There is always a first part.
+fn sessions(text: &str) -> Vec<&str> {
+    let words = |text: &str| vocabulary::without_asides(&normalised(text));
+    let named_sport = |text: &str| {
+        let cross = vocabulary::is_cross(&words(text)).then_some(Sport::Other);
+        cross.or(vocabulary::sport(&words(text)).filter(|sport| *sport != Sport::Walk))
     };
-    let names_sport = |text: &str| {
-        vocabulary::sport(&normalised(text)).is_some() || vocabulary::is_cross(&normalised(text))
-    };
-    let is_double = pattern!(r"(?i)(?:^|[^0-9 ] ?|[a-z] )\bam\b.*\bpm\b").is_match(title);
+    let has_figure = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let reads_as_a_run =
+        |text: &str| pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b|\b(?:easy|tempo|long)\b").is_match(&words(text));
+    if vocabulary::is_multisport(&words(text)) {
+        return vec![text];
+    }
+    let is_double = pattern!(r"(?is)(?:^|[^0-9 ] ?|[a-z] )\bam\b.*\bpm\b").is_match(text);
+    let joints: Vec<_> =
+        pattern!(r"(?i)\s*(?:[;+&\n]|, |\s/\s|\s(?:then|and)\s)\s*").find_iter(text).take(20).collect();
     let (mut sessions, mut start) = (Vec::new(), 0);
-    for joint in pattern!(r"\s\+\s|\s*[;,/+&]\s*").find_iter(title) {
-        let (before, after) = (&title[start..joint.start()], &title[joint.end()..]);
-        let next = after.split(" + ").next().unwrap_or(after);
-        let changes_sport = joint.as_str().contains('+')
-            && sport_of(before).zip(sport_of(next)).is_some_and(|(a, b)| a != b)
-            && (names_sport(next)
-                || pattern!(r"(?i)[0-9]\s*(?:km?|mi|miles?)\b").is_match(next) && !next.contains('x'));
-        let is_evening =
-            is_double && sessions.is_empty() && pattern!(r"(?i)^[^;,/+&]*\bpm\b").is_match(after);
-        if changes_sport || is_evening {
+    for (index, joint) in joints.iter().enumerate() {
+        let before = &text[start..joint.start()];
+        let next = &text[joint.end()..joints.get(index + 1).map_or(text.len(), |next| next.start())];
+        // A plus sign joins sessions. Other marks may be prose, so both sides must name a sport and a figure.
+        let is_plus = joint.as_str().contains('+');
+        let sport = |part: &str, is_first: bool| match is_plus {
+            true => named_sport(part)
+                .or(((is_first || !part.contains('x')) && reads_as_a_run(part)).then_some(Sport::Run)),
+            false => named_sport(part).filter(|_| has_figure(part) && !part.starts_with(['-', '•'])),
+        };
+        let (first, second) = (sport(before, true), sport(next, false));
+        let swims_on = first == Some(Sport::Swim) && named_sport(next).is_none();
+        let is_evening = is_double && sessions.is_empty() && pattern!(r"(?i)\bpm\b").is_match(next);
+        if (first.zip(second).is_some_and(|(a, b)| a != b) && !swims_on) || is_evening {
             sessions.push(before.trim());
             start = joint.end();
         }
     }
-    sessions.push(title[start..].trim());
+    sessions.push(text[start..].trim());
     sessions
 }
 
@@ -147,7 +169,8 @@ fn workout(
     let before_recovery = pattern!(r"x\s*[0-9].*").replace(&words, "");
     let named = vocabulary::sport(&before_recovery)
         .or(vocabulary::sport(&words).filter(|sport| *sport != Sport::Walk));
-    let whole_event = (is_cross || multisport && named.is_none()).then_some(Sport::Other);
+    let whole_event =
+        (is_cross || multisport && (named.is_none() || words.contains("race"))).then_some(Sport::Other);
     let sport = entry.sport.or(whole_event).or(named).unwrap_or(Sport::Run);
 
     // In "Rolling 400s • 8km" the total follows the last bullet, and the numbers before it are part of a name.
@@ -160,12 +183,24 @@ fn workout(
     let max_hr = figures.heart_rate_cap().or_else(|error| entry.max_hr.map(Some).ok_or(error))?;
     let pace = figures.pace().or_else(|error| if entry.pace.is_open() { Err(error) } else { Ok(None) })?;
     let totals = figures.totals(!entry.distance.is_open() || !entry.duration.is_open())?;
+    // The legs' figures are no total.
+    let totals = if multisport && sport == Sport::Other { Totals::default() } else { totals };
+    let contradicted = match (entry.distance, totals.distance.filter(|_| !totals.has_parts)) {
+        (Given::Some(given), Some(written)) => (given / written - 1.0).abs() > 0.05,
+        _ => vocabulary::is_rest(&normalised(title)),
+    };
+    doubts.extend(
+        contradicted
+            .then(|| format!("the columns disagree with {:?}, and the columns are used", headline(text))),
+    );
     let said = vocabulary::kind(&words);
     let named_distance = vocabulary::named_distance(&words).filter(|_| sport == Sport::Run);
     let noted = from_notes(notes, sport, entry.units);
     let is_bare = totals.distance.is_none() && totals.duration.is_none() && !has_target;
-    let is_race =
-        multisport || (named_distance.is_some() && said.is_none() && !vocabulary::is_at_race_pace(&words));
+    let is_that_far = named_distance.is_some_and(|named| {
+        entry.distance.or(totals.distance).is_none_or(|it| (it / named - 1.0).abs() < 0.02)
+    });
+    let is_race = multisport || (is_that_far && said.is_none() && !vocabulary::is_at_race_pace(&words));
     let kind = entry
         .kind
         .or(is_cross.then_some(WorkoutType::Cross))
@@ -192,6 +227,12 @@ fn workout(
     let pace = entry.pace.or(pace.or(noted_pace));
     let repeats = totals.repeats.or(noted.0.repeats.filter(|_| is_hard));
     let in_parts = entry.paced_in_parts || totals.has_parts || (noted.0.has_parts && (is_hard || from_notes));
+    let is_too_far = sport == Sport::Swim && distance > Some(LONGEST_SWIM);
+    ensure!(
+        !is_too_far,
+        "a swim of {} cannot be meant; give metres as in 800 m",
+        Unit::Km.distance(distance.unwrap_or_default())
+    );
     if distance.is_none() && duration.is_none() && sport == Sport::Run {
         doubts.push(format!("{:?} has no total distance or time, so any run will do for it", headline(text)));
     }

@@ -66,6 +66,21 @@ fn workouts_are_read_from_their_words() {
         ("Olympic triathlon", "other race"),
         ("Rest or 3 km easy", "other rest"),
         ("OFF", "other rest"),
+        ("Travel day", "other rest"),
+        ("Marathon training run 18km", "run long 18.0 km"),
+        ("Race recovery 5km", "run easy 5.0 km"),
+        ("Race pace 10km", "run tempo 10.0 km"),
+        ("1/2 marathon", "run race 21.1 km"),
+        ("Race: swim 1.5km, bike 40km, run 10km", "other race"),
+        ("Trail run 2h, 1000m vert", "run long 2 h"),
+        ("4x2km @ 10K pace, total 14km", "run intervals 14.0 km"),
+        ("3 x (4 x 400m) w/ 200m jog", "run intervals"),
+        ("Track: 1600m, 1200m, 800m, 400m", "run intervals"),
+        ("Gym: treadmill 5km", "run easy 5.0 km"),
+        ("Swim 30min & Run 5km", "swim swim 30 min + run easy 5.0 km"),
+        ("Bike 40km then run 5km", "ride ride 40.0 km + run easy 5.0 km"),
+        ("Swim 2000m\nRun 8km", "swim swim 2000 m + run easy 8.0 km"),
+        ("Strength + 5km easy", "strength strength + run easy 5.0 km"),
         ("Off-road 10 km", "run easy 10.0 km"),
     ];
     let imperial = [
@@ -73,6 +88,7 @@ fn workouts_are_read_from_their_words() {
         ("5 mi pace", "run tempo 5.0 mi"),
         ("6.5 mile run", "run easy 6.5 mi"),
         ("8 mi @ 7:45", "run easy 8.0 mi at 7:45/mi"),
+        ("3 1/2 miles easy", "run easy 3.5 mi"),
         ("45m easy", "run easy 45 min"),
         ("Marathon (26.2 mi)", "run race 26.2 mi"),
     ];
@@ -95,6 +111,8 @@ fn what_cannot_be_meant_or_told_is_refused() {
         ("8 easy", "no unit"),
         ("4.5", "no unit"),
         ("3 m run", "miles or minutes"),
+        ("Swim 800 km", "800 m"),
+        ("#DIV/0!", "spreadsheet"),
         ("5000 km", "1,000 km"),
     ];
     for (text, cause) in cases {

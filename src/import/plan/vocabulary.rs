@@ -11,14 +11,14 @@ pub fn without_asides(text: &str) -> String {
         r"\b(?:goal |target )?(?:[0-9.]+\s?k|(?:half[ -])?marathon|half|race|goal|hm)[ -](?:race )?(?:pace|effort)\b"
     );
     let aside = pattern!(
-        r"\b(?:race[ -](?:practice|prep\w*|sim\w*|week|rehearsal)|(?:pre|post|before)[ -]race|(?:bike|cycle) (?:path|trail|lane)|walk(?:ing)? (?:breaks?|rests?|recover\w*)|cross[ -]country|(?:z|zone |rpe ?|week |wk |day |#)[0-9]+(?:[-/]z?[0-9]+)*)\b|#[0-9]+"
+        r"\b(?:race[ -](?:recovery|practice|prep\w*|sim\w*|week|rehearsal)|(?:pre|post|before)[ -]race|(?:bike|cycle) (?:path|trail|lane)|walk(?:ing)? (?:breaks?|rests?|recover\w*)|cross[ -]country|[0-9]+ ?(?:m|ft) (?:of )?(?:vert\w*|elev\w*|climb\w*|ascent|gain|up)|(?:z|zone |rpe ?|week |wk |day |#)[0-9]+(?:[-/]z?[0-9]+)*)\b|#[0-9]+"
     );
-    aside.replace_all(&effort.replace_all(text, " pace "), " ").into_owned()
+    aside.replace_all(&effort.replace_all(text, " racepace "), " ").into_owned()
 }
 
 pub fn is_rest(text: &str) -> bool {
     let rest = pattern!(
-        r"^[\W_]*(?:$|(?:(?:full|complete|total|active) )?(?:rest|day off|off day|no run\w*|ruhe\w*|repos|descanso|rust\w*|riposo)\b|(?:off|free|none|x|0|0\.0+|pause|frei|travel|recovery day)[\W_]*$)"
+        r"^[\W_]*(?:$|(?:(?:full|complete|total|active) )?(?:rest|sick|ill|travel(?:ling)? day|(?:sports? )?massage|day off|off day|no run\w*|ruhe\w*|repos|descanso|rust\w*|riposo)\b|(?:off|free|none|n/a|x|0|0\.0+|pause|frei|travel|recovery day)[\W_]*$)"
     );
     rest.is_match(text)
 }
@@ -28,10 +28,11 @@ pub fn is_cross(text: &str) -> bool {
 }
 
 pub fn is_multisport(text: &str) -> bool {
-    pattern!(
-        r"\b(?:triathlon|duathlon|aquathlon|ironman|multi-?sport|swimrun|70\.3|(?:sprint|olympic) tri)\b"
-    )
-    .is_match(text)
+    pattern!(r"\brace\b.*\bswim\b.*\bbike\b.*\brun\b").is_match(text)
+        || pattern!(
+            r"\b(?:triathlon|duathlon|aquathlon|ironman|multi-?sport|swimrun|70\.3|(?:sprint|olympic) tri)\b"
+        )
+        .is_match(text)
 }
 
 /// The sport that is named first.
@@ -46,8 +47,12 @@ pub fn sport(text: &str) -> Option<Sport> {
     let before = &text[..first.get(0)?.start()];
     let is_afterthought =
         pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b.*(?:,|&|/|\(|\b(?:then|and|with|plus)\b)").is_match(before);
-    let run_walk = sport == Sport::Walk && pattern!(r"\b(?:run|jog)").is_match(text);
-    Some(if is_afterthought || run_walk { Sport::Run } else { sport })
+    let is_a_run_too = match sport {
+        Sport::Walk => pattern!(r"\b(?:run|jog)").is_match(text),
+        Sport::Strength => pattern!(r"^gym\W+treadmill").is_match(text),
+        _ => false,
+    };
+    Some(if is_afterthought || is_a_run_too { Sport::Run } else { sport })
 }
 
 /// The type that the words give, the most telling word first.
@@ -78,7 +83,7 @@ pub fn kind(text: &str) -> Option<WorkoutType> {
 
 /// "5 mi pace" is a run at race pace.
 pub fn is_at_race_pace(text: &str) -> bool {
-    pattern!(r"\b(?:mi|miles?|km|k|m|at|@)\s+pace\b").is_match(text)
+    pattern!(r"\b(?:(?:mi|miles?|km|k|m|at)\s+|race)pace\b").is_match(text)
 }
 
 pub fn named_distance(text: &str) -> Option<Metres> {

@@ -30,7 +30,7 @@ const HABIT_DAYS: i64 = 56;
 const UNTIMED_WORKOUT: Seconds = Seconds(45.0 * 60.0);
 
 /// What an ordinary hour of a sport scores, and an ordinary pace for it.
-fn ordinary(sport: Sport) -> (Load, Pace) {
+pub fn ordinary(sport: Sport) -> (Load, Pace) {
     match sport {
         Sport::Run => (Load(65.0), Pace(345.0)),
         Sport::Ride => (Load(50.0), Pace(145.0)),

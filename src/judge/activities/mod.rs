@@ -16,6 +16,7 @@ use crate::model::labels::{Counted, LoadSource};
 use crate::model::summary::EstimateBasis;
 use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Unit};
 
+pub(super) use load::ordinary;
 pub use multisport::legs_cover;
 pub use plausibility::impossible;
 

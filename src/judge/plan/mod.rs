@@ -5,6 +5,8 @@ mod intensity;
 mod matching;
 mod outing;
 mod progress;
+#[cfg(test)]
+mod properties;
 mod verdict;
 
 use std::collections::HashSet;

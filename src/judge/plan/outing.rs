@@ -1,7 +1,7 @@
 //! An outing is what pays for a workout: one recording, or several with short stops between them.
 
 use super::edits::Prescription;
-use crate::judge::activities::Activity;
+use crate::judge::activities::{Activity, ordinary};
 use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
@@ -10,6 +10,8 @@ use crate::model::plan::{Length, Workout, WorkoutType};
 use crate::model::units::{Metres, Seconds, sum_known};
 
 const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
+/// How much faster or slower than ordinary an athlete may have gone.
+const PACE_MAY_DIFFER: f64 = 1.5;
 const LEAST_CROSS_TRAINING: Seconds = Seconds(10.0 * 60.0);
 /// A recording with no distance and less time than this is a button pressed by mistake.
 const LEAST_WITHOUT_DISTANCE: Seconds = Seconds(60.0);
@@ -43,6 +45,18 @@ impl Fit {
     }
 }
 
+/// Where the target was not measured: the most of it that the other measure allows. Ten minutes is no 30 km.
+fn at_best(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds>) -> Option<f64> {
+    let (_, pace) = ordinary(workout.sport);
+    match workout
+        .target()
+        .filter(|_| matches!(workout.sport, Sport::Run | Sport::Ride | Sport::Swim | Sport::Walk))?
+    {
+        Length::Distance(target) => Some(duration? / pace.over(target) * PACE_MAY_DIFFER),
+        Length::Time(target) => Some(pace.over(distance?) / target * PACE_MAY_DIFFER),
+    }
+}
+
 fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
     let distance = sum_known(parts.iter().map(|part| part.distance));
     let duration = sum_known(parts.iter().map(|part| part.duration));
@@ -51,6 +65,10 @@ fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
         (Some(Length::Distance(target)), Some(actual)) => Some(actual / target),
         _ => duration.zip(workout.duration).map(|(actual, target)| actual / target),
     };
+    let share =
+        share
+            .or(at_best(workout, distance, duration)
+                .filter(|share| bands::execution(*share) == Execution::Short));
     Fit { execution: share.map_or(Execution::OnTarget, bands::execution), share, distance, duration }
 }
 

@@ -75,6 +75,9 @@ fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
         }
         (_, _, Some((actual, target))) => against(actual / MINUTE, target / MINUTE, 0, "min"),
         (None, ..) => format!("{}, with no target to meet", amount.unwrap_or_else(|| "recorded".to_owned())),
+        _ if fit.execution == Execution::Short => {
+            format!("{}, which is too little for the target", amount.unwrap_or_default())
+        }
         _ => format!(
             "{}, with no figure to hold against the target",
             amount.unwrap_or_else(|| "recorded".to_owned())

@@ -32,6 +32,15 @@ impl Pass<'_> {
         let has_history = self.pipeline.writer.facts().has_records_of(Source::Garmin)?;
         let since =
             self.cursor.listed_on.filter(|_| has_history).map(|listed| reach.min(listed - POLL_OVERLAP_DAYS));
+        if is_review && self.cursor.older_activities == Backfill::Done {
+            // History may only have seemed to end, on a page that a fault had emptied.
+            self.cursor.older_activities = self
+                .pipeline
+                .writer
+                .facts()
+                .first_day_of(Source::Garmin)?
+                .map_or(Backfill::Done, Backfill::Until);
+        }
         self.list(None, since).await?;
         self.cursor.listed_on = Some(self.today);
         if let Backfill::Until(until) = self.cursor.older_activities {
@@ -45,35 +54,37 @@ impl Pass<'_> {
 
     /// Pages down from `until` to `since`, or to the end of history.
     async fn list(&mut self, until: Option<Day>, since: Option<Day>) -> Result<()> {
-        let (mut start, mut seen, mut pages) = (0, HashSet::new(), HashSet::new());
-        let covered_from = loop {
+        let (mut start, mut seen, mut pages, mut oldest) = (0, HashSet::new(), HashSet::new(), None);
+        let reached_the_end = loop {
             (self.progress)(&format!("activities, {start} read"));
             let (items, is_last) = self.page(start, until).await?;
+            // An empty page after a full one may be a fault, so the end is then checked once more, by date.
+            if items.is_empty() {
+                break start == 0 || until.is_some();
+            }
             start += items.len();
             let ids: Vec<ActivityId> =
                 items.iter().filter_map(|item| json::id(&item["activityId"])).collect();
+            if ids.is_empty() && seen.is_empty() {
+                bail!(Failure::Unreadable("no activity in the list can be read".to_owned()));
+            }
             if !is_last && !pages.insert(ids.clone()) {
                 bail!(Failure::Unreadable("the list repeats a page".to_owned()));
             }
             seen.extend(ids);
-            let count = items.len();
-            let oldest = self.store(items)?;
-            if oldest.is_none() && count > 1 {
-                bail!(Failure::Unreadable("no activity in the list can be read".to_owned()));
-            }
+            oldest = self.store(items)?.or(oldest);
             if let Some(oldest) = oldest.filter(|_| since.is_none()) {
                 self.cursor.listed_on = Some(self.today);
                 self.cursor.older_activities = Backfill::Until(oldest);
                 self.save(|_| Ok(()))?;
             }
-            match oldest {
-                _ if is_last => break Day::EARLIEST,
-                Some(oldest) if since.is_some_and(|since| oldest < since) => break oldest + 1,
-                _ => {}
+            if is_last || oldest.zip(since).is_some_and(|(oldest, since)| oldest < since) {
+                break is_last;
             }
         };
-        self.confirm_missing(Span { from: covered_from, to: until.unwrap_or(Day::LATEST) }, &seen).await?;
-        if covered_from == Day::EARLIEST {
+        let from = oldest.filter(|_| !reached_the_end).map_or(Day::EARLIEST, |oldest| oldest + 1);
+        self.confirm_missing(Span { from, to: until.unwrap_or(Day::LATEST) }, &seen).await?;
+        if reached_the_end {
             self.cursor.older_activities = Backfill::Done;
         }
         Ok(())
@@ -111,15 +122,17 @@ impl Pass<'_> {
                 Err(why) => odd.push((why, json::scrubbed(item))),
             }
         }
-        self.activities += self.save(|transaction| {
+        let saved = self.save(|transaction| {
             odd.iter().try_for_each(|(_, raw)| {
                 transaction.save_raw(Source::Garmin, "unreadable", &digest(raw), raw)
             })?;
-            records
-                .iter()
-                .map(|record| Ok(usize::from(transaction.save_record(record, 0)? != Saved::Same)))
-                .sum::<Result<usize>>()
+            records.iter().map(|record| transaction.save_record(record, 0)).collect::<Result<Vec<Saved>>>()
         })?;
+        self.activities += saved.iter().filter(|saved| **saved != Saved::Same).count();
+        // Garmin was wrong to call one deleted, so it may have been wrong of older ones.
+        if saved.contains(&Saved::Restored) {
+            self.cursor.older_activities = Backfill::Until(self.today);
+        }
         self.skipped.extend(odd.into_iter().map(|odd| odd.0).take(5usize.saturating_sub(self.skipped.len())));
         Ok(records.last().map(|record| record.fact.start.own_day()))
     }
@@ -139,7 +152,11 @@ impl Pass<'_> {
             match self.detail(&record.id).await {
                 Err(Failure::NotFound { unserved: false }) => gone.push(&record.id),
                 Err(Failure::NotFound { unserved: true }) => unsure.push(&record.id),
-                Err(failure) => bail!(failure),
+                Err(failure) => {
+                    // What is listed is still whole, so days may close; this one is asked after again.
+                    self.survives(&format!("activity {}", record.id), Err(failure.into()))?;
+                    break;
+                }
                 Ok(detail) => {
                     still_there += 1;
                     // Its date may have been changed to one outside what was listed.

@@ -56,7 +56,7 @@ struct Pass<'a> {
     wellness_days: std::collections::HashSet<Day>,
     skipped: Vec<String>,
     problems: Vec<String>,
-    /// The mark has just passed midnight, and last night is not there yet.
+    /// The mark has just moved, and last night is not there yet.
     awaits_night: bool,
 }
 

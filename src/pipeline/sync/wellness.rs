@@ -53,7 +53,9 @@ impl Pass<'_> {
             }
             to = span.from - 1;
         }
+        // The summaries are read at every poll, so only from the mark. Re-reading the others mends what an empty reply left out.
         let uploaded = self.cursor.mark.map_or(self.today - 7, |mark| mark.covers - 1);
+        let uploaded = if family == Family::Daily { uploaded } else { Day::EARLIEST };
         let unsettled_from = uploaded.clamp(self.today - WATCH_MEMORY_DAYS, self.today - 2);
         let coverage = self.cursor.of(family);
         (coverage.unsettled_from, coverage.up_to_date) = (Some(unsettled_from), true);
@@ -125,8 +127,7 @@ impl Pass<'_> {
         let marks = rows.iter().filter_map(wellness::upload_mark).filter(|mark| mark.covers <= self.today);
         let mark = marks.max().max(self.cursor.mark);
         if mark != self.cursor.mark {
-            self.awaits_night =
-                self.cursor.mark.is_some_and(|before| Some(before.covers) < mark.map(|mark| mark.covers));
+            self.awaits_night = self.cursor.mark.is_some();
             self.cursor.mark = mark;
             self.cursor.owe_everything();
         }

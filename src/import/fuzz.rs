@@ -1,0 +1,119 @@
+//! Mutation fuzzing of the parsers that we wrote. Nothing may panic, and whatever is accepted must be sound
+//! enough to judge. FORMD_FUZZ_ROUNDS makes the run longer.
+
+use fastrand::Rng;
+
+use super::activities_csv;
+use super::plan::{self, Anchor, Options};
+use crate::judge::judge;
+use crate::model::day::Day;
+use crate::model::facts::{Facts, Rules};
+use crate::model::plan::{Plan, Workout};
+use crate::model::units::Unit;
+
+const TODAY: Day = Day::literal(2026, 6, 15);
+
+#[rustfmt::skip]
+const PIECES: [&str; 62] = [
+    "0", "1", "9", "00", "400", "99999999999999999999", "1e308", "-", "--", ".", ",", ";", ":", "/", "+", " + ", "x", " x ", "(", ")",
+    "\"", "'", "\n", "\r\n", "\t", " ", "@", "•", "½", "1/2 ", "٣", "İ", "🏃", "\u{0}", "\u{a0}", "\u{feff}", "m", "km", " mi", "h", "min",
+    "/km", "4:30", "0:00", "rest", "race", "swim ", " then ", "total ", "warm-up", "PM", "AM ", "NaN", "inf", "2200-12-31", "1900-01-01",
+    "29/02", "Feb 29", "BEGIN:VEVENT\n", "END:VEVENT\n", "RRULE:FREQ=DAILY;COUNT=3\n", "none",
+];
+
+fn mutated(seeds: &[&str], random: &mut Rng) -> String {
+    let mut text: Vec<char> = random.choice(seeds).unwrap().chars().collect();
+    for _ in 0..random.u8(1..5) {
+        let start = random.usize(..=text.len());
+        let end = (start + random.choice([0, 0, 1, 2, 8]).unwrap()).min(text.len());
+        let other: Vec<char> = random.choice(seeds).unwrap().chars().collect();
+        let piece: Vec<char> = match random.u8(0..6) {
+            0 => Vec::new(),
+            1 => other.iter().copied().skip(random.usize(..other.len())).take(12).collect(),
+            _ => random.choice(PIECES).unwrap().chars().collect(),
+        };
+        text.splice(start..end, piece);
+    }
+    text.into_iter().collect()
+}
+
+/// `parse` says whether it accepted the input. Both outcomes must be common, or the fuzzing is too shallow.
+fn fuzz(seeds: &[&str], parse: impl Fn(&str, &mut Rng) -> bool) {
+    let rounds: u64 = std::env::var("FORMD_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let accepted = (0..rounds).filter(|&seed| {
+        let mut random = Rng::with_seed(seed);
+        let input = mutated(seeds, &mut random);
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&input, &mut random)));
+        outcome.unwrap_or_else(|_| panic!("seed {seed}: {input:?}"))
+    });
+    let share = accepted.count() as f64 / rounds as f64;
+    assert!((0.1..0.995).contains(&share), "{share} were accepted");
+}
+
+fn assert_can_be_judged(facts: Facts) {
+    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc()).rows;
+    assert!(rows.iter().all(|row| !row.detail.is_empty()));
+}
+
+fn assert_sound(workouts: Vec<Workout>) {
+    let stored: Vec<Workout> = serde_json::from_str(&serde_json::to_string(&workouts).unwrap()).unwrap();
+    assert_eq!(stored, workouts);
+    let figures = workouts.iter().flat_map(|it| {
+        [it.distance.map(|it| it.0), it.duration.map(|it| it.0), it.pace.map(|it| it.fastest.0)]
+    });
+    assert!(figures.flatten().all(|figure| figure > 0.0));
+    let options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: TODAY };
+    plan::read(&plan::to_csv(&workouts, Unit::Km).unwrap(), options).unwrap();
+    assert_can_be_judged(Facts { plans: vec![Plan { workouts, ..Plan::default() }], ..Facts::default() });
+}
+
+#[test]
+fn workout_text() {
+    let seeds = [
+        "2k wu + 6x800m with 400m jog + 2k cd at 4:10-4:20/km",
+        "Easy 45 min, HR < 140",
+        "AM 6 km easy, PM 11-15k long 1h30",
+        "Swim 1,500m then bike 3 x (4 x 2:30) total 1.5h",
+        "Rolling 400s • 8km\n2km warm up\n5 reps of:\n• 400m at 4:55/km",
+    ];
+    fuzz(&seeds, |text, _| {
+        plan::read_text(TODAY, text, Unit::Km).map(|draft| assert_sound(draft.workouts)).is_ok()
+    });
+}
+
+#[test]
+fn plans() {
+    let seeds = [
+        "date,workout,type,distance,duration,pace,max_hr\n2026-06-12,Easy,easy,8.5 km,45min,5:30/km,140\n13.06.2026,Rest,,,,,\n",
+        "Week of,M,T,W,T,F,S,S\nJun 8,,3,\"2026-06-10: 5k\",Cross,,8-9,\nJun 15,,,,,,Marathon,\n",
+        "Week;Day;Workout;Distance (mi)\n1;Mon;Tempo;5,5\n2;Sun;Race;13\n",
+        "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART:20260601T210000Z\nDTEND:20260601T220000Z\nRRULE:FREQ=WEEKLY;COUNT=2\nSUMMARY:Easy 5k\nEND:VEVENT\nEND:VCALENDAR\n",
+    ];
+    fuzz(&seeds, |text, random| {
+        let anchor = random.choice([None, Some(Anchor::Start(TODAY)), Some(Anchor::Race(TODAY))]).unwrap();
+        let options =
+            Options { unit: Some(Unit::Mi), anchor, timezone: chrono_tz::Asia::Tokyo, today: TODAY };
+        plan::read(text.as_bytes(), options).map(|draft| assert_sound(draft.workouts)).is_ok()
+    });
+}
+
+#[test]
+fn activities_csv() {
+    let seeds = [
+        "Activity Type,Date,Favorite,Title,Distance,Calories,Time,Avg HR,Avg Pace,Avg Run Cadence,Avg Stride Length\n\
+         Running,2026-06-14 08:00:07,false,Run,\"12.50\",900,1:10,150,5:36,170,1.05\n\
+         Multisport,2026-06-13 19:00:00,false,Tri,\"25.5\",300,01:35:00.5,--,--,--,--\n",
+        "a;b;c;d;e;f;g;h\nZwembad;13.06.2026 19:00;x;y;1.500;3;00:35:00;120\nLaufen;14.06.2026 07:00;x;y;4,14;3;00:25:00;150\n",
+    ];
+    fuzz(&seeds, |text, _| {
+        let Ok(Some(read)) = activities_csv::read(text.as_bytes(), Some(Unit::Km)) else { return false };
+        let records = read
+            .records
+            .into_iter()
+            .map(|record| record.fact)
+            .filter(|it| TODAY - it.start.own_day() < 400)
+            .collect();
+        assert_can_be_judged(Facts { records, ..Facts::default() });
+        true
+    });
+}

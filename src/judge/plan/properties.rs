@@ -1,0 +1,112 @@
+//! What must hold of any week, tried on seeded random ones.
+
+use std::collections::HashSet;
+
+use chrono::TimeDelta;
+use fastrand::Rng;
+
+use crate::import::plan::{self, Options};
+use crate::judge::judge;
+use crate::model::activity::{ActivityId, Record, Source, Start};
+use crate::model::day::Day;
+use crate::model::facts::{Facts, Rules};
+use crate::model::judgment::{Judgment, Kind, PlanDay};
+use crate::model::plan::{Edit, Plan, Workout};
+use crate::model::units::{KILOMETRE, Pace, Unit};
+
+const WEEKS: u64 = 400;
+const MONDAY: Day = Day::literal(2026, 6, 1);
+const OPTIONS: Options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: MONDAY };
+
+fn random_workouts(random: &mut Rng) -> Vec<Workout> {
+    let texts = [
+        "Rest",
+        "Easy # km",
+        "Easy # mi (HR < 145)",
+        "Long 2# km",
+        "Tempo # km at 4:50/km",
+        "Cross #0 min",
+        "Bike #0 km",
+        "Fartlek",
+        "# x 1 km at 6:40-6:50/mi",
+        "10K race",
+        "=Swim #00m",
+        "Walk #0 min",
+        "Strength",
+    ];
+    let row = |_| {
+        let text = random.choice(texts).unwrap().replace('#', &random.u8(3..10).to_string());
+        format!("{},{text}\n", MONDAY + random.i64(0..10))
+    };
+    plan::read(format!("date,workout\n{}", (0..12).map(row).collect::<String>()).as_bytes(), OPTIONS)
+        .unwrap()
+        .workouts
+}
+
+fn random_facts(random: &mut Rng) -> Facts {
+    let workouts = random_workouts(random);
+    let edits = vec![Edit::Excuse { date: MONDAY + random.i64(0..20), reason: None }];
+    let record = |index: usize| {
+        // Often near a planned distance and a few start times, so that moves, outings and duplicates all occur.
+        let planned = random.choice(&workouts).unwrap().distance.filter(|_| random.u8(0..4) > 0);
+        let distance =
+            planned.unwrap_or(KILOMETRE * f64::from(random.u8(2..30))) * (0.85 + 0.3 * random.f64());
+        let start = (MONDAY + random.i64(-1..11)).midnight()
+            + TimeDelta::minutes(random.choice([420, 421, 470, 1080]).unwrap());
+        let kind = random.choice(["running", "running", "running", "running", "cycling", "walking"]).unwrap();
+        let source = random.choice([Source::Garmin, Source::Fit, Source::Manual]).unwrap();
+        let blank = Record::new(ActivityId(index.to_string()), source, Start::Local(start), kind);
+        Record {
+            distance: Some(distance),
+            duration: Some(Pace(330.0).over(distance)),
+            manual: source == Source::Manual,
+            ..blank
+        }
+    };
+    let records = (0..14).map(record).collect();
+    Facts { records, plans: vec![Plan { id: 1, goal: None, workouts, edits }], ..Facts::default() }
+}
+
+fn judged(facts: &Facts, move_days: i64, seed: u64) -> Vec<Judgment> {
+    let now = (MONDAY + 5 + (seed % 8) as i64).midnight().and_utc() + TimeDelta::hours(20);
+    judge(facts, &Rules { move_days, ..Rules::default() }, now).rows
+}
+
+fn done(rows: &[Judgment]) -> Vec<PlanDay> {
+    let done = rows.iter().filter(|row| row.kind == Kind::PlanDay && row.label == "done");
+    done.map(|row| serde_json::from_str(&row.detail).unwrap()).collect()
+}
+
+#[test]
+fn no_activity_pays_twice_and_moves_never_lower_the_number_done() {
+    let mut moves = 0;
+    for seed in 0..WEEKS {
+        let facts = random_facts(&mut Rng::with_seed(seed));
+        let [without, with] = [0, 2].map(|move_days| done(&judged(&facts, move_days, seed)));
+        let mut paid = HashSet::new();
+        assert!(with.iter().flat_map(|day| &day.activity_ids).all(|id| paid.insert(id)), "seed {seed}");
+        assert!(with.len() >= without.len(), "seed {seed}");
+        moves += with.iter().filter(|day| day.moved_to.is_some()).count();
+    }
+    assert!(moves > WEEKS as usize / 2, "only {moves} moves were tried");
+}
+
+#[test]
+fn the_order_of_arrival_changes_nothing() {
+    for seed in 0..WEEKS {
+        let mut random = Rng::with_seed(seed);
+        let mut facts = random_facts(&mut random);
+        let first = judged(&facts, 2, seed);
+        random.shuffle(&mut facts.records);
+        assert!(judged(&facts, 2, seed) == first, "seed {seed}");
+    }
+}
+
+#[test]
+fn export_then_import_gives_the_same_plan() {
+    for seed in 0..WEEKS / 4 {
+        let workouts = random_workouts(&mut Rng::with_seed(seed));
+        let exported = plan::to_csv(&workouts, [Unit::Km, Unit::Mi][seed as usize % 2]).unwrap();
+        assert_eq!(plan::read(&exported, OPTIONS).unwrap().workouts, workouts, "seed {seed}");
+    }
+}

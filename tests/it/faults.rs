@@ -1,0 +1,224 @@
+//! Kills, bad replies and a troubled database.
+
+use std::process::Stdio;
+use std::time::Instant;
+
+use rusqlite::Connection;
+use serde_json::json;
+
+use crate::mcp::Client;
+use crate::support::garmin::export;
+use crate::support::server::Answer;
+use crate::support::{Activity, Daemon, Garmin, Home, eventually, items, project, says};
+
+const TODAY: &str = "2026-06-15";
+const PLAN: &str = "2026-06-13,Long 25 km\n2026-06-14,Easy 8 km\n2026-06-15,Rest\n";
+
+/// A database as the first migration alone leaves it, with a logged run in it.
+fn first_format(home: &Home) {
+    std::fs::create_dir_all(home.path("data")).unwrap();
+    let database = Connection::open(home.path("data/formd.db")).unwrap();
+    database.execute_batch(&std::fs::read_to_string(project("migrations/0001_facts.sql")).unwrap()).unwrap();
+    let run = json!({ "id": "manual-1", "source": "manual", "start": { "some_time_on": "2026-06-14" }, "sport": "run", "kind": "run", "distance": 8000.0 });
+    database
+        .execute(
+            "INSERT INTO records VALUES ('manual', 'manual-1', '2026-06-14', 0, ?, NULL)",
+            [run.to_string()],
+        )
+        .unwrap();
+    database.pragma_update(None, "user_version", 1).unwrap();
+}
+
+/// FORMD_KILLS sets the number of kills, for a longer run.
+#[test]
+fn a_kill_at_any_point_ends_in_the_same_judgments() {
+    let kills: usize = std::env::var("FORMD_KILLS").map_or(12, |kills| kills.parse().unwrap());
+    let garmin = Garmin::start();
+    garmin.fill_a_year(TODAY);
+    let exported = export(&garmin.account().activities);
+    type Prepare<'a> = &'a dyn Fn(&mut Home);
+    let scenes: [(&str, Prepare); 4] = [
+        ("sync", &|home| home.connect(&garmin)),
+        ("import a_summarizedActivities.json", &|home| {
+            drop(home.write("a_summarizedActivities.json", &exported))
+        }),
+        ("judge", &|home| first_format(home)),
+        ("judge", &|home| {
+            home.ok("demo");
+            home.set("FORMD_LOAD__CTL_DAYS", "30").now("2026-06-20");
+        }),
+    ];
+    let mut random = fastrand::Rng::with_seed(7);
+    for (command, prepare) in scenes {
+        let prepared = || {
+            let mut home = Home::at(TODAY);
+            prepare(&mut home);
+            home
+        };
+        let (undisturbed, began) = (prepared(), Instant::now());
+        undisturbed.ok(command);
+        let (takes, expected) = (began.elapsed(), undisturbed.judgments());
+        let mut landed = 0;
+        while landed < kills / scenes.len() {
+            let home = prepared();
+            let mut victim =
+                home.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            std::thread::sleep(takes.mul_f64(random.f64()));
+            victim.kill().unwrap();
+            // A process that had already ended does not count.
+            landed += usize::from(victim.wait().unwrap().code().is_none());
+            home.ok(command);
+            assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
+            assert!(home.judgments() == expected, "`{command}` ended differently after a kill");
+        }
+    }
+}
+
+fn survives(fault: Answer, parts: &[&str]) {
+    let (home, garmin) = Home::connected(TODAY);
+    garmin.account().activities = vec![Activity::run("2026-06-12", 5.0).load(50.0)];
+    garmin.account().uploaded("2026-06-01", "2026-06-13 06:00");
+    garmin.account().nights("2026-06-13", 10);
+    home.plan(PLAN);
+    home.ok("sync");
+    let stored =
+        || (home.verdicts(), home.rows("activity"), home.row("baseline", "2026-06-12", "sleep_hours"));
+    let before = stored();
+    garmin.account().activities.push(Activity::run("2026-06-13", 25.0));
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    for part in parts {
+        garmin.account().faults = vec![((*part).to_owned(), usize::MAX, fault.clone())];
+        home.fails("sync");
+        assert_eq!(stored(), before, "after {part}");
+        says(&home.fails("status"), &["What to do", "sync is failing"]);
+    }
+    garmin.account().faults.clear();
+    home.ok("sync");
+    assert_eq!(home.verdicts(), ["done on_target", "missed", "rest"]);
+}
+
+#[test]
+fn a_reply_that_makes_no_sense_erases_nothing_and_closes_nothing() {
+    let faults = [
+        "<html>Maintenance</html>",
+        "[{\"activityId\": 1, \"sta",
+        "{\"message\": \"hello\"}",
+        "[1, 2, 3]",
+        "[]",
+        &"[".repeat(100_000),
+    ];
+    for fault in
+        faults.map(|body| Answer::text(200, body)).into_iter().chain([Answer::Endless, Answer::text(302, "")])
+    {
+        survives(fault, &["/", "activitylist"]);
+    }
+}
+
+#[test]
+#[ignore = "waits out a 30 s timeout"]
+fn silence_from_garmin_ends_the_pass() {
+    survives(Answer::Never, &["activitylist"]);
+}
+
+#[test]
+fn a_clock_that_jumps_ahead_and_back_leaves_no_trace_in_the_judgments() {
+    let (mut home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-13 06:00");
+    home.plan(PLAN);
+    home.ok("sync");
+    let before = home.judgments();
+    for wrong in ["2031-01-01", "2001-01-01"] {
+        home.now(wrong).ok("sync");
+        home.now(TODAY).ok("sync");
+        assert_eq!(home.judgments(), before, "after {wrong}");
+    }
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    home.ok("sync");
+    assert_eq!(home.verdicts(), ["missed", "missed", "rest"]);
+}
+
+#[test]
+fn the_daemon_outlasts_a_locked_database() {
+    let (mut home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    home.set("FORMD_GARMIN__SCHEDULE", "* * * * * *").plan(PLAN);
+    let daemon = Daemon::start(&home);
+    eventually("the first sync ends", || daemon.get("/healthz").status == 200);
+    let intruder = Connection::open(home.path("data/formd.db")).unwrap();
+    intruder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    garmin.account().activities.push(Activity::run("2026-06-13", 25.0));
+    eventually("status says what to do", || home.run("status").out.contains("close that program"));
+    assert_eq!(daemon.get("/").status, 200);
+    drop(intruder);
+    eventually("it recovers", || {
+        home.verdicts()[0] == "done on_target" && home.run("status").code == Some(0)
+    });
+}
+
+#[test]
+fn a_reader_sees_one_whole_snapshot_during_writes() {
+    let home = Home::at(TODAY);
+    home.plan(PLAN);
+    home.ok("log 2026-06-14 run --distance 8km");
+    let (client, id) = (Client::stdio(&home), home.all_activities()["activities"][0]["id"].to_string());
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            (0..30)
+                .for_each(|turn| drop(home.ok(&format!("activity {id} --{}", ["ignore", "reset"][turn % 2]))))
+        });
+        while !writer.is_finished() {
+            let answer = client.call("get_training_plan_progress");
+            // These two come from different rows.
+            assert_eq!(
+                items(&answer["days"])[1]["verdict"] == "done",
+                !answer["freshness"]["data_through"].is_null()
+            );
+        }
+    });
+}
+
+#[test]
+fn a_backup_made_beside_the_daemon_restores_whole() {
+    let home = Home::at(TODAY);
+    home.ok("demo");
+    let daemon = Daemon::start(&home);
+    home.ok("backup copy.db");
+    says(&home.fails("backup data/formd.db"), &["the database itself"]);
+    let before = home.judgments();
+    home.ok("log yesterday ride --duration 5h");
+    daemon.stop();
+    std::fs::remove_dir_all(home.path("data")).unwrap();
+    home.write("data/formd.db", std::fs::read(home.path("copy.db")).unwrap());
+    assert_eq!(home.judgments(), before);
+    home.ok("judge");
+    assert_eq!(home.judgments(), before);
+}
+
+#[test]
+fn an_older_database_is_copied_before_it_is_migrated() {
+    let home = Home::at(TODAY);
+    first_format(&home);
+    says(&home.fails("brief"), &["formd judge"]);
+    home.ok("judge");
+    assert_eq!(home.all_activities()["totals"]["distance_m"], 8000.0);
+    let copy = Connection::open(home.path("data/formd.v1.backup.db")).unwrap();
+    let count = "SELECT user_version, (SELECT count(*) FROM records) FROM pragma_user_version";
+    assert_eq!(copy.query_row(count, [], |row| <(i64, i64)>::try_from(row)).unwrap(), (1, 1));
+}
+
+#[test]
+fn a_newer_or_a_damaged_database_is_refused_untouched() {
+    let home = Home::at(TODAY);
+    home.plan(PLAN);
+    Connection::open(home.path("data/formd.db")).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    for (contents, cause) in [
+        (std::fs::read(home.path("data/formd.db")).unwrap(), "newer formd"),
+        (vec![7; 8192], "restore a backup"),
+    ] {
+        let file = home.write("data/formd.db", &contents);
+        for command in ["judge", "run", "brief", "log today run --load 1", "demo"] {
+            says(&home.fails(command), &[cause]);
+        }
+        assert!(std::fs::read(file).unwrap() == contents);
+    }
+}

@@ -1,0 +1,163 @@
+//! Who may ask over HTTP, and that the athlete's text stays text.
+
+use std::io::Read;
+use std::net::TcpStream;
+
+use crate::support::{Activity, Daemon, Home, says};
+
+const ROUTES: [&str; 4] = ["/", "/plan.ics", "/metrics", "/mcp"];
+const MCP: [&str; 2] = ["Content-Type: application/json", "Accept: application/json, text/event-stream"];
+
+fn guarded() -> (Home, Daemon) {
+    let mut home = Home::at("2026-06-15");
+    home.ok("log yesterday run --distance 5km");
+    let token = home.write("token", "open-sesame\n");
+    home.set("FORMD_HTTP__TOKEN_FILE", &token).set("FORMD_HTTP__ALLOWED_HOSTS", "home.lan,other.lan");
+    let daemon = Daemon::start(&home);
+    (home, daemon)
+}
+
+#[test]
+fn with_a_token_everything_but_health_needs_it() {
+    let (_home, daemon) = guarded();
+    assert_eq!(daemon.get("/healthz").status, 200);
+    for route in ROUTES {
+        let with = |token: &str| {
+            daemon.request("GET", route, &[&format!("Authorization: Bearer {token}")], "").status
+        };
+        assert_eq!([daemon.get(route).status, with("open-sesam"), with("")], [401; 3], "{route}");
+        assert_eq!(with("open-sesame"), if route == "/mcp" { 405 } else { 200 }, "{route}");
+    }
+}
+
+#[test]
+fn the_calendar_key_and_the_browser_cookie_each_open_one_thing() {
+    let (home, daemon) = guarded();
+    let url = home.ok("plan url");
+    let key = url.trim().split_once("key=").unwrap().1;
+    assert_eq!(ROUTES.map(|route| daemon.get(&format!("{route}?key={key}")).status), [401, 200, 401, 401]);
+    assert_eq!(daemon.get("/plan.ics?key=open-sesame").status, 401);
+    assert_eq!(daemon.request("GET", "/", &[&format!("Authorization: Bearer {key}")], "").status, 401);
+
+    let sign_in = |token| {
+        daemon.request(
+            "POST",
+            "/login",
+            &["Content-Type: application/x-www-form-urlencoded"],
+            &format!("token={token}"),
+        )
+    };
+    assert_eq!(sign_in("guess").status, 401);
+    let headers = sign_in("open-sesame").headers;
+    assert!(headers.contains("httponly") && !headers.contains("sesame"));
+    let cookie =
+        format!("Cookie: {}", headers.split_once("set-cookie: ").unwrap().1.split(';').next().unwrap());
+    assert_eq!(ROUTES.map(|route| daemon.request("GET", route, &[&cookie], "").status), [200, 401, 401, 401]);
+}
+
+#[test]
+fn a_foreign_host_or_origin_is_refused_on_every_route() {
+    let (_home, daemon) = guarded();
+    for route in ROUTES.into_iter().chain(["/healthz", "/login", "/nowhere"]) {
+        for header in [
+            "Host: evil.example",
+            "Host: localhost.evil.example",
+            "Origin: https://evil.example",
+            "Origin: null",
+        ] {
+            assert_eq!(
+                daemon.request("GET", route, &[header, "Authorization: Bearer open-sesame"], "").status,
+                403,
+                "{route} {header}"
+            );
+        }
+    }
+    for header in ["Host: HOME.lan:8765", "Host: localhost", "Host: [::1]:1", "Origin: http://other.lan"] {
+        assert_eq!(daemon.request("GET", "/healthz", &[header], "").status, 200, "{header}");
+    }
+}
+
+#[test]
+fn any_address_but_loopback_needs_a_token() {
+    says(&Home::at("2026-06-15").set("FORMD_HTTP__LISTEN", "0.0.0.0:0").fails("run"), &["http.token_file"]);
+}
+
+#[test]
+fn large_bodies_are_refused_and_idle_connections_closed() {
+    let home = Home::at("2026-06-15");
+    let daemon = Daemon::start(&home);
+    let mut idle: Vec<TcpStream> = (0..100).map(|_| TcpStream::connect(&daemon.address).unwrap()).collect();
+    let ping =
+        |padding: usize| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}{}"#, " ".repeat(padding));
+    assert_eq!(
+        [250_000, 270_000].map(|padding| daemon.request("POST", "/mcp", &MCP, &ping(padding)).status),
+        [200, 413]
+    );
+    for connection in &mut idle {
+        connection.set_read_timeout(Some(std::time::Duration::from_secs(90))).unwrap();
+        connection.read_to_end(&mut Vec::new()).unwrap();
+    }
+}
+
+pub const HOSTILE: [&str; 3] = [
+    "<script>alert(1)</script> 5 km",
+    "=1+1 5 km",
+    "Easy \u{1b}[2J\u{9b}5 km\r\nBcc: someone@example.org\nEND:VEVENT",
+];
+
+pub fn with_hostile_names() -> Home {
+    let home = Home::at("2026-06-15");
+    home.plan(&HOSTILE.iter().map(|name| format!("2026-06-15,\"{name}\"\n")).collect::<String>());
+    home.import(&[Activity::run("2026-06-14", 9.0).with("activityName", HOSTILE.concat())]);
+    home
+}
+
+#[test]
+fn names_stay_text_everywhere() {
+    let home = with_hostile_names();
+    let daemon = Daemon::start(&home);
+    let (page, feed) = (daemon.get("/"), daemon.get("/plan.ics").body);
+    says(&page.headers, &["content-security-policy: default-src 'none'"]);
+    for markup in [page.body.clone(), home.ok("brief --format html"), home.ok("brief --format markdown")] {
+        assert!(markup.contains("&lt;script&gt;") && !markup.contains("<script"));
+    }
+    assert_eq!(feed.lines().filter(|line| *line == "END:VEVENT").count(), 3);
+    says(&home.ok("plan export"), &[",'=1+1 5 km,"]);
+    let id = home.all_activities()["activities"][0]["id"].to_string();
+    let commands = [
+        "brief",
+        "brief --format json",
+        "plan show",
+        "plan export",
+        "plan import plan.csv --dry-run",
+        "call daily_snapshot",
+        "call query_activities",
+    ];
+    let printed = commands
+        .into_iter()
+        .chain([format!("activity {id}").as_str()])
+        .map(|command| home.ok(command))
+        .collect::<String>();
+    assert!(![printed, page.body, feed].concat().contains(['\u{1b}', '\u{9b}']));
+}
+
+#[test]
+fn the_feed_keeps_its_uids_and_gains_verdicts() {
+    let home = Home::at("2026-06-15");
+    home.plan("2026-06-14,Easy 8 km\n2026-06-15,Rest\n2026-06-16,Long 20 km\n");
+    let daemon = Daemon::start(&home);
+    let lines = |name: &str| {
+        daemon
+            .get("/plan.ics")
+            .body
+            .lines()
+            .filter(|it| it.starts_with(name))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let uids = lines("UID");
+    assert_eq!(lines("SUMMARY"), ["SUMMARY:Easy 8 km [missed]", "SUMMARY:Long 20 km"]);
+    home.ok("log yesterday run --distance 8km");
+    home.plan("2026-06-14,Easy 8 km\n2026-06-16,Long 22 km\n");
+    assert_eq!((lines("UID"), lines("SUMMARY")[0].as_str()), (uids, "SUMMARY:Easy 8 km [done\\, on target]"));
+}

@@ -1,0 +1,24 @@
+//! Behaviour, through the built binary and a real database. One binary, to keep the build lean.
+//! Ignored tests need `../shared`, root, or another program; `.ci/run` runs them.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)]
+
+mod brief;
+mod daemon;
+mod external;
+mod faults;
+mod form;
+mod grading;
+mod http;
+mod imports;
+mod limits;
+mod manual;
+mod mcp;
+mod plan_edits;
+mod plan_files;
+mod races;
+mod recovery;
+mod samples;
+mod support;
+mod sync;
+mod system;
+mod tools;

@@ -1,0 +1,90 @@
+//! Baselines and readiness.
+
+use serde_json::{Value, json};
+
+use crate::support::{Activity, Garmin, Home, day, has, says};
+
+const TODAY: &str = "2026-06-15";
+
+/// Ten weeks of ordinary days and nights, uploaded to 09:00 today.
+fn ordinary() -> (Home, Garmin) {
+    let (home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded(&day(TODAY, -69), "2026-06-15 09:00");
+    garmin.account().nights(TODAY, 70);
+    (home, garmin)
+}
+
+fn readiness(home: &Home) -> Value {
+    home.ok("sync");
+    home.call("daily_snapshot", json!({}))["readiness"].take()
+}
+
+#[test]
+fn a_glitch_stays_out_of_the_baseline() {
+    let (home, garmin) = ordinary();
+    garmin.account().night("2026-06-10", 7.5, 255.0);
+    garmin.account().night(TODAY, 7.5, 43.0);
+    assert_eq!(readiness(&home)["label"], "go");
+    assert_eq!(home.row("baseline", "2026-06-10", "hrv")["label"], "sensor glitch");
+    has(&home.row("baseline", TODAY, "hrv"), json!({ "label": "normal", "n": 59 }));
+    has(&home.call("find_anomalies", json!({ "metric": "hrv" })), json!({ "anomalies": [] }));
+}
+
+#[test]
+fn a_baseline_needs_fourteen_readings() {
+    let (home, _garmin) = ordinary();
+    home.ok("sync");
+    has(
+        &home.row("baseline", &day(TODAY, -56), "hrv"),
+        json!({ "label": "too few readings", "n": 13, "mean": null }),
+    );
+    let placed = home.row("baseline", &day(TODAY, -55), "hrv");
+    assert!(placed["n"] == 14 && placed["sd"].is_number());
+}
+
+#[test]
+fn before_the_night_is_uploaded_nothing_of_today_is_judged() {
+    let (mut home, garmin) = ordinary();
+    garmin.account().uploaded(&day(TODAY, -69), "2026-06-15 02:30");
+    garmin.account().sleep.remove(0);
+    garmin.account().hrv.remove(0);
+    assert_eq!(readiness(home.now("2026-06-15T06:30:00Z"))["label"], "unknown");
+    says(&home.ok("brief"), &["unknown", "Waiting for last night"]);
+    for metric in ["stress", "resting_hr"] {
+        has(&home.row("baseline", TODAY, metric), json!({ "label": "unfinished", "sd_distance": null }));
+    }
+}
+
+#[test]
+fn a_night_that_ends_after_now_is_not_known_yet() {
+    let (mut home, _garmin) = ordinary();
+    assert_eq!(readiness(&home)["label"], "go");
+    assert_eq!(readiness(home.now("2026-06-15T05:00:00Z"))["label"], "unknown");
+}
+
+#[test]
+fn three_bad_signals_call_for_rest_and_are_named() {
+    let (home, garmin) = ordinary();
+    (1..4).for_each(|back| garmin.account().night(&day(TODAY, -back), 7.0, 32.0));
+    garmin.account().night(TODAY, 5.0, 31.0);
+    garmin.account().summaries[69]["heartRate"]["restingValue"] = 57.into();
+    let readiness = readiness(&home);
+    assert_eq!(readiness["label"], "rest");
+    says(&readiness["reason"].to_string(), &["Sleep was 5 h", "HRV", "resting heart rate was 57"]);
+}
+
+#[test]
+fn one_mildly_odd_signal_is_no_alarm_and_form_alone_never_gives_rest() {
+    let (home, garmin) = ordinary();
+    garmin.account().night(TODAY, 5.8, 45.0);
+    assert_eq!(readiness(&home)["label"], "go");
+
+    let (mut home, garmin) = ordinary();
+    garmin.account().activities =
+        (1..8).map(|back| Activity::run(&day(TODAY, -back), 30.0).load(400.0)).collect();
+    let readiness = readiness(home.set("FORMD_LOAD__INITIAL", "50"));
+    has(
+        &readiness,
+        json!({ "label": "easy", "signals": [{}, {}, {}, { "name": "form", "concern": "strong" }] }),
+    );
+}

@@ -1,0 +1,318 @@
+//! Real users' files and recorded replies, read in place from `../shared`.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::mcp::Client;
+use crate::support::{Activity, Daemon, Home, day, eventually, has, items, near, says, shared, shared_json};
+
+const TODAY: &str = "2026-12-01";
+
+fn expected(folder: &str) -> Vec<(String, Value)> {
+    let all = shared_json("samples/expected.json");
+    let found: Vec<_> =
+        all.as_object().unwrap().clone().into_iter().filter(|(path, _)| path.starts_with(folder)).collect();
+    assert!(!found.is_empty());
+    found
+}
+
+fn imported(path: &str) -> Home {
+    let home = Home::at(TODAY);
+    home.ok(&format!("import {}", shared(&format!("samples/{path}"))));
+    home
+}
+
+fn csv_rows(path: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(shared(path)).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+fn sum<'a>(rows: impl IntoIterator<Item = &'a Value>, field: &str) -> f64 {
+    rows.into_iter().filter_map(|row| row[field].as_f64()).sum()
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn a_real_runners_week_reads_the_same_everywhere() {
+    let (home, garmin) = Home::connected("2024-07-08T16:00:00Z");
+    let reply = |name: &str, pointer: &str| {
+        items(shared_json(&format!("garmin/replies/graphql_{name}.json")).pointer(pointer).unwrap()).to_vec()
+    };
+    {
+        let mut account = garmin.account();
+        account.activities =
+            reply("activities", "/data/activitiesScalar/activityList").into_iter().map(Activity).collect();
+        account.summaries = reply("daily_summaries_28_days", "/data/userDailySummaryV2Scalar/data");
+        account.sleep = reply("sleep_summaries_28_days", "/data/sleepSummariesScalar");
+        account.hrv = reply("hrv_range_28_days", "/data/heartRateVariabilityScalar/hrvSummaries");
+        account.zones = shared_json("garmin/replies/personal/heart_rate_zones.json");
+        account.profile = json!({ "timeZone": "America/New_York", "measurementSystem": "statute_us" });
+    }
+    home.plan(
+        "2024-07-01,Easy 3 mi\n2024-07-02,Easy 8 mi\n2024-07-03,Tempo 12 mi\n2024-07-04,Rest\n2024-07-05,Easy 4.5 mi\n\
+         2024-07-06,Long 18 mi\n2024-07-07,Tempo 10 mi\n2024-07-08,Easy 5 mi\n",
+    );
+    let daemon = Daemon::start(&home);
+    eventually("the sync ends", || daemon.get("/healthz").status == 200);
+    let verdicts = [
+        "missed",
+        "done on_target",
+        "done on_target",
+        "rest trained_on_rest_day",
+        "done on_target to 06",
+        "done on_target to 05",
+        "done short",
+        "pending",
+    ];
+    assert_eq!(home.verdicts(), verdicts);
+    let zone = home
+        .select("SELECT label FROM judgments WHERE kind = 'training_load' AND date = '2024-07-07'")
+        .remove(0);
+    for client in [Client::stdio(&home), Client::http(&daemon)] {
+        let days = verdicts.map(|verdict| json!({ "verdict": verdict.split(' ').next() }));
+        has(
+            &client.call("get_training_plan_progress"),
+            json!({ "days": days, "freshness": { "closed_through": "2024-07-07" } }),
+        );
+        assert_eq!(client.call("training_load_status")["tsb_zone"], zone);
+    }
+    says(
+        &home.ok("brief"),
+        &[&format!("  {zone}: TSB"), "Tempo 10 mi: done, short", "Easy 5 mi: pending", "Readiness  go"],
+    );
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn every_recorded_reply_is_read() {
+    let (home, garmin) = Home::connected(TODAY);
+    let reply = |name: &str| shared_json(&format!("garmin/replies/{name}.json"));
+    let lists = [
+        "activity_list_2020",
+        "activity_list_2021",
+        "activity_list_mixed",
+        "activity_list_running",
+        "personal/activity_list_with_leg",
+    ];
+    let listed: Vec<Activity> =
+        lists.iter().flat_map(|name| items(&reply(name)).to_vec()).map(Activity).collect();
+    garmin.account().activities = listed.clone();
+    garmin.account().weights = items(&reply("weight_range")["dailyWeightSummaries"]).to_vec();
+    garmin.account().vo2max = items(&reply("vo2max_range")).to_vec();
+    garmin.account().summaries = items(&reply("personal/daily_summaries_unworn")["data"]).to_vec();
+    garmin.account().profile = reply("userprofile_settings");
+    home.ok("sync");
+    // The multisport parent stands in for its legs, of which only one is there.
+    has(&home.all_activities(), json!({ "totals": { "count": listed.len() - 1 }, "set_aside": [] }));
+    near(&home.row("baseline", "2025-06-15", "weight")["value"], 59.72, 0.001);
+    near(&home.row("baseline", "2026-01-19", "vo2max")["value"], 50.4, 0.001);
+    assert!(
+        home.row("baseline", "2024-07-01", "stress").is_null()
+            && !home.stores("Test Athlete")
+            && !home.stores("atitude")
+    );
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn fitness_and_fatigue_agree_with_intervals_icu() {
+    let mut days = csv_rows("samples/load/intervals-icu-wellness.csv");
+    days.reverse();
+    let number = |row: &HashMap<String, String>, column: &str| row[column].parse::<f64>().unwrap_or_default();
+    let home = Home::at(&day(&days.last().unwrap()["date"], 1));
+    let trained = days.iter().filter(|row| number(row, "ctlLoad") > 0.0);
+    home.import(
+        &trained
+            .map(|row| Activity::run(&row["date"], 10.0).load(number(row, "ctlLoad")))
+            .collect::<Vec<_>>(),
+    );
+    let ours: HashMap<String, Value> = home
+        .rows("training_load")
+        .into_iter()
+        .map(|it| (it["date"].as_str().unwrap().to_owned(), it))
+        .collect();
+    let gap = |row: &HashMap<String, String>, curve| {
+        (ours.get(&row["date"]).map_or(0.0, |it| it[curve].as_f64().unwrap()) - number(row, curve)).abs()
+    };
+    let largest = days.iter().flat_map(|row| [gap(row, "ctl"), gap(row, "atl")]).fold(0.0, f64::max);
+    println!("over {} days, CTL and ATL differ by at most {largest:.5}", days.len());
+    assert!(days.len() == 5252 && largest <= 0.01);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_heart_rate_estimate_follows_intervals_icu() {
+    let mut home = Home::at(TODAY);
+    home.set("FORMD_ATHLETE__RESTING_HR", "55")
+        .set("FORMD_ATHLETE__THRESHOLD_HR", "170")
+        .set("FORMD_ATHLETE__MAX_HR", "190");
+    let figures = |row: HashMap<String, String>| {
+        ["dist_m", "mov_s", "hr", "load"].map(|column| row[column].parse::<f64>().unwrap_or_default())
+    };
+    let runs = csv_rows("samples/load/intervals-icu-run-loads.csv").into_iter().map(figures);
+    let runs: Vec<[f64; 4]> = runs
+        .filter(|[metres, seconds, rate, _]| *rate > 0.0 && (0.17..0.6).contains(&(seconds / metres)))
+        .collect();
+    let activity = |(offset, [metres, seconds, rate, _]): (i64, &[f64; 4])| {
+        Activity::new(&day("2020-01-01", offset), "running", metres / 1000.0, seconds / 60.0)
+            .heart(*rate as u32)
+    };
+    home.import(&(0..).zip(&runs).map(activity).collect::<Vec<_>>());
+    let pairs: Vec<(f64, f64)> = home
+        .rows("training_load")
+        .iter()
+        .zip(&runs)
+        .map(|(ours, theirs)| (ours["load"].as_f64().unwrap(), theirs[3]))
+        .collect();
+    let mean =
+        |of: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|&(x, y)| of(x, y)).sum::<f64>() / pairs.len() as f64;
+    let (ours, theirs) = (mean(&|x, _| x), mean(&|_, y| y));
+    let r = mean(&|x, y| (x - ours) * (y - theirs))
+        / (mean(&|x, _| (x - ours).powi(2)) * mean(&|_, y| (y - theirs).powi(2))).sqrt();
+    println!(
+        "over {} runs, r is {r:.4} and the total is {:+.1}%",
+        pairs.len(),
+        (ours / theirs - 1.0) * 100.0
+    );
+    assert!(r >= 0.98 && (ours / theirs - 1.0).abs() <= 0.15);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn every_plan_gives_its_counts_and_totals() {
+    for (path, expected) in expected("plans/") {
+        let flags = match &path[6..] {
+            "grid-bare-miles.csv" => "--unit mi --start 2023-10-30",
+            "grid-free-text-km.csv" | "grid-multiline-steps.csv" => "--start 2026-01-05",
+            _ => "",
+        };
+        let (home, again) = (Home::at(TODAY), Home::at(TODAY));
+        home.ok(&format!("plan import {} {flags}", shared(&format!("samples/{path}"))));
+        let days = home.rows("plan_day");
+        let such =
+            |wanted: &dyn Fn(&Value) -> bool| days.iter().filter(|day| wanted(day)).collect::<Vec<_>>();
+        let (runs, rest) = (such(&|it| it["sport"] == "run"), such(&|it| it["type"] == "rest").len());
+        let race = days.iter().rfind(|day| day["type"] == "race").unwrap_or(&Value::Null);
+        let measured = runs.iter().filter(|run| run["target_m"].is_number()).count();
+        let ours = json!({
+            "planned_runs": runs.len(), "rest": rest, "cross": days.len() - runs.len() - rest, "non_empty_day_cells": days.len() - rest,
+            "strength": such(&|it| it["sport"] == "strength").len(), "weeks": items(&home.progress()["weeks"]).len(),
+            "planned_run_m": sum(runs.clone(), "target_m").round(), "their_m": sum(runs.clone(), "target_m").round(),
+            "planned_run_s": sum(runs.clone(), "target_s"), "runs_with_whole_distance": measured, "planned_runs_with_distance": measured,
+            "planned_run_m_without_races": sum(such(&|it| it["sport"] == "run" && it["type"] != "race"), "target_m").round(),
+            "race_date": race["date"], "race_m": race["target_m"], "last": days.last().unwrap()["date"],
+        });
+        let comparable: serde_json::Map<_, _> = expected
+            .as_object()
+            .unwrap()
+            .clone()
+            .into_iter()
+            .filter(|it| ours.get(&it.0).is_some())
+            .collect();
+        assert!(comparable.len() >= 2, "{path}");
+        has(&ours, comparable.into());
+
+        again.write("exported.csv", home.run("plan export").out);
+        again.ok("plan import exported.csv");
+        assert_eq!(again.rows("plan_day"), days, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn every_history_gives_its_counts_and_totals() {
+    for (path, expected) in ["fit/", "activities-csv/", "export/"].into_iter().flat_map(self::expected) {
+        let home = imported(&path);
+        let source = if path.starts_with("activities") { "csv" } else { path.split('/').next().unwrap() };
+        let whole_of_legs = if source == "fit" { "AND fact ->> 'kind' != 'multi_sport'" } else { "" };
+        let records =
+            home.select(&format!("SELECT fact FROM records WHERE source = '{source}' {whole_of_legs}"));
+        let records: Vec<Value> =
+            records.iter().map(|record| serde_json::from_str(record).unwrap()).collect();
+        let totals = expected.get("activities").unwrap_or(&expected);
+        near(&sum(&records, "distance").into(), totals["total_m"].as_f64().unwrap_or_default(), 1.0);
+        near(&sum(&records, "duration").into(), totals["total_s"].as_f64().unwrap_or_default(), 1.0);
+        let count = totals["count"]
+            .as_u64()
+            .map_or(expected["fit_sessions"].as_array().map_or(0, Vec::len), |it| it as usize);
+        assert_eq!(records.len(), count, "{path}");
+        let counted = home.all_activities()["totals"]["count"].as_u64().unwrap() as usize;
+        assert!(counted <= count && counted * 100 >= count * 97, "{path}: {counted} of {count}");
+
+        let readings = |metric: &str| {
+            home.rows("baseline").into_iter().filter(|row| row["subject"] == metric).collect::<Vec<_>>()
+        };
+        let ours = [
+            (&expected["UDSFile"]["steps_sum_largest_per_day"], sum(&readings("steps"), "value")),
+            (
+                &expected["UDSFile"]["days_with_currentDayRestingHeartRate"],
+                readings("resting_hr").len() as f64,
+            ),
+            (
+                &expected["sleepData"]["asleep_s_largest_per_day"],
+                sum(&readings("sleep_hours"), "value") * 3600.0,
+            ),
+            (&expected["sleepData"]["nights_with_score"], readings("sleep_score").len() as f64),
+            (&expected["ActivityVo2Max"]["distinct_days"], readings("vo2max").len() as f64),
+            (&expected["healthStatusData"]["distinct_days"], readings("hrv").len() as f64),
+        ];
+        ours.into_iter()
+            .filter(|(expected, _)| expected.is_number())
+            .for_each(|(expected, ours)| near(expected, ours, 0.5));
+    }
+    has(
+        &imported("export/runner-2025.zip").all_activities()["totals"],
+        json!({ "count": 67, "distance_m": 291_714.1 }),
+    );
+    has(
+        &imported("fit/triathlon-fr255-summary-first.fit").all_activities()["totals"],
+        json!({ "count": 5, "load": 404 }),
+    );
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn on_real_wellness_data_alarms_are_rare() {
+    for path in ["export/runner-2025.zip", "export/sleep-only-2025.zip"] {
+        let home = imported(path);
+        let counts = "SELECT kind || ' ' || label || ': ' || count(*) FROM judgments WHERE kind IN ('readiness', 'baseline') GROUP BY kind, label";
+        println!("{path}: {}", home.select(counts).join(", "));
+        let known: Vec<Value> =
+            home.rows("readiness").into_iter().filter(|day| day["label"] != "unknown").collect();
+        let share = |label: &str| {
+            known.iter().filter(|day| day["label"] == label).count() as f64 / known.len() as f64
+        };
+        assert!(share("go") >= 0.8 && share("easy") > 0.0 && share("rest") < 0.03);
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn races_are_predicted_from_earlier_activities_only() {
+    let (mut homes, mut errors, mut inside) = (HashMap::new(), Vec::new(), 0);
+    for race in items(&shared_json("samples/races.json")["races"]) {
+        let (file, date) = (race["file"].as_str().unwrap(), race["date"].as_str().unwrap());
+        let home = homes.entry(file.to_owned()).or_insert_with(|| imported(file));
+        // This athlete lives ten hours ahead of UTC, where the race's day has not begun until 14:00 the day before.
+        let eve_ends = if file.contains("triathlete") { "13:50" } else { "23:50" };
+        home.now(&format!("{}T{eve_ends}:00Z", day(date, -1))).ok("judge");
+        let outlook = home.call("race_outlook", json!({}));
+        let prediction = items(&outlook["predictions"])
+            .iter()
+            .find(|it| it["distance_m"].as_f64() == race["nominal_m"].as_f64())
+            .unwrap();
+        assert!(prediction["basis"][0]["date"].as_str().unwrap() < date);
+        let [low, finish, high] =
+            ["low_s", "finish_s", "high_s"].map(|field| prediction[field].as_f64().unwrap());
+        let result = race["watch_s"].as_f64().unwrap();
+        errors.push((finish / result - 1.0).abs() * 100.0);
+        inside += usize::from((low..=high).contains(&result) && high / low <= 1.25);
+    }
+    errors.sort_by(f64::total_cmp);
+    let (median, mean) = (errors[errors.len() / 2], errors.iter().sum::<f64>() / errors.len() as f64);
+    println!(
+        "over {} races: median error {median:.1}%, mean {mean:.1}%, {inside} inside a useful range",
+        errors.len()
+    );
+    assert!(errors.len() == 37 && median <= 4.5 && mean <= 6.0 && inside * 4 >= errors.len() * 3);
+}

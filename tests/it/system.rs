@@ -1,0 +1,223 @@
+//! The service's surroundings: users, disks, clocks, units and packages. These need root or other programs.
+
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use crate::support::{Activity, BINARY, Daemon, Home, Ran, eventually, project, says};
+
+const TODAY: &str = "2026-06-15";
+/// Numbers that need no entry in the system's lists of users.
+const SERVICE: u32 = 61_001;
+const MEMBER: u32 = 61_002;
+
+fn chmod(path: &str, mode: u32) {
+    std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+}
+
+/// A data folder as the package leaves it, and a copy of the binary that any user can reach.
+fn as_installed(home: &Home) {
+    chmod(&home.path(""), 0o755);
+    std::fs::create_dir(home.path("data")).unwrap();
+    chown(home.path("data"), Some(SERVICE), Some(SERVICE)).unwrap();
+    chmod(&home.path("data"), 0o750);
+    // By another process, so that no thread of ours holds the file open for writing when it is run.
+    Ran::of(home.program("cp").args([BINARY, "formd"])).ok();
+}
+
+fn as_user(home: &Home, user: u32, group: u32, line: &str) -> Command {
+    let mut command = home.program(&home.path("formd"));
+    command.args(line.split(' ')).uid(user).gid(group);
+    command
+}
+
+#[test]
+#[ignore = "needs root"]
+fn the_group_reads_after_a_clean_stop_and_sudo_locks_no_one_out() {
+    let home = Home::at(TODAY);
+    as_installed(&home);
+    chmod(&home.write("private.csv", "date,workout\n2026-06-14,Easy 8 km\n"), 0o600);
+    home.ok("plan import private.csv");
+    assert_eq!(Daemon::of(&home, as_user(&home, SERVICE, SERVICE, "run")).stop(), Some(0));
+    says(&Ran::of(&mut as_user(&home, MEMBER, SERVICE, "brief")).ok(), &["Easy 8 km: missed"]);
+    says(
+        &Ran::of(&mut as_user(&home, MEMBER, SERVICE, "log today run --load 5")).failed(),
+        &["sudo formd", "log today run --load 5"],
+    );
+    says(&Ran::of(&mut as_user(&home, MEMBER, MEMBER, "brief")).failed(), &["join the group"]);
+
+    for command in ["log yesterday run --distance 8km", "brief", "backup copy.db"] {
+        home.ok(command);
+    }
+    for file in std::fs::read_dir(home.path("data")).unwrap().map(|file| file.unwrap().metadata().unwrap()) {
+        assert_eq!((file.uid(), file.gid(), file.mode() & 0o777), (SERVICE, SERVICE, 0o640));
+    }
+    Ran::of(&mut as_user(&home, SERVICE, SERVICE, "judge")).ok();
+    says(&Ran::of(&mut as_user(&home, MEMBER, SERVICE, "brief")).ok(), &["Easy 8 km: done"]);
+}
+
+/// Starts a daemon, breaks something while a run arrives, and mends it.
+fn outlasts(prepare: impl Fn(&Home) -> Command, set_broken: impl Fn(&Home, bool), advice: &str) {
+    let (mut home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    let command = prepare(home.set("FORMD_GARMIN__SCHEDULE", "* * * * * *"));
+    home.plan("2026-06-15,Easy 8 km\n");
+    let daemon = Daemon::of(&home, command);
+    eventually("the first sync ends", || daemon.get("/healthz").status == 200);
+    set_broken(&home, true);
+    eventually("the daemon notices", || daemon.log().contains("ERROR"));
+    garmin.account().activities.push(Activity::run(TODAY, 8.0));
+    eventually("status says what to do", || home.run("status").out.contains(advice));
+    says(&daemon.get("/").body, &["Easy 8 km"]);
+    set_broken(&home, false);
+    eventually("it recovers", || home.verdicts() == ["done on_target"] && home.run("status").code == Some(0));
+    assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn the_daemon_outlasts_a_read_only_database() {
+    let prepare = |home: &Home| {
+        as_installed(home);
+        as_user(home, SERVICE, SERVICE, "run")
+    };
+    outlasts(
+        prepare,
+        |home, broken| chmod(&home.path("data/formd.db"), if broken { 0o440 } else { 0o640 }),
+        "permissions",
+    );
+}
+
+#[test]
+#[ignore = "needs root"]
+fn the_daemon_outlasts_a_full_disk() {
+    // The mount is this thread's and its children's alone, and ends with them.
+    nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNS).unwrap();
+    let prepare = |home: &Home| {
+        let mount = "mount --make-rprivate / && mkdir data && mount -t tmpfs -o size=8m tmpfs data";
+        Ran::of(home.program("sh").args(["-c", mount])).ok();
+        home.command("run")
+    };
+    let fill = |home: &Home, full: bool| match full {
+        // What a checkpoint gives back must be taken too.
+        true => eventually("the disk stays full", || {
+            Ran::of(home.program("sh").args(["-c", "cat /dev/zero >> data/ballast"]));
+            std::fs::read_to_string(home.path("daemon.log")).unwrap().contains("ERROR") || {
+                home.run(&format!("log yesterday other --load {}", fastrand::u16(..5000)));
+                false
+            }
+        }),
+        false => std::fs::remove_file(home.path("data/ballast")).unwrap(),
+    };
+    outlasts(prepare, fill, "free some space");
+}
+
+#[test]
+#[ignore = "needs faketime"]
+fn the_daemon_follows_a_clock_that_jumps_under_it() {
+    let (mut home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-14 09:00");
+    home.plan("2026-06-14,Easy 8 km\n");
+    home.unset("FORMD_NOW");
+    let library = Ran::of(home.program("faketime").args(["now", "printenv", "LD_PRELOAD"])).ok();
+    let mut command = home.set("FORMD_GARMIN__SCHEDULE", "* * * * * *").command("run");
+    let clock = home.write("clock", "@2026-06-15 12:00:00");
+    command.env("LD_PRELOAD", library.trim()).env("FAKETIME_TIMESTAMP_FILE", &clock);
+    command
+        .env("FAKETIME_NO_CACHE", "1")
+        .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+        .env("FAKETIME_FORCE_MONOTONIC_FIX", "0");
+    let _daemon = Daemon::of(&home, command);
+    for (date, verdict) in
+        [(TODAY, "pending awaiting_sync"), ("2027-06-15", "missed"), (TODAY, "pending awaiting_sync")]
+    {
+        std::fs::rename(home.write("next", format!("@{date} 12:00:00")), &clock).unwrap();
+        eventually(date, || {
+            home.rows("freshness")[0]["last_sync"].as_str().is_some_and(|at| at.starts_with(date))
+        });
+        assert_eq!(home.verdicts(), [verdict]);
+    }
+}
+
+#[test]
+#[ignore = "needs systemd-analyze"]
+fn systemd_accepts_the_units_and_finds_them_tight() {
+    let home = Home::at(TODAY);
+    let units = ["formd.service", "formd-brief.service", "formd-brief.timer"].map(|name| {
+        home.write(
+            name,
+            std::fs::read_to_string(project("systemd").join(name)).unwrap().replace("/usr/bin/formd", BINARY),
+        )
+    });
+    assert_eq!(
+        Ran::of(
+            home.program("systemd-analyze")
+                .args(["verify", "--man=no", "--recursive-errors=no"])
+                .args(&units)
+        )
+        .ok(),
+        ""
+    );
+    for service in &units[..2] {
+        let report = Ran::of(home.program("systemd-analyze").args([
+            "security",
+            "--offline=true",
+            "--threshold=20",
+            service,
+        ]))
+        .ok();
+        println!("{}", report.lines().last().unwrap());
+    }
+}
+
+#[test]
+#[ignore = "needs root and dpkg-dev, and makes a release build"]
+fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
+    let built = Ran::of(&mut Command::new(project("packaging/build-deb")));
+    let package = built.out.trim().to_owned();
+    built.ok();
+    let mut home = Home::at(TODAY);
+    home.write("root/var/lib/dpkg/status", "");
+    let root = home.path("root");
+    let dpkg = |home: &Home, action: &str, what: &str| {
+        Ran::of(home.program("dpkg").args([
+            "--root",
+            &root,
+            "--force-script-chrootless",
+            "--force-depends",
+            "--log=dpkg.log",
+            action,
+            what,
+        ]))
+        .ok()
+    };
+    dpkg(&home, "--install", &package);
+    for file in [
+        "lib/systemd/system/formd.service",
+        "usr/share/man/man1/formd.1.gz",
+        "usr/share/bash-completion/completions/formd",
+    ] {
+        assert!(std::fs::exists(format!("{root}/{file}")).unwrap(), "{file}");
+    }
+    says(&std::fs::read_to_string(format!("{root}/etc/passwd")).unwrap(), &["formd:", "formd-brief:"]);
+    home.set("FORMD_CONFIG", &format!("{root}/etc/formd/config.toml"))
+        .set("FORMD_DATA_DIR", &format!("{root}/var/lib/formd"));
+    chmod(&home.path(""), 0o755);
+    says(&Ran::of(home.program(&format!("{root}/usr/bin/formd")).arg("demo")).ok(), &["TSB"]);
+    dpkg(&home, "--purge", "formd");
+    assert!(!std::fs::exists(format!("{root}/usr/bin/formd")).unwrap());
+    assert_ne!(std::fs::metadata(format!("{root}/var/lib/formd/formd.db")).unwrap().uid(), 0);
+}
+
+#[test]
+#[ignore = "makes a release build"]
+fn cargo_installs_it_from_git() {
+    let home = Home::at(TODAY);
+    let url = format!("file://{}", project("").display());
+    let mut install = Command::new("cargo");
+    install
+        .args(["install", "--locked", "--git", &url, "--root", &home.path("root"), "--target-dir"])
+        .arg(project("target/install"));
+    Ran::of(&mut install).ok();
+    says(&Ran::of(home.program(&home.path("root/bin/formd")).arg("demo")).ok(), &["TSB"]);
+}

@@ -39,13 +39,18 @@ def report(name: str, value: float, limit: float, unit: str, detail: str = "") -
 
 
 def ratio(name: str, limit: float, rounds: int, measured: Action, yardstick: Action) -> None:
-    """Takes the two in turns, so that a busy spell on the machine slows both."""
+    """Takes the two in turns, so that a busy spell on the machine slows both.
+
+    Quick actions take their turns in blocks, or each would be charged for the other's tidying up.
+    """
     times: tuple[list[float], list[float]] = ([], [])
-    for _ in range(rounds):
+    block = max(1, rounds // 10)
+    for _ in range(rounds // block):
         for action, taken in zip((measured, yardstick), times, strict=True):
-            began = time.perf_counter()
-            action()
-            taken.append(time.perf_counter() - began)
+            for _ in range(block):
+                began = time.perf_counter()
+                action()
+                taken.append(time.perf_counter() - began)
     ours, theirs = (statistics.median(taken) * 1000 for taken in times)
     report(name, ours / theirs, limit, "times", f"{ours:.3f} ms against {theirs:.3f} ms")
 
@@ -117,6 +122,7 @@ def daemon(data: Path, **more: str) -> Iterator[tuple[subprocess.Popen[str], int
 
 def answers(ten: Path, hundred: Path) -> None:
     server, large = Mcp(ten), Mcp(hundred)
+    server.request("tools/list", {})()
     ping = server.request("ping", {})
     ratio("training_load_status, against a ping", 4, 2000, server.tool("training_load_status"), ping)
     ratio("The whole plan, against a ping", 12, 2000, server.tool("get_training_plan_progress"), ping)

@@ -40,7 +40,7 @@ struct Context {
 
 impl Context {
     fn new(locations: Locations) -> Result<Context> {
-        let settings = Settings::load(locations.config_to_read())?;
+        let settings = Settings::load(locations.config_to_read()).map_err(owner::with_way_in)?;
         let key = KeySource::find(&settings.garmin);
         Ok(Context {
             locations,

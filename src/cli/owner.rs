@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use nix::sys::stat::{Mode, umask};
 use nix::unistd::{self, AccessFlags, Gid, Uid, User};
 
@@ -33,6 +33,16 @@ pub fn become_owner_of(folder: &Path) -> Result<()> {
         bail!("you may not write to {}; run: {}", database.display(), with_sudo());
     }
     Ok(())
+}
+
+/// Adds the way in to an error that says that the service's settings may not be read.
+pub fn with_way_in(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref::<std::io::Error>().map(std::io::Error::kind) {
+        Some(std::io::ErrorKind::PermissionDenied) => {
+            anyhow!("{error:#}; to read, join the group `formd`, or else run: {}", with_sudo())
+        }
+        _ => error,
+    }
 }
 
 /// This command line, as it would be typed under `sudo`, which does not pass variables on.

@@ -68,7 +68,11 @@ pub fn read(bytes: &[u8]) -> Result<Contents> {
             Err(error) => return Err(anyhow!("the FIT file is damaged ({error})")),
         };
         match message.num {
-            MesgNum::FILE_ID => part.is_other_type = mesgdef::FileId::from(message).r#type != File::ACTIVITY,
+            MesgNum::FILE_ID => match mesgdef::FileId::from(message).r#type {
+                // Most of an export's bytes are these, and their daily totals are in its JSON.
+                File::MONITORING_B => return Ok(contents),
+                file => part.is_other_type = file != File::ACTIVITY,
+            },
             MesgNum::SESSION if part.sessions.len() < MOST_SESSIONS => part.sessions.push(message.into()),
             MesgNum::LAP if part.laps.len() < MOST_LAPS => part.laps.push(lap(&message.into())),
             MesgNum::ACTIVITY => {

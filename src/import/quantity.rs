@@ -11,7 +11,10 @@ const LONGEST_DURATION: Seconds = Seconds(100.0 * 3600.0);
 
 /// Lower case, with plain dashes and spaces, points for decimals, and no thousands marks.
 pub fn normalised(text: &str) -> String {
-    let text = text.to_lowercase().replace(['–', '—', '−', '‑'], "-").replace(['\u{a0}', '\u{202f}'], " ");
+    let text = text
+        .to_lowercase()
+        .replace(['–', '—', '−', '‑'], "-")
+        .replace(|c: char| matches!(c, '\u{a0}' | '\u{202f}') || (c.is_control() && c != '\n'), " ");
     let text = text.replace('×', "x").replace('½', " 1/2");
     let text =
         pattern!(r"(^|[^/0-9])(?:([0-9]+) +)? ?1/2( ?(?:mi|k|h|marathon))").replace_all(&text, "$1$2.5$3");

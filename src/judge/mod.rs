@@ -39,7 +39,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
 
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(wellness.rows.len() * 3 / 2);
     add(&mut rows, history.rows(|activity| graded.is_unplanned(activity), rules.units));
     add(&mut rows, form.rows());
     add(&mut rows, form.status(&history, &calendar));
@@ -57,7 +57,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
     }
     add(&mut rows, wellness.rows);
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
-    rows.sort_by(|a, b| (a.kind, a.date, &a.subject).cmp(&(b.kind, b.date, &b.subject)));
+    rows.sort_unstable_by(|a, b| (a.kind, a.date, &a.subject).cmp(&(b.kind, b.date, &b.subject)));
     Outcome { rows, laps_wanted: graded.laps_wanted }
 }
 

@@ -100,11 +100,11 @@ fn explain(row: &Judgment, old_label: &str, is_new_day: bool, cause: Cause, toda
     let by_itself = matches!(cause, Cause::Sync | Cause::NewDay | Cause::Rejudged);
     let text = match row.kind {
         Kind::PlanDay => return explain_verdict(row, old_label.parse().ok()?, cause, today),
-        Kind::TrainingLoad if is_new_day => "the day closed in another zone than the day before",
+        Kind::TrainingLoad if is_new_day => "the day closed",
         Kind::Readiness if row.label.parse() == Ok(Readiness::Unknown) && is_new_day => {
             "nothing has come from that night yet"
         }
-        Kind::Readiness if is_new_day => "the night's signals differ from the day before",
+        Kind::Readiness if is_new_day => "a new night's signals",
         Kind::Readiness if cause == Cause::Sync && old_label.parse() == Ok(Readiness::Unknown) => {
             "the night was uploaded"
         }

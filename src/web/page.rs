@@ -1,5 +1,6 @@
 //! The page at `/`. It has no script, and its one stylesheet is inside it.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -15,11 +16,11 @@ use super::{calendar, chart};
 use crate::answers::View;
 use crate::brief::advice;
 use crate::model::day::Span;
-use crate::model::judgment::{Baseline, PlanDay, Row};
+use crate::model::judgment::{Baseline, Kind, PlanDay, Row};
 use crate::model::labels::{Concern, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::summary::{ChartRange, FormCurve, LoadStatus, PlanProgress, Prediction, RaceOutlook};
-use crate::model::text::{capitalised, count, sentence};
+use crate::model::text::{capitalised, sentence};
 
 const STYLE: &str = include_str!("style.css");
 const RECOVERY_DAYS: i64 = 28;
@@ -79,6 +80,7 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
     let (load, plan) = (view.rows.summary::<LoadStatus>()?, view.rows.summary::<PlanProgress>()?);
     let curve = view.rows.latest::<FormCurve>(range.into())?;
     let workouts = view.rows.rows::<PlanDay>(Span::day(view.today))?;
+    let tomorrow = view.rows.rows::<PlanDay>(Span::day(view.today + 1))?;
     let judged =
         view.freshness.judged_at.map(|at| at.with_timezone(&view.state.timezone).format("%a %-d %b, %H:%M"));
     let title = view.today.date().format("%A %-d %B").to_string();
@@ -87,7 +89,7 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
         main {
             @if let Some(note) = &view.freshness.note { p.banner role="status" { strong { "The data is stale. " } (with_code(note)) } }
             @for warning in &view.state.warnings { p.banner { (with_code(warning)) } }
-            div.three { (today(&workouts, plan.is_some())) (readiness(view, &workouts)?) (form(load.as_ref())) }
+            div.three { (today(&workouts, &tomorrow, plan.is_some())) (readiness(view, &workouts)?) (form(load.as_ref())) }
             @if let Some(curve) = curve {
                 section.card #chart {
                     div.head {
@@ -110,7 +112,7 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
     Ok(document(&title, body))
 }
 
-fn today(workouts: &[Row<PlanDay>], has_plan: bool) -> Markup {
+fn today(workouts: &[Row<PlanDay>], tomorrow: &[Row<PlanDay>], has_plan: bool) -> Markup {
     html! {
         section.card {
             h2 { "Today" }
@@ -122,6 +124,7 @@ fn today(workouts: &[Row<PlanDay>], has_plan: bool) -> Markup {
                 p.big.quiet { @if has_plan { "Nothing planned" } @else { "No plan yet" } }
                 @if !has_plan { p { "Add one with " code { "formd plan import" } "." } }
             }
+            @for row in tomorrow { p.quiet { "Tomorrow: " (row.detail.title()) } }
         }
     }
 }
@@ -178,7 +181,10 @@ fn recovery(view: &View) -> Result<Markup> {
                 h3 { (capitalised(metric.title())) }
                 p { strong { (reading.value_text) } " " span.tag.(class(reading.position)) { (reading.position) } }
                 (chart::spark(&usable, span, usual))
-                p.quiet { (latest.date.short()) @if let Some((low, high)) = usual { (format!(" · usual {low:.decimals$} to {high:.decimals$}")) } }
+                p.quiet {
+                    @if let Some((low, high)) = usual { (format!("Usual: {low:.decimals$}–{high:.decimals$}")) }
+                    @if latest.date < span.to { (latest.date.date().format(" (%-d %b)")) }
+                }
             }
         })
     };
@@ -221,9 +227,9 @@ fn outlook(outlook: Option<RaceOutlook>) -> Markup {
                     p { "The goal of " (goal) " is " strong { (standing) } "." }
                 }
                 @if let Some(form) = outlook.race_day_form {
-                    p { "If the plan is followed, form at its end will be " strong { (form.tsb_zone) } (format!(" (TSB {:+.1}).", form.form.tsb)) }
+                    p { "If the plan is followed, form on " (form.form.date.short()) " will be " strong { (form.tsb_zone) } (format!(" (TSB {:+.1}).", form.form.tsb)) }
                 }
-                p.quiet { "From " (count(first.basis.len(), "effort")) ": " (first.basis.iter().map(|it| format!("{} on {}", it.effort_text, it.date)).collect::<Vec<_>>().join("; ")) "." }
+                @for effort in &first.basis { p.quiet { "Based on " (effort.effort_text) ", " (effort.date.date().format("%-d %b %Y")) "." } }
             }
             @if let Some(note) = &outlook.note { p.quiet { (note) } }
         }
@@ -232,7 +238,11 @@ fn outlook(outlook: Option<RaceOutlook>) -> Markup {
 
 fn changes(view: &View) -> Result<Markup> {
     let mut changes = view.changes_since(view.now - TimeDelta::days(7), 100)?.0;
-    changes.retain(|change| change.is_headline() && change.subject != crate::model::judgment::SUMMARISED);
+    let mut seen = HashSet::new();
+    changes.retain(|change| {
+        let is_recent = change.kind == Kind::PlanDay || view.today - change.date <= 7;
+        change.is_headline() && is_recent && seen.insert((change.kind, change.date, change.subject.clone()))
+    });
     changes.sort_by_key(|change| std::cmp::Reverse((change.at, change.date)));
     Ok(html! {
         section.card {

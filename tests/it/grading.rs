@@ -204,6 +204,27 @@ fn a_run_at_walking_pace_is_a_walk_unless_cadence_or_the_trail_says_otherwise() 
 }
 
 #[test]
+fn the_edges_of_walking() {
+    let cadence = "averageRunningCadenceInStepsPerMinute";
+    let cases = [
+        ("running", 9.0, Some(129), "run"),
+        ("running", 9.1, Some(129), "walk"),
+        ("running", 9.1, Some(130), "run"),
+        ("running", 10.0, None, "run"),
+        ("running", 10.1, None, "walk"),
+        ("trail_running", 10.0, Some(112), "run"),
+        ("trail_running", 10.1, Some(112), "walk"),
+    ];
+    let done: Vec<Activity> = (1..)
+        .zip(cases)
+        .map(|(day, (kind, pace, steps, _))| other(day, kind, 5.0, 5.0 * pace).with(cadence, steps))
+        .collect();
+    let sports: Vec<_> =
+        week(&[(1, "Rest")], &done).rows("activity").iter().map(|row| row["sport"].clone()).collect();
+    assert_eq!(sports, cases.map(|case| case.3));
+}
+
+#[test]
 fn a_triathlon_pays_whole_and_counts_once_in_each_sport() {
     for race in ["Olympic triathlon", "Race day"] {
         let home = week(&[(7, race)], &triathlon("2026-06-07"));

@@ -45,7 +45,7 @@ fn plans_past_a_limit_are_refused() {
         "plan import",
         "wordy.csv",
         format!("date,workout\n2026-06-01,{}\n", "x".repeat(4001)),
-        "4000 characters",
+        "4000 bytes",
     );
     refused(
         "plan import",

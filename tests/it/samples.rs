@@ -94,8 +94,10 @@ fn every_recorded_reply_is_read() {
         "activity_list_running",
         "personal/activity_list_with_leg",
     ];
-    let listed: Vec<Activity> =
+    let mut listed: Vec<Activity> =
         lists.iter().flat_map(|name| items(&reply(name)).to_vec()).map(Activity).collect();
+    listed.sort_by_key(Activity::id);
+    listed.dedup_by_key(|activity| activity.id());
     garmin.account().activities = listed.clone();
     garmin.account().weights = items(&reply("weight_range")["dailyWeightSummaries"]).to_vec();
     garmin.account().vo2max = items(&reply("vo2max_range")).to_vec();
@@ -104,6 +106,11 @@ fn every_recorded_reply_is_read() {
     home.ok("sync");
     // The multisport parent stands in for its legs, of which only one is there.
     has(&home.all_activities(), json!({ "totals": { "count": listed.len() - 1 }, "set_aside": [] }));
+    assert_eq!(
+        home.row("activity", "2026-01-08", "21490505797")["sport"],
+        "run",
+        "a slow trail run is no walk"
+    );
     near(&home.row("baseline", "2025-06-15", "weight")["value"], 59.72, 0.001);
     near(&home.row("baseline", "2026-01-19", "vo2max")["value"], 50.4, 0.001);
     assert!(

@@ -56,18 +56,21 @@ fn the_group_reads_after_a_clean_stop_and_sudo_locks_no_one_out() {
     says(&Ran::of(&mut as_user(&home, MEMBER, SERVICE, "brief")).ok(), &["Easy 8 km: done"]);
 }
 
-/// Starts a daemon, breaks something while a run arrives, and mends it.
+/// Starts a daemon on a store that cannot be written, lets a run arrive, and then mends the store.
 fn outlasts(prepare: impl Fn(&Home) -> Command, set_broken: impl Fn(&Home, bool), advice: &str) {
     let (mut home, garmin) = Home::connected(TODAY);
     garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
     let command = prepare(home.set("FORMD_GARMIN__SCHEDULE", "* * * * * *"));
     home.plan("2026-06-15,Easy 8 km\n");
-    let daemon = Daemon::of(&home, command);
-    eventually("the first sync ends", || daemon.get("/healthz").status == 200);
+    home.ok("sync");
+    // Keeps the WAL's index in place, as a running daemon's own readers do.
+    let reader = home.database();
+    reader.query_row("PRAGMA schema_version", [], |_| Ok(())).unwrap();
     set_broken(&home, true);
-    eventually("the daemon notices", || daemon.log().contains("ERROR"));
     garmin.account().activities.push(Activity::run(TODAY, 8.0));
-    eventually("status says what to do", || home.run("status").out.contains(advice));
+    let daemon = Daemon::of(&home, command);
+    eventually("the daemon notices", || daemon.log().contains("ERROR"));
+    says(&home.fails("status"), &[advice]);
     says(&daemon.get("/").body, &["Easy 8 km"]);
     set_broken(&home, false);
     eventually("it recovers", || home.verdicts() == ["done on_target"] && home.run("status").code == Some(0));
@@ -81,11 +84,9 @@ fn the_daemon_outlasts_a_read_only_database() {
         as_installed(home);
         as_user(home, SERVICE, SERVICE, "run")
     };
-    outlasts(
-        prepare,
-        |home, broken| chmod(&home.path("data/formd.db"), if broken { 0o440 } else { 0o640 }),
-        "permissions",
-    );
+    let protect =
+        |home: &Home, broken| chmod(&home.path("data/formd.db"), if broken { 0o440 } else { 0o640 });
+    outlasts(prepare, protect, "permissions");
 }
 
 #[test]
@@ -93,21 +94,13 @@ fn the_daemon_outlasts_a_read_only_database() {
 fn the_daemon_outlasts_a_full_disk() {
     // The mount is this thread's and its children's alone, and ends with them.
     nix::sched::unshare(nix::sched::CloneFlags::CLONE_NEWNS).unwrap();
+    let shell = |home: &Home, script: &str| Ran::of(home.program("sh").args(["-c", script])).ok();
     let prepare = |home: &Home| {
-        let mount = "mount --make-rprivate / && mkdir data && mount -t tmpfs -o size=8m tmpfs data";
-        Ran::of(home.program("sh").args(["-c", mount])).ok();
+        shell(home, "mount --make-rprivate / && mkdir data && mount -t tmpfs -o size=8m tmpfs data");
         home.command("run")
     };
-    let fill = |home: &Home, full: bool| match full {
-        // What a checkpoint gives back must be taken too.
-        true => eventually("the disk stays full", || {
-            Ran::of(home.program("sh").args(["-c", "cat /dev/zero >> data/ballast"]));
-            std::fs::read_to_string(home.path("daemon.log")).unwrap().contains("ERROR") || {
-                home.run(&format!("log yesterday other --load {}", fastrand::u16(..5000)));
-                false
-            }
-        }),
-        false => std::fs::remove_file(home.path("data/ballast")).unwrap(),
+    let fill = |home: &Home, full| {
+        _ = shell(home, if full { "! cat /dev/zero > data/ballast" } else { "rm data/ballast" })
     };
     outlasts(prepare, fill, "free some space");
 }

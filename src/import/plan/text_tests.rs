@@ -110,6 +110,7 @@ fn what_cannot_be_meant_or_told_is_refused() {
         ("Easy 8 km, max_hr 14", "14"),
         ("8 easy", "no unit"),
         ("4.5", "no unit"),
+        ("Tempo\u{0}5,5", "no unit"),
         ("3 m run", "miles or minutes"),
         ("Swim 800 km", "800 m"),
         ("#DIV/0!", "spreadsheet"),

@@ -13,6 +13,8 @@ use crate::model::units::{Measure, Seconds};
 const STARTS_WITHIN: Seconds = Seconds(600.0);
 const SAME_START_WITHIN: Seconds = Seconds(60.0);
 const MOSTLY: f64 = 0.7;
+/// Far above a real day; it keeps a file of thousands of rows on one date from taking hours.
+const MOST_COMPARED: usize = 200;
 const FIGURES_WITHIN: f64 = 0.10;
 /// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
 const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
@@ -27,7 +29,10 @@ pub fn group(records: Vec<&Record>, zone: Tz) -> Vec<Vec<&Record>> {
     let mut group_of: Vec<usize> = Vec::with_capacity(records.len());
     let mut by_id = HashMap::new();
     for (index, &(start, record)) in records.iter().enumerate() {
-        let mut nearby = (0..index).rev().take_while(|&earlier| start - records[earlier].0 <= ZONE_SLIP);
+        let mut nearby = (0..index)
+            .rev()
+            .take(MOST_COMPARED)
+            .take_while(|&earlier| start - records[earlier].0 <= ZONE_SLIP);
         let twin = nearby.find(|&earlier| same_outing(records[earlier], (start, record)));
         let group =
             by_id.get(&record.id).copied().or(twin.map(|twin| group_of[twin])).unwrap_or(groups.len());

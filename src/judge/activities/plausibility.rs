@@ -18,9 +18,10 @@ const SLOWEST_METRES_PER_SECOND: f64 = 0.25;
 /// Where the clocks of computers and of watches start when they are reset.
 const CLOCK_ORIGINS: [Day; 2] = [Day::literal(1970, 1, 1), Day::literal(1989, 12, 31)];
 
-/// With a walking cadence, 8:30/km is a walk. Pace alone must be slower, since some people do run at 9:30/km.
-const WALKING_PACE: Pace = Pace(510.0);
-const WALKING_PACE_WITHOUT_CADENCE: Pace = Pace(600.0);
+/// With a walking cadence, 9:00/km is a walk. Either sign alone must be slower, since some people do run at
+/// 9:30/km, and on a trail the climbs are walked.
+const WALKING_PACE: Pace = Pace(540.0);
+const SURELY_WALKING_PACE: Pace = Pace(600.0);
 const WALKING_CADENCE_BELOW: f64 = 130.0;
 
 /// Why a record cannot be true as this sport, if it cannot.
@@ -68,12 +69,12 @@ pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
     let Some(pace) = activity.pace().filter(|_| activity.sport == Sport::Run && !ultra) else {
         return false;
     };
+    let off_road = matches!(activity.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run");
     match cadence {
-        Some(cadence) => pace > WALKING_PACE && cadence < WALKING_CADENCE_BELOW,
-        None => {
-            let off_road =
-                matches!(activity.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run");
-            pace > WALKING_PACE_WITHOUT_CADENCE && !off_road
+        Some(cadence) => {
+            cadence < WALKING_CADENCE_BELOW
+                && pace > if off_road { SURELY_WALKING_PACE } else { WALKING_PACE }
         }
+        None => pace > SURELY_WALKING_PACE && !off_road,
     }
 }

@@ -6,7 +6,7 @@ use super::bands;
 use super::calendar::Calendar;
 use super::stats::{self, Spread};
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{Baseline, Row};
+use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
 use crate::model::metric::{Metric, Reading, Series};
 use crate::model::units::round;
@@ -15,7 +15,8 @@ use crate::model::units::round;
 const READINGS_FOR_A_MEDIAN: usize = 5;
 
 pub(super) struct Wellness {
-    pub rows: Vec<Row<Baseline>>,
+    /// Most of all judgments are these, so they are kept in their final, compact form.
+    pub rows: Vec<Judgment>,
     usable: BTreeMap<Metric, Series>,
 }
 
@@ -56,8 +57,8 @@ impl Wellness {
                 if label.is_usable() {
                     usable.push((reading.day, reading.value));
                 }
-                let (subject, value) = (<&str>::from(metric).to_owned(), Some(reading.value));
-                wellness.rows.push(Row { date: reading.day, subject, label, value, detail });
+                let row = Row { value: Some(reading.value), ..Row::plain(reading.day, label, detail) };
+                wellness.rows.push(Judgment { subject: <&str>::from(metric).into(), ..row.into() });
             }
             wellness.usable.insert(metric, usable);
         }

@@ -39,7 +39,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
 
-    let mut rows = Vec::with_capacity(wellness.rows.len() * 3 / 2);
+    let mut rows = Vec::new();
     add(&mut rows, history.rows(|activity| graded.is_unplanned(activity), rules.units));
     add(&mut rows, form.rows());
     add(&mut rows, form.status(&history, &calendar));
@@ -55,10 +55,16 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
             add(&mut rows, [comparison]);
         }
     }
-    add(&mut rows, wellness.rows);
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
-    rows.sort_unstable_by(|a, b| (a.kind, a.date, &a.subject).cmp(&(b.kind, b.date, &b.subject)));
-    Outcome { rows, laps_wanted: graded.laps_wanted }
+    Outcome { rows: in_key_order(wellness.rows, rows), laps_wanted: graded.laps_wanted }
+}
+
+/// Grows the longer list in place, since a copy of it would set the daemon's peak memory.
+fn in_key_order(mut longer: Vec<Judgment>, shorter: Vec<Judgment>) -> Vec<Judgment> {
+    longer.reserve_exact(shorter.len());
+    longer.extend(shorter);
+    longer.sort_unstable_by(|a, b| (a.kind, a.date, &a.subject).cmp(&(b.kind, b.date, &b.subject)));
+    longer
 }
 
 fn add<D: Detail>(rows: &mut Vec<Judgment>, more: impl IntoIterator<Item = Row<D>>) {

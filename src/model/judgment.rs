@@ -1,5 +1,6 @@
 //! The rows of the `judgments` table: what the judge writes and every reader shows.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use chrono::NaiveDateTime;
@@ -94,7 +95,7 @@ impl<D: Detail> Row<D> {
 pub struct Judgment {
     pub kind: Kind,
     pub date: Day,
-    pub subject: String,
+    pub subject: Cow<'static, str>,
     pub label: &'static str,
     pub value: Option<f64>,
     pub detail: Box<str>,
@@ -105,11 +106,12 @@ impl<D: Detail> From<Row<D>> for Judgment {
         Judgment {
             kind: D::KIND,
             date: row.date,
-            subject: row.subject,
+            subject: row.subject.into(),
             label: row.label.into(),
             value: row.value.filter(|value| value.is_finite()),
-            // Details are plain data with string keys, which always serialise.
-            detail: serde_json::to_string(&row.detail).unwrap_or_default().into(),
+            // Details are plain data with string keys, which always serialise. The copy is of exact size:
+            // shrinking tens of thousands of buffers in place leaves the daemon's heap full of holes.
+            detail: serde_json::to_string(&row.detail).unwrap_or_default().as_str().into(),
         }
     }
 }

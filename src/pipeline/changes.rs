@@ -85,7 +85,7 @@ pub fn log(
             at: now,
             kind: row.kind,
             date: row.date,
-            subject: row.subject.clone(),
+            subject: row.subject.to_string(),
             old_label: old_label.clone(),
             new_label: row.label.to_owned(),
             cause:

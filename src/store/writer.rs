@@ -61,7 +61,7 @@ fn connect(path: &Path) -> Result<Connection> {
     // Checkpointing after every commit lets the next one start the WAL again, so idle polls do not grow it.
     connection.execute_batch(
         "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1;
-         PRAGMA journal_size_limit = 1048576;",
+         PRAGMA journal_size_limit = 1048576; PRAGMA cache_size = -1024;",
     )?;
     migrate::run(&mut connection, Some(path))?;
     Ok(connection)

@@ -61,15 +61,14 @@ fn the_example_config_loads_with_every_line_switched_on() {
         home.ok("judge");
     }
     // The error for an unknown key lists the known ones, so none can be left out of the example.
+    let quoted = Regex::new(r"`(\w+)`").unwrap();
     for section in
         ["athlete", "garmin", "load", "grading", "plan", "http", "mcp", "brief", "brief.email", "brief.model"]
     {
         home.write("config.toml", format!("[{section}]\nmisspelt = 1\n"));
         let error = home.fails("judge");
         says(&error, &["misspelt"]);
-        for key in
-            Regex::new(r"`(\w+)`").unwrap().captures_iter(error.split(" for key").next().unwrap()).skip(1)
-        {
+        for key in quoted.captures_iter(error.split(" for key").next().unwrap()).skip(1) {
             assert!(
                 example.contains(&format!("#{} = ", &key[1])) || example.contains(&format!(".{}]", &key[1])),
                 "{}",

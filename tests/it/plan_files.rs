@@ -60,7 +60,7 @@ fn a_plan_saved_another_way_is_the_same_plan() {
         .write_with_format(
             4,
             4,
-            &ExcelDateTime::from_hms(4, 30, 0).unwrap(),
+            ExcelDateTime::from_hms(4, 30, 0).unwrap(),
             &Format::new().set_num_format("h:mm"),
         )
         .unwrap();

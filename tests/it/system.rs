@@ -163,8 +163,6 @@ fn systemd_accepts_the_units_and_finds_them_tight() {
     }
 }
 
-#[test]
-#[ignore = "needs root and dpkg-dev, and makes a release build"]
 fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
     let built = Ran::of(&mut Command::new(project("packaging/build-deb")));
     let package = built.out.trim().to_owned();
@@ -202,15 +200,19 @@ fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
     assert_ne!(std::fs::metadata(format!("{root}/var/lib/formd/formd.db")).unwrap().uid(), 0);
 }
 
-#[test]
-#[ignore = "makes a release build"]
 fn cargo_installs_it_from_git() {
     let home = Home::at(TODAY);
     let url = format!("file://{}", project("").display());
     let mut install = Command::new("cargo");
-    install
-        .args(["install", "--locked", "--git", &url, "--root", &home.path("root"), "--target-dir"])
-        .arg(project("target/install"));
-    Ran::of(&mut install).ok();
+    install.args(["install", "--locked", "--git", &url, "--root", &home.path("root"), "--target-dir"]);
+    Ran::of(install.arg(project("target"))).ok();
     says(&Ran::of(home.program(&home.path("root/bin/formd")).arg("demo")).ok(), &["TSB"]);
+}
+
+/// One after the other, since they share the release build's folder.
+#[test]
+#[ignore = "needs root and dpkg-dev, and makes release builds"]
+fn it_installs_from_git_and_as_a_package() {
+    cargo_installs_it_from_git();
+    the_package_runs_the_demo_and_its_removal_keeps_the_data();
 }

@@ -80,10 +80,7 @@ impl<'a> Entry<'a> {
 }
 
 pub fn read(date: Day, entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
-    ensure!(
-        entry.text.len() <= LONGEST_TEXT,
-        "the workout's text is over the limit of {LONGEST_TEXT} characters"
-    );
+    ensure!(entry.text.len() <= LONGEST_TEXT, "the workout's text is over the limit of {LONGEST_TEXT} bytes");
     ensure!(
         !pattern!(r"^#[A-Z/0]+[!?]?$").is_match(entry.text),
         "{} is a spreadsheet's error, not a workout",

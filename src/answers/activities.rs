@@ -77,8 +77,9 @@ struct Totals {
     #[serde(flatten)]
     sum: Sum,
     previous: Sum,
-    /// Of distance or, where neither period has any, of duration.
+    /// Of distance or, where a period's activities have none, of duration.
     delta_pct: Option<f64>,
+    delta_of: &'static str,
     direction: Direction,
     duration_delta_pct: Option<f64>,
 }
@@ -118,9 +119,9 @@ pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Acti
     };
     let mut range = arguments.span("from", "to", open)?;
     // The open days since are shown too, but do not lengthen the period that is compared against.
-    let previous_period =
+    let mut previous_period =
         if arguments.has_any(&["from", "to"]) { range } else { Span { to: last, ..range } }.previous();
-    let (rows, earlier) = match &id {
+    let rows = match &id {
         Some(id) => {
             ensure!(
                 !arguments.has_any(&["from", "to", "sport"]),
@@ -134,10 +135,12 @@ pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Acti
                 )
             };
             range = Span::day(rows.first().with_context(unknown)?.date);
-            (rows, Vec::new())
+            previous_period = range.previous();
+            rows
         }
-        None => (view.rows.rows(range)?, view.rows.rows(previous_period)?),
+        None => view.rows.rows(range)?,
     };
+    let earlier = view.rows.rows(previous_period)?;
     let ((counted, set_aside), (earlier, _)) = (split(rows, sport), split(earlier, sport));
     let compared_to = previous_period.to + previous_period.days();
     let on_open_days = counted.partition_point(|activity| id.is_none() && activity.date > compared_to);
@@ -146,9 +149,10 @@ pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Acti
             [&counted[..], &counted[on_open_days..], &earlier].map(|it| Sum::of(it, sport, view.units));
         let by_time = bands::change(Some(compared.duration_s.0), Some(previous.duration_s.0));
         let by_distance = bands::change(Some(compared.distance_m.0), Some(previous.distance_m.0));
-        let (delta_pct, direction) =
-            if (sum.distance_m + previous.distance_m).0 > 0.0 { by_distance } else { by_time };
-        Totals { sum, previous, delta_pct, direction, duration_delta_pct: by_time.0 }
+        let unmeasured = [&compared, &previous].iter().any(|sum| sum.count > 0 && sum.distance_m.0 == 0.0);
+        let ((delta_pct, direction), delta_of) =
+            if unmeasured { (by_time, "duration") } else { (by_distance, "distance") };
+        Totals { sum, previous, delta_pct, delta_of, direction, duration_delta_pct: by_time.0 }
     };
     let sports: BTreeSet<Sport> = counted.iter().chain(&earlier).map(|activity| activity.sport).collect();
     let (totals, by_sport) =
@@ -160,6 +164,9 @@ pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Acti
         }),
         (on_open_days > 0).then(|| {
             format!("The changes compare equal periods, so they leave out the days after {compared_to}.")
+        }),
+        (range.to > view.today).then(|| {
+            format!("The days after {} have not come yet, so the changes understate this period.", view.today)
         }),
     ];
     let note = joined(notes);

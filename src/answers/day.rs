@@ -27,6 +27,8 @@ pub struct Snapshot {
     today_so_far: Option<TodaySoFar>,
     metrics: Vec<PlacedReading>,
     readiness: ReadinessAnswer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -116,5 +118,7 @@ pub(super) fn snapshot(_: &Desk, view: &View, arguments: &Arguments) -> Result<S
         today_so_far: so_far.filter(|so_far| so_far.form.form.date == date),
         metrics: view.rows.rows(Span::day(date))?.iter().filter_map(|row| view.placed(row)).collect(),
         readiness: view.readiness(date)?,
+        note: (date > view.today)
+            .then_some("That day has not come: form is the last closed day's. race_outlook has race day's."),
     })
 }

@@ -101,7 +101,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
 fn judge(context: &Context) -> Result<()> {
     let pipeline = context.pipeline()?;
     let publication = pipeline.publish(Cause::Rejudged)?;
-    say(format!("Judged {}; {} differed.", count(publication.rows, "row"), publication.written));
+    say(format!("Judged {}, with {}.", count(publication.rows, "row"), count(publication.written, "change")));
     output::wrote(&pipeline, Some(&publication));
     Ok(())
 }

@@ -58,7 +58,10 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
                 if plan.race.is_some() { "the race" } else { "go" }
             )
         }),
-        plan.projection.finish_text.map(|finish| format!("projected {finish}")),
+        plan.projection
+            .finish_text
+            .filter(|_| plan.days_to_race >= 0)
+            .map(|finish| format!("projected {finish}")),
         plan.projection.goal_text.map(|goal| format!("goal {goal}")),
     ];
     say(format!("\n{}", totals.into_iter().flatten().collect::<Vec<_>>().join("; ")));

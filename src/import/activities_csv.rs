@@ -265,7 +265,10 @@ impl Table<'_> {
         // A round start may be shared with another activity in another file.
         let began = start.local(chrono_tz::UTC);
         let identity = match began.second() {
-            0 => format!("{began} {kind} {} {}", figure.unwrap_or_default(), duration.unwrap_or_default().0),
+            0 => {
+                let sport = if start.has_time() { "" } else { kind };
+                format!("{began} {sport} {} {}", figure.unwrap_or_default(), duration.unwrap_or_default().0)
+            }
             _ => format!("{began} {}", kind == MULTISPORT),
         };
         let mut record = Record::new(ActivityId::derived(Source::Csv, &identity), Source::Csv, start, kind);

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use super::bands;
 use super::calendar::Calendar;
-use super::stats::{self, Spread};
+use super::glitch::is_glitch;
+use super::stats::Spread;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
 use crate::model::metric::{Metric, Reading, Series};
 use crate::model::units::round;
-
-/// A glitch is told from the athlete's own median once this many readings give one.
-const READINGS_FOR_A_MEDIAN: usize = 5;
 
 pub(super) struct Wellness {
     /// Most of all judgments are these, so they are kept in their final, compact form.
@@ -22,10 +20,9 @@ pub(super) struct Wellness {
 
 impl Wellness {
     pub fn new(readings: &[Reading], calendar: &Calendar) -> Wellness {
-        let of = |metric: Metric| {
-            let rest = &readings[readings.partition_point(|reading| reading.metric < metric)..];
-            &rest[..rest.partition_point(|reading| reading.metric == metric)]
-        };
+        let by_metric: BTreeMap<Metric, &[Reading]> =
+            readings.chunk_by(|a, b| a.metric == b.metric).map(|series| (series[0].metric, series)).collect();
+        let of = |metric: Metric| by_metric.get(&metric).copied().unwrap_or_default();
         let on = |metric, day| Span::day(day).cut(of(metric), |reading| reading.day).first();
         let still_asleep =
             on(Metric::SleepHours, calendar.today).is_some_and(|night| night.until > Some(calendar.now));
@@ -46,12 +43,12 @@ impl Wellness {
             let last_day = if still_asleep { calendar.today - 1 } else { calendar.today };
             let readings = Span { from: Day::EARLIEST, to: last_day }.cut(of(metric), |reading| reading.day);
             let mut usable = Series::new();
-            for (index, reading) in readings.iter().enumerate() {
+            for reading in readings {
                 let (position, baseline) = against(&usable, reading.day, reading.value);
                 let unplaced = Baseline { sd_distance: None, anomaly: None, ..baseline };
                 let (label, detail) = match reading {
                     _ if !is_final(reading) => (Position::Unfinished, unplaced),
-                    _ if is_glitch(reading, &readings[..index]) => (Position::Glitch, unplaced),
+                    _ if is_glitch(reading, &of) => (Position::Glitch, unplaced),
                     _ => (position, baseline),
                 };
                 if label.is_usable() {
@@ -102,25 +99,4 @@ pub fn against(series: &[(Day, f64)], day: Day, value: f64) -> (Position, Baseli
         anomaly: finite.and_then(bands::anomaly),
     };
     (bands::position(distance), baseline)
-}
-
-/// Outside what a body does, or a leap from the athlete's median that no bad night explains.
-fn is_glitch(reading: &Reading, earlier: &[Reading]) -> bool {
-    let (possible, leap) = match reading.metric {
-        Metric::RestingHr => (25.0..=130.0, Some(1.6)),
-        Metric::Hrv => (5.0..=250.0, Some(3.0)),
-        Metric::Weight => (20.0..=300.0, Some(1.3)),
-        Metric::SleepHours => (0.5..=18.0, None),
-        Metric::Vo2max => (10.0..=100.0, None),
-        Metric::Steps => (0.0..=300_000.0, None),
-        _ => (0.0..=100.0, None),
-    };
-    let leaps = |factor: f64| {
-        let recent = &earlier[earlier.len().saturating_sub(bands::BASELINE_READINGS)..];
-        let recent = window_before(reading.day).cut(recent, |reading| reading.day);
-        let median = stats::median(recent.iter().map(|reading| reading.value));
-        let median = median.filter(|_| recent.len() >= READINGS_FOR_A_MEDIAN);
-        median.is_some_and(|median| reading.value > median * factor || reading.value < median / factor)
-    };
-    !possible.contains(&reading.value) || leap.is_some_and(leaps)
 }

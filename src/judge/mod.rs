@@ -7,6 +7,7 @@ pub mod baseline;
 mod calendar;
 mod form;
 pub mod freshness;
+mod glitch;
 pub mod plan;
 pub mod race;
 mod readiness;

@@ -29,20 +29,20 @@ pub fn rows<'a>(
     let starts = [wellness.span().map(|span| span.from), form.first_day()];
     let from = starts.into_iter().flatten().fold(calendar.today, Day::min);
     Span { from, to: calendar.today }.iter().map(move |day| {
-        let night = [
-            sleep(series(Metric::SleepHours), day),
-            hrv(&ln_hrv, day),
-            resting_hr(series(Metric::RestingHr), day),
-        ];
+        let (sleep, pulse) =
+            (sleep(series(Metric::SleepHours), day), resting_hr(series(Metric::RestingHr), day));
+        // The week's HRV speaks even if last night's is missing, but it is no sign that the night has arrived.
+        let has_arrived = sleep.is_some() || pulse.is_some() || on(&ln_hrv, day).is_some();
+        let night = [sleep, hrv(&ln_hrv, day).filter(|_| has_arrived), pulse];
         let form = form_signal(form, day);
         let concern =
             |signal: &Option<Signal>| signal.as_ref().map_or(Concern::NotUsed, |signal| signal.concern);
         let label = bands::readiness(night.each_ref().map(concern), concern(&form));
-        let nothing_arrived = night.iter().all(Option::is_none);
+
         let signals: Vec<Signal> = night.into_iter().chain([form]).flatten().collect();
         let worn_at_night = Span::ending(day, HRV_MEAN_DAYS * 2).cut(series(Metric::SleepHours), |it| it.0);
         let reason = match label {
-            Readiness::Unknown if !nothing_arrived => {
+            Readiness::Unknown if has_arrived => {
                 "Too few earlier nights to compare last night with.".to_owned()
             }
             Readiness::Unknown
@@ -100,7 +100,6 @@ const MINUTES_AS_HOURS: f64 = 1.0 / 60.0;
 
 /// The week's mean of ln HRV against the nights before that week.
 fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
-    let last_night = on(ln_hrv, day)?;
     let week = Span::ending(day, HRV_MEAN_DAYS);
     let recent = Spread::of(week.cut(ln_hrv, |point| point.0).iter().map(|point| point.1))?;
     let (_, range) = baseline::against(ln_hrv, week.from, recent.mean);
@@ -113,7 +112,9 @@ fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
                 whole(mean.exp())
             ),
         ),
-        None => (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(last_night.exp()))),
+        None => {
+            (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(on(ln_hrv, day)?.exp())))
+        }
     };
     Some(Signal { name: SignalName::Hrv, concern, text })
 }
@@ -134,8 +135,10 @@ fn resting_hr(series: &[(Day, f64)], day: Day) -> Option<Signal> {
 /// The form that the athlete woke up with: the previous day's, if that day is closed.
 fn form_signal(form: &Form, day: Day) -> Option<Signal> {
     let eve = form.on(day - 1)?;
-    let (concern, text) = if form.is_warming_up(eve.date) || eve.ctl < LEAST_CTL_FOR_FORM {
+    let (concern, text) = if form.is_warming_up(eve.date) {
         (Concern::NotUsed, "form is left out until there is more training history".to_owned())
+    } else if eve.ctl < LEAST_CTL_FOR_FORM {
+        (Concern::NotUsed, format!("form is left out while fitness is under {LEAST_CTL_FOR_FORM}"))
     } else {
         let percent = bands::shown(eve.tsb() / eve.ctl * 100.0, 0, |it| bands::form_concern(it / 100.0));
         (bands::form_concern(eve.tsb() / eve.ctl), format!("form was {:+}% of fitness", whole(percent)))

@@ -34,11 +34,13 @@ pub struct PaceTarget {
 }
 
 impl PaceTarget {
-    pub fn text(self, unit: Unit) -> String {
-        match self.slowest {
-            None => format!("no faster than {}", unit.pace(self.fastest)),
-            Some(slowest) if slowest == self.fastest => unit.pace(slowest),
-            Some(slowest) => format!("{}-{}", self.fastest.over(unit.length()), unit.pace(slowest)),
+    pub fn text(self, sport: Sport, unit: Unit) -> String {
+        let (fastest, slowest) =
+            (unit.sport_pace(sport, self.fastest), self.slowest.map(|it| unit.sport_pace(sport, it)));
+        match slowest {
+            None => format!("no faster than {fastest}"),
+            Some(slowest) if slowest == fastest => slowest,
+            Some(slowest) => format!("{}-{slowest}", fastest.split(['/', ' ']).next().unwrap_or_default()),
         }
     }
 }
@@ -74,6 +76,9 @@ pub struct Workout {
     pub paced_in_parts: bool,
     pub repeats: Option<Repeats>,
     pub max_hr: Option<Bpm>,
+    /// A run for which cross-training may stand in.
+    #[serde(default)]
+    pub or_cross: bool,
 }
 
 impl Workout {
@@ -90,6 +95,7 @@ impl Workout {
             paced_in_parts: false,
             repeats: None,
             max_hr: None,
+            or_cross: false,
         }
     }
 
@@ -111,10 +117,11 @@ impl Workout {
         let parts = [
             unit.amount(self.sport, self.distance, self.duration.filter(|_| self.distance.is_none())),
             self.pace.map(|pace| {
-                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(unit))
+                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(self.sport, unit))
             }),
             self.pace_note.as_ref().map(|note| format!("({note})")),
             self.max_hr.map(|cap| format!("under {} bpm", cap.0)),
+            self.or_cross.then(|| "or cross-training".to_owned()),
         ];
         let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
         (!text.is_empty()).then_some(text)

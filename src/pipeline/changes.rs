@@ -137,6 +137,9 @@ fn explain_verdict(row: &Judgment, old: Verdict, cause: Cause, today: Day) -> Op
             format!("the {noun} was deleted or changed at Garmin, or now counts for another day")
         }
         (Verdict::Pending, Verdict::Missed, _) => format!("the day closed with no {noun} to pay for it"),
+        (Verdict::Missed, Verdict::Pending, _) if day.execution == Some(Execution::AwaitingSync) => {
+            "Garmin is connected now, so the day waits for the watch's upload".to_owned()
+        }
         (Verdict::Pending, Verdict::Rest, _) => "the rest day arrived".to_owned(),
         _ => return None,
     })

@@ -1,16 +1,15 @@
 //! Importing and editing the plan.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, bail, ensure};
 
+use super::plan_merge::{replace_from, with_workouts};
 use super::{Cause, Pipeline, Publication};
 use crate::import::plan::{LONGEST_DAYS, MOST_A_DAY};
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
 use crate::model::labels::Verdict;
-use crate::model::plan::{Edit, NO_PLAN, Plan, Workout, span_of, tidy};
+use crate::model::plan::{Edit, NO_PLAN, Plan, Workout, span_of};
 use crate::model::text::headline;
 use crate::model::units::Seconds;
 use crate::store::Transaction;
@@ -54,7 +53,7 @@ impl Pipeline<'_> {
         let (mut plan, effect) = match active.filter(|_| !rules.new) {
             Some(plan) if plan.workouts == workouts || edited(&plan) == workouts => (plan, Effect::Unchanged),
             Some(plan) if is_running(&plan) && rules.rewrite_past => {
-                (Plan { workouts, ..plan }, Effect::Rewritten)
+                (with_workouts(plan, workouts, |_| true), Effect::Rewritten)
             }
             Some(plan) if is_running(&plan) && workouts.iter().all(|workout| workout.date < today) => {
                 // A feed runs dry while its last workout is still ahead of our clock.
@@ -168,47 +167,6 @@ fn builds_on(later: &Edit, earlier: &Edit) -> bool {
 
 fn is_earlier_move(edit: &Edit, later: &Edit) -> bool {
     matches!(edit, Edit::Move { .. }) && builds_on(later, edit)
-}
-
-fn replace_from(
-    today: Day,
-    mut plan: Plan,
-    incoming: Vec<Workout>,
-    done_today: &[String],
-    from_feed: bool,
-) -> (Plan, Effect) {
-    let (past, mut incoming): (Vec<Workout>, Vec<Workout>) =
-        incoming.into_iter().partition(|it| it.date < today);
-    let as_edited = edited(&plan);
-    let past_differences =
-        past.iter().filter(|it| !plan.workouts.contains(it) && !as_edited.contains(it)).count();
-    // A day that the athlete has changed in the file is a later word than an edit of it. A feed's is not.
-    let is_changed_in_file = |day: Day| {
-        let [new, old, shown] =
-            [&incoming, &plan.workouts, &as_edited].map(|it| Span::day(day).cut(it, |it| it.date));
-        !from_feed && day >= today && (day > today || done_today.is_empty()) && new != old && new != shown
-    };
-    plan.edits.retain(|edit| !matches!(edit, Edit::Set { date, .. } if is_changed_in_file(*date)));
-    let keeps_today = from_feed && !incoming.iter().any(|workout| workout.date == today);
-    let mut workouts = plan.workouts;
-    workouts
-        .retain(|it| it.date < today || (it.date == today && (keeps_today || done_today.contains(&it.text))));
-    // The file's own version of a workout that is kept would be owed a second time.
-    for kept in workouts.iter().filter(|kept| kept.date == today) {
-        let find =
-            |alike: &dyn Fn(&Workout) -> bool| incoming.iter().position(|it| it.date == today && alike(it));
-        if let Some(twin) = find(&|it| it.text == kept.text).or(find(&|it| it.sport == kept.sport)) {
-            incoming.remove(twin);
-        }
-    }
-    workouts.extend(incoming);
-    tidy(&mut workouts);
-    let edited_days: BTreeSet<Day> =
-        plan.edits.iter().flat_map(Edit::days).filter(|day| *day >= today).collect();
-    (
-        Plan { workouts, ..plan },
-        Effect::ReplacedFromToday { past_differences, edited_days: edited_days.into_iter().collect() },
-    )
 }
 
 fn workouts_on(plan: &Plan, day: Day) -> Vec<Workout> {

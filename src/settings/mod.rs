@@ -162,7 +162,11 @@ impl Settings {
             Environment::with_prefix("FORMD").prefix_separator("_").separator("__").ignore_empty(true);
         let loaded =
             builder.add_source(environment.source(Some(variables))).build().and_then(Config::try_deserialize);
-        let place = || file.map_or("the FORMD_ variables".to_owned(), |file| file.display().to_string());
+        let place = || {
+            file.map_or("the FORMD_ variables".to_owned(), |file| {
+                format!("{} or the FORMD_ variables", file.display())
+            })
+        };
         let settings: Settings =
             loaded.map_err(without_quoted_lines).with_context(|| format!("bad setting in {}", place()))?;
         settings.check().with_context(|| format!("bad setting in {}", place()))?;

@@ -199,7 +199,7 @@ fn recovery(view: &View) -> Result<Markup> {
     let tiles: Vec<Markup> = shown.into_iter().filter_map(tile).collect();
     Ok(html! {
         @if !tiles.is_empty() {
-            section.card { div.head { h2 { "Recovery" } p.quiet { "Four weeks to " (span.to) ", against the usual range" } } ul.tiles { @for tile in tiles { (tile) } } }
+            section.card { div.head { h2 { "Recovery" } p.quiet { "Four weeks to " (span.to.date().format("%-d %b %Y")) ", against the usual range" } } ul.tiles { @for tile in tiles { (tile) } } }
         }
     })
 }

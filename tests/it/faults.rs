@@ -184,6 +184,9 @@ fn a_backup_made_beside_the_daemon_restores_whole() {
     let daemon = Daemon::start(&home);
     home.ok("backup copy.db");
     says(&home.fails("backup data/formd.db"), &["the database itself"]);
+    home.ok("backup copy.db");
+    home.write("notes.txt", "keep me");
+    says(&home.fails("backup notes.txt"), &["no earlier backup"]);
     let before = home.judgments();
     home.ok("log yesterday ride --duration 5h");
     daemon.stop();

@@ -166,10 +166,10 @@ fn old_form_is_never_shown_as_todays() {
 #[test]
 fn judging_again_writes_nothing_and_a_backfill_is_summarised() {
     let home = after(&[50.0; 200]);
-    says(&home.ok("judge"), &["differed"]);
+    says(&home.ok("judge"), &["Judged"]);
     let before = home.judgments();
     assert!(
-        regex::Regex::new("; [01] differed").unwrap().is_match(&home.ok("judge"))
+        regex::Regex::new("with [01] change").unwrap().is_match(&home.ok("judge"))
             && home.judgments() == before
     );
     home.import(

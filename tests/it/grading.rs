@@ -21,7 +21,7 @@ fn week_on(today: &str, plan: &[(u32, &str)], done: &[Activity]) -> Home {
     home
 }
 
-fn week(plan: &[(u32, &str)], done: &[Activity]) -> Home {
+pub fn week(plan: &[(u32, &str)], done: &[Activity]) -> Home {
     week_on("2026-06-20", plan, done)
 }
 

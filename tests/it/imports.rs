@@ -59,6 +59,16 @@ fn the_unit_comes_from_stride_length_or_is_asked_for() {
 }
 
 #[test]
+fn a_later_csv_corrects_a_sport_though_its_starts_have_no_seconds() {
+    let home = Home::at("2026-06-20");
+    home.write("old.csv", CSV);
+    let later = "Yoga,2026-06-15 07:00:00,false,Mat,0,50,00:20:00,--,--,--\n";
+    home.write("new.csv", CSV.replace("Running", "Cycling") + later);
+    home.ok("import new.csv old.csv");
+    has(&home.all_activities()["by_sport"], json!({ "run": null, "ride": { "count": 1 } }));
+}
+
+#[test]
 fn a_later_csv_corrects_an_earlier_one_in_either_order() {
     let old = CSV.replace("08:00:00", "08:00:17");
     let new = format!(

@@ -13,6 +13,7 @@ mod imports;
 mod limits;
 mod manual;
 mod mcp;
+mod outings;
 mod plan_edits;
 mod plan_files;
 mod races;

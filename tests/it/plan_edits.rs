@@ -74,6 +74,30 @@ fn an_edit_outlasts_an_import_unless_the_file_changes_that_day() {
 }
 
 #[test]
+fn a_moved_workout_follows_what_a_new_import_makes_of_it() {
+    for (saturday, sunday, right) in [
+        ("Long 12 km", "Rest", ["06 Rest", "07 Long 12 km"]),
+        ("Rest", "Long 12 km", ["06 Rest", "07 Long 12 km"]),
+        ("Easy 5 km", "Long 25 km", ["06 Easy 5 km", "07 Long 25 km"]),
+        ("Rest", "Rest", ["06 Rest", "07 Rest"]),
+    ] {
+        let home = midweek();
+        home.ok("plan move 2026-06-06 2026-06-05");
+        home.ok("plan move 2026-06-05 2026-06-07");
+        home.plan(
+            &WEEK
+                .replace("06,Long 25 km", &format!("06,{saturday}"))
+                .replace("07,Rest", &format!("07,{sunday}")),
+        );
+        assert_eq!(prescribed(&home)[4..], ["05 Rest", right[0], right[1]]);
+    }
+    let home = midweek();
+    home.ok("plan move 2026-06-06 2026-06-01");
+    home.plan(&WEEK.replace("Long 25 km", "Rest"));
+    assert_eq!(prescribed(&home)[1], "01 Long 25 km", "the past keeps what was prescribed");
+}
+
+#[test]
 fn a_new_plan_takes_over_from_its_first_day() {
     let home = midweek();
     home.ok("plan goal 1:45:00");
@@ -156,7 +180,7 @@ fn the_daemon_follows_the_source_and_keeps_the_plan_when_it_fails() {
     *feed.lock().unwrap() = Answer::text(200, format!("date,workout\n{changed}"));
     eventually("the change is read", || prescribed(&home)[3] == "04 Easy 7 km");
     let followed = prescribed(&home);
-    assert_eq!(followed[5..], ["06 Rest", "07 Long 25 km"]);
+    assert_eq!(followed[5..], ["06 Rest", "07 Long 27 km"]);
 
     for (answer, cause) in [
         (Answer::text(500, ""), "500"),

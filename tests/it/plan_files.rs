@@ -161,6 +161,11 @@ fn what_a_row_leaves_out_or_contradicts_is_pointed_out() {
     );
     home.write("plan", "Date,Swim,Bike,Run\n2026-06-12,,60km,\n");
     says(&home.fails("plan import plan"), &["a column for each sport"]);
+    home.write("plan", "date,workout,miles,pace\n2026-06-12,6 x 800m,7,3:20\n2026-06-14,6 x 800m,7,6:40\n");
+    says(
+        &home.ok("plan import plan --dry-run"),
+        &["line 2: \"3:20\" looks like each repeat's time", "at 6:40/mi"],
+    );
 }
 
 #[test]

@@ -67,6 +67,40 @@ fn a_ride_saved_as_a_run_is_no_evidence() {
     }
 }
 
+fn ten_k(training: impl Fn(&str) -> Activity, more: Activity) -> f64 {
+    let home = Home::at(TODAY);
+    home.import(&(2..60).map(|back| training(&day(TODAY, -back))).chain([more]).collect::<Vec<_>>());
+    predictions(&home)[1]["finish_s"].as_f64().unwrap() / 60.0
+}
+
+#[test]
+fn slow_training_does_not_hide_a_real_race() {
+    let race = Activity::new("2026-06-14", "running", 10.0, 43.0);
+    assert!(
+        ten_k(|date| Activity::new(date, "running", 10.0, 66.0).heart(135), race.clone().heart(175)) < 44.0
+    );
+    assert!(
+        ten_k(|date| Activity::new(date, "running", 10.0, 66.0).heart(135), race.clone().heart(130)) > 60.0
+    );
+    assert!(ten_k(|date| Activity::new(date, "trail_running", 10.0, 85.0), race) < 44.0);
+}
+
+#[test]
+fn one_jog_outdoors_does_not_hide_a_winter_on_the_treadmill() {
+    let jog = Activity::new("2025-09-14", "running", 3.0, 24.0);
+    assert!(ten_k(|date| Activity::new(date, "treadmill_running", 10.0, 53.0), jog) < 54.0);
+}
+
+#[test]
+fn a_race_that_is_over_has_no_goal_standing() {
+    let mut home = runner(50.0, &[half(20, 95.0)]);
+    home.plan("2026-06-15,Half marathon\n");
+    home.ok("plan goal 1:35:00");
+    has(&home.call("race_outlook", json!({}))["goal"], json!({ "standing": "in range" }));
+    home.now("2026-06-16").ok("judge");
+    has(&home.call("race_outlook", json!({}))["goal"], json!({ "standing": null }));
+}
+
 #[test]
 fn a_marathon_from_two_kilometres_is_a_wide_guess() {
     let home = Home::at(TODAY);
@@ -111,4 +145,6 @@ fn the_backtest_predicts_each_race_from_what_came_before_it() {
     let last = shown.lines().find(|line| line.starts_with("2026-06-10")).unwrap();
     says(last, &["1:35:00  1:40:00", "+5.3%"]);
     says(&shown, &["2 races"]);
+    let summary = regex::Regex::new("median error (.*)%, mean (.*?)%").unwrap().captures(&shown).unwrap();
+    assert_eq!(summary[1], summary[2], "the median of two is their mean");
 }

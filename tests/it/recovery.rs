@@ -88,3 +88,28 @@ fn one_mildly_odd_signal_is_no_alarm_and_form_alone_never_gives_rest() {
         json!({ "label": "easy", "signals": [{}, {}, {}, { "name": "form", "concern": "strong" }] }),
     );
 }
+
+#[test]
+fn a_collapse_is_a_glitch_only_while_nothing_confirms_it() {
+    for (nights, pulse, is_glitch) in [(1, 50, true), (2, 50, false), (1, 90, false)] {
+        let (home, garmin) = ordinary();
+        (0..nights).for_each(|back| garmin.account().night(&day(TODAY, -back), 7.5, 13.0));
+        garmin.account().summaries[69]["heartRate"]["restingValue"] = pulse.into();
+        assert_eq!(readiness(&home)["label"] == "go", is_glitch);
+        assert_eq!(
+            home.row("baseline", TODAY, "hrv")["label"],
+            if is_glitch { "sensor glitch" } else { "suppressed" }
+        );
+    }
+}
+
+#[test]
+fn a_week_of_low_hrv_counts_though_last_nights_is_missing() {
+    let (home, garmin) = ordinary();
+    (1..5).for_each(|back| garmin.account().night(&day(TODAY, -back), 7.5, 28.0));
+    garmin.account().hrv.retain(|night| night["calendarDate"] != TODAY);
+    has(
+        &readiness(&home),
+        json!({ "label": "easy", "signals": [{}, { "name": "hrv", "concern": "strong" }, {}] }),
+    );
+}

@@ -169,6 +169,7 @@ fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
     built.ok();
     let mut home = Home::at(TODAY);
     home.write("root/var/lib/dpkg/status", "");
+    home.write("root/etc/passwd", "");
     let root = home.path("root");
     let dpkg = |home: &Home, action: &str, what: &str| {
         Ran::of(home.program("dpkg").args([

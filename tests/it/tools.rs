@@ -134,6 +134,22 @@ fn four_weeks_against_the_four_before_takes_one_call() {
 }
 
 #[test]
+fn a_change_says_what_it_is_of_and_when_it_is_incomplete() {
+    let home = Home::at(TODAY);
+    home.import(&[
+        Activity::new("2026-05-10", "cycling", 20.0, 50.0),
+        Activity::new("2026-06-10", "indoor_cycling", 0.0, 100.0),
+    ]);
+    let month = home.call("query_activities", json!({ "from": "2026-06-01", "to": "2026-06-30" }));
+    has(&month["totals"], json!({ "delta_pct": 100, "delta_of": "duration", "direction": "rising" }));
+    says(&month["note"].to_string(), &["have not come yet"]);
+    says(
+        &home.call("daily_snapshot", json!({ "date": "2026-06-30" }))["note"].to_string(),
+        &["last closed day"],
+    );
+}
+
+#[test]
 fn run_sql_is_off_by_default_and_only_reads_within_limits() {
     let mut home = with_gaps();
     says(&home.refuses("run_sql", json!({ "query": "SELECT 1" })), &["mcp.run_sql"]);

@@ -4,9 +4,11 @@ mod calendar;
 mod columns;
 mod grid;
 mod plain;
+mod repeats;
 mod rows;
 mod targets;
 mod text;
+mod totals;
 mod vocabulary;
 
 use std::collections::BTreeMap;

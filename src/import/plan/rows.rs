@@ -13,10 +13,12 @@ use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::plan::WorkoutType;
 use crate::model::text::{headline, pattern};
-use crate::model::units::{MINUTE, Measure, Unit};
+use crate::model::units::{MINUTE, Measure, Pace, Unit};
 
 /// In a column of figures, this word says that the text's figure is no target.
 pub const NO_TARGET: &str = "none";
+/// Beside short repeats, a bare figure that would be faster than this is their time: 3:20 for 800 m, not a mile.
+const FASTEST_REPEATS: Pace = Pace(160.0);
 
 /// `lines` starts with the header.
 pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft> {
@@ -257,6 +259,14 @@ impl<'a> RowReader<'a> {
             target.fastest.0 >= 45.0,
             "the pace {cell:?} is faster than anyone goes; write it like 4:30/km"
         );
+        let is_a_split = found.name("unit").is_none() && target.fastest.0 < FASTEST_REPEATS.0;
+        if is_a_split && pattern!(targets::SHORT_REPEATS).is_match(&normalised(entry.text)) {
+            entry.pace_note = Some(cell.to_owned());
+            self.doubts.push(format!(
+                "{cell:?} looks like each repeat's time, so it is kept as text, and is not checked"
+            ));
+            return Ok(());
+        }
         entry.pace = Given::Some(target);
         entry.paced_in_parts = pattern!(r"\b(?:reps?|repeats|intervals)\b").is_match(&plain);
         Ok(())

@@ -1,4 +1,4 @@
-//! The figures in a workout's words: how far, how long, how many repeats, how fast, under what heart rate.
+//! Single figures in a workout's words: a heart-rate cap, a pace, a length. `repeats` and `totals` add them up.
 
 use anyhow::{Result, anyhow, bail};
 use regex::Captures;
@@ -7,12 +7,15 @@ use super::text::Units;
 use super::vocabulary;
 use crate::import::quantity::{self, PACE};
 use crate::model::activity::Sport;
-use crate::model::plan::{Length, PaceTarget, Repeats};
+use crate::model::plan::{Length, PaceTarget};
 use crate::model::text::pattern;
-use crate::model::units::{Bpm, MARATHON, MILE, MINUTE, Metres, Seconds, Unit};
+use crate::model::units::{Bpm, MARATHON, MILE, MINUTE, Metres, Unit};
 
-const NUMBER: &str = r"[0-9]*\.?[0-9]+";
-const UNIT: &str = r"(?:(?:kilomet\w+|kms?|k|miler|miles?|mi|met(?:er|re)s?|mt|yards?|yds?|y|hours?|hrs?|h|minute[sn]?|mins?|mn|seconds?|secs?|s|m)\b|')";
+pub const NUMBER: &str = r"[0-9]*\.?[0-9]+";
+pub const UNIT: &str = r"(?:(?:kilomet\w+|kms?|k|miler|miles?|mi|met(?:er|re)s?|mt|yards?|yds?|y|hours?|hrs?|h|minute[sn]?|mins?|mn|seconds?|secs?|s|m)\b|')";
+
+/// Beside these, a time with no unit is more likely each repeat's than a pace: "6 x 800m @ 3:10".
+pub const SHORT_REPEATS: &str = r"x\s*[0-9]{3,4}\s*m?\b";
 
 /// Normalised text from which each figure is cut as it is read, so that none is read twice.
 pub struct Figures<'a> {
@@ -20,15 +23,6 @@ pub struct Figures<'a> {
     pub sport: Sport,
     pub units: Units,
     pub doubts: &'a mut Vec<String>,
-}
-
-#[derive(Debug, Default, Clone, Copy)]
-pub struct Totals {
-    pub distance: Option<Metres>,
-    pub duration: Option<Seconds>,
-    pub repeats: Option<Repeats>,
-    /// The text names parts of the session, so a pace in it is not for the whole.
-    pub has_parts: bool,
 }
 
 pub fn checked_cap(cap: f64) -> Result<Bpm> {
@@ -59,8 +53,8 @@ impl Figures<'_> {
             return Err(quantity::decimal_pace_error(number.as_str()));
         }
         let bare_unit = vocabulary::only_unit([self.rest.as_str()].into_iter()).or(self.units.any());
-        // "6 x 800m @ 3:10" more likely gives each repeat's time than a pace.
-        let short_repeats = pattern!(r"x\s*[0-9]{3,4}\s*m?\b").is_match(&self.rest);
+
+        let short_repeats = pattern!(SHORT_REPEATS).is_match(&self.rest);
         let mut targets: Vec<PaceTarget> = Vec::new();
         let mut unread = None;
         let paces = pattern!(&format!(
@@ -123,7 +117,7 @@ impl Figures<'_> {
         Ok(length)
     }
 
-    fn length(&mut self, number: f64, unit: &str, of_a_repeat: bool) -> Result<Option<Length>> {
+    pub fn length(&mut self, number: f64, unit: &str, of_a_repeat: bool) -> Result<Option<Length>> {
         Ok(match (quantity::length_of(unit), quantity::time_of(unit)) {
             (Some(length), _) => Some(Length::Distance(length * number)),
             (_, Some(time)) => Some(Length::Time(time * number)),
@@ -132,168 +126,4 @@ impl Figures<'_> {
             _ => (number >= 50.0).then_some(Length::Distance(Metres(number))),
         })
     }
-
-    /// Cuts out the repeats with their recoveries. Returns the first set, and what all of them add up to.
-    fn repeats(&mut self) -> Result<(Option<Repeats>, Vec<Length>)> {
-        let set = pattern!(&format!(
-            r"(?:\b(?<count>[0-9]{{1,3}})\s*(?:x|\*|reps of:?\s*•?)\s*\(?\s*(?<size>{NUMBER})(?<clock>:[0-5][0-9])?\s*(?<unit>{UNIT})?|\b(?<size2>{NUMBER})\s*(?<unit2>{UNIT})\s*[x*]\s*(?<count2>[0-9]{{1,2}})\b)(?<strides>\s*(?:hill )?(?:strides|sprints|pick-?ups))?(?:[^0-9+;]*?(?:/|\bwith\b|\(|,|\boff\b)\s*(?<pause>{NUMBER})\s*(?<pause_unit>{UNIT})\s*(?:jog|rec|rest|walk|float|off|easy\s*(?:jog|rec|between|$|\)))\w*)?"
-        ));
-        let (mut first, mut lengths) = (None, Vec::new());
-        let sets_of_sets = pattern!(r"\b([0-9]{1,2})\s*x\s*\(\s*([0-9]{1,2})\s*x");
-        let multiplied = |found: &Captures| {
-            format!("{} x", [&found[1], &found[2]].iter().flat_map(|it| it.parse::<u32>()).product::<u32>())
-        };
-        let text = sets_of_sets.replace_all(&self.rest, multiplied).into_owned();
-        for found in set.captures_iter(&text).filter(|found| found.name("strides").is_none()) {
-            let part = |names: &[&str]| {
-                names.iter().find_map(|name| found.name(name)).map_or("", |part| part.as_str())
-            };
-            let (count, size) = (
-                part(&["count", "count2"]).parse().unwrap_or(0),
-                part(&["size", "size2"]).parse().unwrap_or(0.0),
-            );
-            let each = match part(&["clock"]).trim_start_matches(':').parse::<f64>() {
-                Ok(seconds) => Some(Length::Time(MINUTE * size + Seconds(seconds))),
-                Err(_) => self.length(size, part(&["unit", "unit2"]), true)?,
-            };
-            let Some(each) = each.filter(|_| count > 0 && size > 0.0) else { continue };
-            first = first.or(Some(Repeats { count, each }));
-            let pause =
-                part(&["pause"]).parse().ok().map(|size| self.length(size, part(&["pause_unit"]), true));
-            let alike = |pause: &Length| std::mem::discriminant(pause) == std::mem::discriminant(&each);
-            for length in [Some(each), pause.transpose()?.flatten().filter(alike)].into_iter().flatten() {
-                lengths.push(match length {
-                    Length::Distance(distance) => Length::Distance(distance * count as f64),
-                    Length::Time(time) => Length::Time(time * count as f64),
-                });
-            }
-        }
-        self.rest = set.replace_all(&text, " | ").into_owned();
-        Ok((first, lengths))
-    }
-
-    /// With `lenient`, a figure that cannot be read is passed over: a column has already given the target.
-    pub fn totals(&mut self, lenient: bool) -> Result<Totals> {
-        let (repeats, of_repeats) = self.repeats()?;
-        let amounts = pattern!(&format!(
-            r"(?<minus>(?:^|[\s(:])-)?(?:\b(?<clock>[0-9]{{1,3}}:[0-5][0-9](?::[0-5][0-9])?)(?:\s*(?:h|hrs?|hours?|mins?)\b)?|\b(?<compound>[0-9]+\s*(?:h|hrs?|hours?)\s*[0-5]?[0-9]\s*(?:minutes?|mins?|m)|[0-9]+h[0-5][0-9])\b|(?<low>{NUMBER})(?:\s*(?:-|to)\s*(?<high>{NUMBER}))?[\s-]*(?<unit>{UNIT}))"
-        ));
-        let stated = pattern!(&format!(
-            r"\btotal(?: of)?:?\s*({NUMBER}\s*{UNIT})|({NUMBER}\s*{UNIT})\s*(?:in )?total\b"
-        ));
-        let stated = stated
-            .captures(&self.rest)
-            .and_then(|found| Some(found.get(1).or(found.get(2))?.as_str().to_owned()));
-        let text = stated.clone().unwrap_or(self.rest.clone());
-        let (mut lengths, mut first_end) = (Vec::new(), None);
-        for found in amounts.captures_iter(&text) {
-            let whole = found[0].trim_start_matches([' ', '(', ':']);
-            if found.name("minus").is_some() {
-                bail!("{whole:?} is negative; use a distance or time above zero, such as 5 mi");
-            }
-            let number = |name| found.name(name).and_then(|number| number.as_str().parse::<f64>().ok());
-            let length = match (found.name("clock").or(found.name("compound")), number("low")) {
-                (Some(time), _) => quantity::duration(time.as_str(), None).ok().map(Length::Time),
-                (_, Some(low)) if !(lenient && &found["unit"] == "m") => {
-                    self.length(number("high").map_or(low, |high| (low + high) / 2.0), &found["unit"], false)?
-                }
-                _ => None,
-            };
-            lengths.extend(length);
-            first_end = first_end.or(length.and(found.get(0)).map(|whole| whole.end()));
-        }
-        if lengths.is_empty() && repeats.is_none() && !lenient {
-            lengths.extend(self.bare_number()?);
-        }
-
-        let (before, after) = text.split_at(first_end.unwrap_or(text.len()));
-        let is_sum = !lengths.is_empty() && is_a_sum(before, after);
-        let several_alike = distances(&lengths).count() > 1 || times(&lengths).count() > 1;
-        let names_a_part =
-            pattern!(r"\b(?:warm|cool|with|incl\w*|last|first|middle)").is_match(after) && lengths.len() > 1;
-        let has_parts = stated.is_some()
-            || repeats.is_some()
-            || several_alike
-            || names_a_part
-            || (is_sum && lengths.len() > 1);
-        if is_sum {
-            lengths.extend(of_repeats);
-        } else if has_parts {
-            // The first figure is the total, unless the others do not fit inside it.
-            let first = distances(&lengths).next().unwrap_or_default();
-            lengths.truncate(usize::from(distances(&lengths).sum::<Metres>() <= first * 2.0));
-        }
-        let (distance, duration) = match (is_sum, distances(&lengths).count()) {
-            (true, 0) => (None, Some(times(&lengths).sum())),
-            (true, all) if all == lengths.len() => (Some(distances(&lengths).sum()), None),
-            // Minutes and kilometres do not add up.
-            (true, _) => (None, None),
-            (false, _) => (distances(&lengths).next(), times(&lengths).next()),
-        };
-        Ok(Totals {
-            distance: distance
-                .filter(|it| it.0 > 0.0)
-                .map(|it| quantity::checked_distance(it, text.trim()))
-                .transpose()?,
-            duration: duration
-                .filter(|it| *it >= MINUTE)
-                .map(|it| quantity::checked_duration(it, text.trim()))
-                .transpose()?,
-            repeats,
-            has_parts,
-        })
-    }
-
-    /// `4.5`, `8 easy`, `long run 12`: a distance in the plan's unit, which must then be stated.
-    fn bare_number(&mut self) -> Result<Option<Length>> {
-        let bare = pattern!(&format!(
-            r"^(?<before>[^0-9]*?[\s:])??(?<low>-?{NUMBER})(?:\s*-\s*(?<high>{NUMBER}))?(?<after>\s[^0-9]*)?$"
-        ));
-        let Some(found) = bare.captures(self.rest.trim()).filter(|_| self.sport == Sport::Run) else {
-            return Ok(None);
-        };
-        let words = [found.name("before"), found.name("after")]
-            .map(|words| words.map_or("", |it| it.as_str()))
-            .concat();
-        let is_about_running = vocabulary::kind(&words).is_some()
-            || vocabulary::sport(&words).is_some()
-            || words.trim().ends_with("pace");
-        let (Ok(low), true) = (found["low"].parse::<f64>(), words.trim().is_empty() || is_about_running)
-        else {
-            return Ok(None);
-        };
-        // A year, as in "Spring race 2027".
-        if low > 1000.0 {
-            return Ok(None);
-        }
-        quantity::checked_distance(Metres(low), &found["low"])?;
-        let Some(unit) = self.units.stated else {
-            bail!("{low} has no unit; write {low}km or {low}mi, or pass --unit km or --unit mi");
-        };
-        if !words.trim().is_empty() {
-            self.doubts.push(format!("a number with no unit is read as {unit}"));
-        }
-        let high = found.name("high").and_then(|high| high.as_str().parse().ok()).unwrap_or(low);
-        Ok(Some(Length::Distance(unit.length() * ((low + high) / 2.0))))
-    }
-}
-
-/// "16 km with 8 km at pace" names its total first; "2 km warm-up, 5 km, 2 km" leaves the sum to us.
-/// The text is split after its first figure, and `|` stands where repeats were.
-fn is_a_sum(before: &str, after: &str) -> bool {
-    let first_is_a_part = pattern!(r"\b(?:warm|w/?u\b)|\|").is_match(before)
-        || pattern!(r"^\s*(?:easy |jog )*(?:warm|w/?u\b)").is_match(after);
-    let first_is_the_total = pattern!(r"^[^+|0-9]*(?:\b(?:with|incl\w*|total)\b|w/ |[:(])").is_match(after);
-    let goes_on = pattern!(r"\+|\bthen\b|^\s*easy\s*,.*,.*\beasy\b").is_match(after);
-    first_is_a_part || (goes_on && !first_is_the_total)
-}
-
-fn distances(lengths: &[Length]) -> impl Iterator<Item = Metres> {
-    lengths
-        .iter()
-        .filter_map(|length| if let Length::Distance(distance) = length { Some(*distance) } else { None })
-}
-
-fn times(lengths: &[Length]) -> impl Iterator<Item = Seconds> {
-    lengths.iter().filter_map(|length| if let Length::Time(time) = length { Some(*time) } else { None })
 }

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::targets::{Figures, Totals};
+use super::targets::Figures;
+use super::totals::Totals;
 use super::vocabulary;
 use crate::import::quantity::normalised;
 use crate::model::activity::Sport;
@@ -112,12 +113,11 @@ fn sessions(text: &str) -> Vec<&str> {
         cross.or(vocabulary::sport(&words(text)).filter(|sport| *sport != Sport::Walk))
     };
     let has_figure = |text: &str| text.contains(|c: char| c.is_ascii_digit());
-    let reads_as_a_run =
-        |text: &str| pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b|\b(?:easy|tempo|long)\b").is_match(&words(text));
+    let reads_as_a_run = |text: &str| vocabulary::reads_as_a_run(&words(text));
     if vocabulary::is_multisport(&words(text)) {
         return vec![text];
     }
-    let is_double = pattern!(r"(?is)(?:^|[^0-9 ] ?|[a-z] )\bam\b.*\bpm\b").is_match(text);
+    let is_double = pattern!(r"(?is)(?:^|[^0-9 ] ?|[a-z] )\ba\.?m\b.*\bp\.?m\b").is_match(text);
     let joints: Vec<_> =
         pattern!(r"(?i)\s*(?:[;+&\n]|, |\s/\s|\s(?:then|and)\s)\s*").find_iter(text).take(20).collect();
     let (mut sessions, mut start) = (Vec::new(), 0);
@@ -133,7 +133,7 @@ fn sessions(text: &str) -> Vec<&str> {
         };
         let (first, second) = (sport(before, true), sport(next, false));
         let swims_on = first == Some(Sport::Swim) && named_sport(next).is_none();
-        let is_evening = is_double && sessions.is_empty() && pattern!(r"(?i)\bpm\b").is_match(next);
+        let is_evening = is_double && sessions.is_empty() && pattern!(r"(?i)\bp\.?m\b").is_match(next);
         if (first.zip(second).is_some_and(|(a, b)| a != b) && !swims_on) || is_evening {
             sessions.push(before.trim());
             start = joint.end();
@@ -164,11 +164,18 @@ fn workout(
     let multisport = vocabulary::is_multisport(&words)
         && vocabulary::kind(&words).is_none_or(|kind| kind == WorkoutType::Race);
     let before_recovery = pattern!(r"x\s*[0-9].*").replace(&words, "");
-    let named = vocabulary::sport(&before_recovery)
-        .or(vocabulary::sport(&words).filter(|sport| *sport != Sport::Walk));
-    let whole_event =
-        (is_cross || multisport && (named.is_none() || words.contains("race"))).then_some(Sport::Other);
+    let named = vocabulary::sport(&words)
+        .filter(|sport| *sport != Sport::Walk)
+        .or(vocabulary::sport(&before_recovery));
+    let or_cross = vocabulary::is_run_or_cross(&words) && !is_cross;
+    let whole_event = (is_cross || multisport).then_some(Sport::Other);
     let sport = entry.sport.or(whole_event).or(named).unwrap_or(Sport::Run);
+    if entry.sport.or(named).is_none() && pattern!(r"\bbrick\b").is_match(&words) {
+        doubts.push(format!(
+            "{:?} is read as one run; write a brick like \"Bike 40 km + Run 5 km\"",
+            headline(text)
+        ));
+    }
 
     // In "Rolling 400s • 8km" the total follows the last bullet, and the numbers before it are part of a name.
     let total = words
@@ -210,6 +217,9 @@ fn workout(
     let duration =
         entry.duration.or(totals.duration.or(noted.0.duration.filter(|_| is_bare && distance.is_none())));
     let kind = match kind {
+        None | Some(WorkoutType::Easy) if sport == Sport::Run && vocabulary::is_run_walk(&words) => {
+            WorkoutType::Easy
+        }
         Some(WorkoutType::Easy) if entry.kind.is_none() && totals.repeats.is_some() => WorkoutType::Intervals,
         Some(kind) => kind,
         None if totals.repeats.is_some() && sport != Sport::Strength => WorkoutType::Intervals,
@@ -245,6 +255,7 @@ fn workout(
         paced_in_parts: in_parts && pace.is_some(),
         repeats: repeats.filter(|_| pace.is_some()),
         max_hr: entry.max_hr.or(max_hr),
+        or_cross: or_cross && sport == Sport::Run,
     })
 }
 

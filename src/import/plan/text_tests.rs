@@ -82,6 +82,46 @@ fn workouts_are_read_from_their_words() {
         ("Swim 2000m\nRun 8km", "swim swim 2000 m + run easy 8.0 km"),
         ("Strength + 5km easy", "strength strength + run easy 5.0 km"),
         ("Off-road 10 km", "run easy 10.0 km"),
+        ("5 min walk, run 25 min, 5 min walk", "run easy 35 min"),
+        ("Walk 5 min, 8 x (run 1 min, walk 90 sec), walk 5 min", "run easy 30 min"),
+        ("Run 1 min, walk 1 min, repeat 10 times", "run easy 20 min"),
+        ("Run 2 min / walk 1 min x 8", "run easy 24 min"),
+        ("Foundation Run 5: 5 min Z1, 30 min Z2, 5 min Z1", "run easy 40 min"),
+        ("Speed Play: 5 min Z1, 5 min Z2, 6 x (1 min Z4/2 min Z1), 5 min Z1", "run intervals 33 min"),
+        ("Fast Finish Run: 5:00 Z1, 25:00 Z2, 10:00 Z3", "run easy 40 min"),
+        ("Tempo 20 min, 10 min warm up, 10 min cool down", "run tempo 40 min"),
+        ("Tempo 6 km at 4:30/km, 2 km wu, 2 km cd", "run tempo 10.0 km at 4:30/km in parts"),
+        ("Tempo 10 km with 2 km warm-up and 2 km cool-down", "run tempo 10.0 km"),
+        ("10 km: 2 km wu, 6 km tempo, 2 km cd", "run tempo 10.0 km"),
+        ("10 min wu + 5 x (3 min hard + 2 min jog) + 10 min cd", "run intervals 45 min"),
+        ("10 min wu + (3 min hard, 2 min jog) x 5 + 10 min cd", "run intervals 45 min"),
+        ("2k wu + 6 x (800m + 400m jog) + 2k cd", "run intervals 11.2 km"),
+        ("2k wu + 3 x (1k at 4:00/km, 1k at 5:00/km) + 2k cd", "run intervals 10.0 km"),
+        ("10 min jog, 6 x 400m, 10 min jog", "run intervals"),
+        ("8 km in 45 min", "run easy 8.0 km"),
+        ("8 km or 10 km", "run easy 8.0 km"),
+        ("C25K week 5 day 3: run 20 min", "run easy 20 min"),
+        ("C25K W5D3", "run easy"),
+        ("Couch to 5K run 28 min", "run easy 28 min"),
+        ("Bike 60 min at 30 km/h", "ride ride 1 h"),
+        ("Long run 2h, drink every 5 km", "run long 2 h"),
+        ("Long run with last 5 km fast", "run long"),
+        ("Long run with 30 min at MP", "run long"),
+        ("Trail run 3h, 1000m D+", "run long 3 h"),
+        ("10 Yasso 800s", "run intervals"),
+        ("Stretch then 5 km easy", "run easy 5.0 km"),
+        ("Row 5k", "other other 5.0 km"),
+        ("OWS 30 min", "swim swim 30 min"),
+        ("Trainer 1:15", "ride ride 1 h 15 min"),
+        ("Aqua jog 45 min", "other cross 45 min"),
+        ("Swim 2000", "swim swim 2000 m"),
+        ("Swim 1500m at 2:00/100m", "swim swim 1500 m at 2:00/100 m"),
+        ("Olympic triathlon: 1.5k swim, 40k bike, 10k run", "other race"),
+        ("Ironman swim 3km", "swim swim 3000 m"),
+        ("Berlin Marathon expo", "run easy"),
+        ("Race entry deadline", "run easy"),
+        ("Training race 10k", "run race 10.0 km"),
+        ("Duathlon: run 5k, bike 20k, run 2.5k", "other race"),
     ];
     let imperial = [
         ("3 m run", "run easy 3.0 mi"),
@@ -91,6 +131,16 @@ fn workouts_are_read_from_their_words() {
         ("3 1/2 miles easy", "run easy 3.5 mi"),
         ("45m easy", "run easy 45 min"),
         ("Marathon (26.2 mi)", "run race 26.2 mi"),
+        ("2 mi warm up and cool down, 8 mi tempo", "run tempo 12.0 mi"),
+        ("Recovery 6 mi a.m., 4 mi p.m.", "run easy 6.0 mi + run easy 4.0 mi"),
+        ("8 x 400 5-K pace", "run intervals"),
+        ("Strength 6 x 1 mile, 400 recovery", "run intervals"),
+        ("Strength run 10 mi", "run long 10.0 mi"),
+        ("3 mi run or cross", "run easy 3.0 mi or cross-training"),
+        ("Lactate threshold 8 mi w/ 4 mi @ 15K to half marathon race pace", "run tempo 8.0 mi"),
+        ("VO2max 8 mi (13 km) w/ 5 x 800 m @ 5K race pace", "run intervals 8.0 mi"),
+        ("Marathon-pace run 13 mi (21 km) w/ 8 mi (13 km) @ marathon race pace", "run tempo 13.0 mi"),
+        ("Long run: 1 mi Z1, 8.5 mi Z2, 0.5 mi Z1", "run long 10.0 mi"),
     ];
     let cases = metric.map(|case| (case, Unit::Km)).into_iter().chain(imperial.map(|case| (case, Unit::Mi)));
     let misread = |((text, right), unit): ((&str, &str), Unit)| {
@@ -119,5 +169,26 @@ fn what_cannot_be_meant_or_told_is_refused() {
     for (text, cause) in cases {
         let error = read_as(text, Unit::Km).unwrap_err().to_string();
         assert!(error.contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn a_reading_that_may_be_wrong_is_warned_of() {
+    let cases = [
+        ("10 km easy, 3 km fast", "taken as the whole session"),
+        ("Club run 18:30", "time of day"),
+        ("Bike 40", "no target"),
+        ("Brick 40k/5k", "read as one run"),
+        ("Long run with last 5 km fast", "no total"),
+        ("16 km with 8 km at 4:50/km", ""),
+        ("2k wu, 5k tempo, 2k cd", ""),
+    ];
+    for (text, warning) in cases {
+        let mut doubts = Vec::new();
+        read(Day::literal(2026, 6, 1), &Entry::new(text, Units::default()), &mut doubts).unwrap();
+        assert!(
+            doubts.concat().contains(warning) && doubts.is_empty() == warning.is_empty(),
+            "{text:?}: {doubts:?}"
+        );
     }
 }

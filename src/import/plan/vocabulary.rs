@@ -8,12 +8,25 @@ use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Unit};
 /// Phrases that look like a distance, a race or a sport, but only describe how to run.
 pub fn without_asides(text: &str) -> String {
     let effort = pattern!(
-        r"\b(?:goal |target )?(?:[0-9.]+\s?k|(?:half[ -])?marathon|half|race|goal|hm)[ -](?:race )?(?:pace|effort)\b"
+        r"\b(?:goal |target )?(?:[0-9.]+\s?k\s*(?:to|-|/)\s*)?(?:[0-9.]+[ -]?k|(?:half[ -])?marathon|half|race|goal|hm)[ -](?:race )?(?:pace|effort)\b"
     );
     let aside = pattern!(
-        r"\b(?:race[ -](?:recovery|practice|prep\w*|sim\w*|week|rehearsal)|(?:pre|post|before)[ -]race|(?:bike|cycle) (?:path|trail|lane)|walk(?:ing)? (?:breaks?|rests?|recover\w*)|cross[ -]country|[0-9]+ ?(?:m|ft) (?:of )?(?:vert\w*|elev\w*|climb\w*|ascent|gain|up)|(?:z|zone |rpe ?|week |wk |day |#)[0-9]+(?:[-/]z?[0-9]+)*)\b|#[0-9]+"
+        r"(?x)\b(?:
+            race[\ -](?:recovery|practice|prep\w*|sim\w*|week|rehearsal) | (?:pre|post|before)[\ -]race
+            | (?:bike|cycle)\ (?:path|trail|lane) | walk(?:ing)?\ (?:breaks?|rests?|recover\w*) | cross[\ -]country
+            | [0-9]+\ ?(?:m|ft)\ (?:of\ )?(?:vert\w*|elev\w*|climb\w*|ascent|gain|up)
+            | (?:z|zone\ |rpe\ ?|week\ |wk\ |day\ )[0-9]+(?:[-/]z?[0-9]+)* | w[0-9]+d[0-9]+ | c25k | couch[\ -]to[\ -][0-9]+k
+            | [0-9.]+(?:-[0-9.]+)?\ ?(?:km/h|kph|mph) | every\ [0-9.]+(?:-[0-9.]+)?\ ?[a-z]+
+        )\b | \#[0-9]+ | \b[0-9]+\ ?m\ ?d\+"
     );
-    aside.replace_all(&effort.replace_all(text, " racepace "), " ").into_owned()
+    // "8 mi (13 km)" is one distance.
+    let converted = pattern!(
+        r"([0-9]\s*(?:mi|miles?))\s*[(/]\s*[0-9.]+\s*km?\s*(?:\)|$)|([0-9]\s*km?)\s*[(/]\s*[0-9.]+\s*(?:mi|miles?)\s*(?:\)|$)"
+    );
+    // "Z4/2 min" is a zone and then a time, not two zones.
+    let text = pattern!(r"\b(z[0-9])[-/]([0-9.:]+ ?(?:min|sec|km?\b|mi?\b))").replace_all(text, "$1 / $2");
+    let text = effort.replace_all(&text, " racepace ");
+    aside.replace_all(&converted.replace_all(&text, "$1$2 "), " ").into_owned()
 }
 
 pub fn is_rest(text: &str) -> bool {
@@ -23,22 +36,46 @@ pub fn is_rest(text: &str) -> bool {
     rest.is_match(text)
 }
 
+const CROSS: &str = r"\b(?:cross(?:[ -]?train\w*)?|x-?train\w*|xt|aqua[ -]?jog\w*|pool run\w*)\b";
+
 pub fn is_cross(text: &str) -> bool {
-    pattern!(r"\b(?:cross(?:[ -]?train\w*)?|x-?train\w*|xt)\b").is_match(text)
+    pattern!(CROSS).is_match(text) && !is_run_or_cross(text)
 }
 
+/// "3 mi run or cross"
+pub fn is_run_or_cross(text: &str) -> bool {
+    let either = text.split_once(" or ").into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    either.into_iter().any(|(cross, run)| {
+        pattern!(CROSS).is_match(cross)
+            && !pattern!(CROSS).is_match(run)
+            && sport(run).map_or(reads_as_a_run(run), |it| it == Sport::Run)
+    })
+}
+
+pub fn reads_as_a_run(text: &str) -> bool {
+    pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b|\b(?:easy|tempo|long)\b").is_match(text)
+}
+
+/// Whether the text is a whole event in several sports, and not one session of training for it.
 pub fn is_multisport(text: &str) -> bool {
-    pattern!(r"\brace\b.*\bswim\b.*\bbike\b.*\brun\b").is_match(text)
-        || pattern!(
-            r"\b(?:triathlon|duathlon|aquathlon|ironman|multi-?sport|swimrun|70\.3|(?:sprint|olympic) tri)\b"
-        )
-        .is_match(text)
+    let event = pattern!(
+        r"\b(?:triathlon|duathlon|aquathlon|ironman|multi-?sport|swimrun|70\.3|(?:sprint|olympic) tri)\b"
+    );
+    let has_legs = pattern!(r"\b(?:swim|run)\b.*\bbike\b.*\brun\b").is_match(text);
+    let is_race = pattern!(r"\brace\b").is_match(text);
+    let is_whole = event.is_match(text) && (has_legs || is_race || sport(text).is_none());
+    (is_whole || (is_race && has_legs)) && !only_mentions_a_race(text)
+}
+
+/// "Marathon entry deadline" is no race.
+fn only_mentions_a_race(text: &str) -> bool {
+    pattern!(r"\b(?:race|marathon|triathlon|ironman) (?:expo|entry|deadline|regist|sign[ -]?up|bib|pack|briefing|simulation|training|taper)|^\W*(?:watch|spectate|volunteer|enter|register|sign up|travel to)\b").is_match(text)
 }
 
 /// The sport that is named first.
 pub fn sport(text: &str) -> Option<Sport> {
     let words = pattern!(
-        r"\b(?:(?<run>runs?|running|jog\w*|treadmill|shake-?out|parkrun|lauf\w*|\w+lauf)|(?<ride>bike|biking|\w*cycl\w+|rides?|spin\w*|zwift|rouvy|turbo|mtb|mountainbike|rad\w*fahr\w+)|(?<swim>swim\w*|pool|schwimm\w*)|(?<walk>walk\w*|hike|hiking)|(?<strength>strength|strenght|gym|weights|lift\w*|core|s&c|kraft\w*)|(?<other>yoga|pilates|mobility|stretch\w*|rowing|row|erg|elliptical|ski\w*|hiit|cardio|climbing|other))\b"
+        r"\b(?:(?<run>runs?|running|jog\w*|treadmill|shake-?out|parkrun|lauf\w*|\w+lauf)|(?<ride>bike|biking|\w*cycl\w+|rides?|spin\w*|zwift|rouvy|turbo|^trainer|indoor trainer|mtb|mountainbike|rad\w*fahr\w+)|(?<swim>swim\w*|pool|ows|open water|schwimm\w*)|(?<walk>walk\w*|hike|hiking)|(?<strength>strength|strenght|gym|weights|lift\w*|core|s&c|kraft\w*)|(?<other>yoga|pilates|mobility|stretch\w*|rowing|row|erg|elliptical|ski\w*|hiit|cardio|climbing|other))\b"
     );
     let first = words.captures(text)?;
     let sport: Sport =
@@ -49,7 +86,12 @@ pub fn sport(text: &str) -> Option<Sport> {
         pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b.*(?:,|&|/|\(|\b(?:then|and|with|plus)\b)").is_match(before);
     let is_a_run_too = match sport {
         Sport::Walk => pattern!(r"\b(?:run|jog)").is_match(text),
-        Sport::Strength => pattern!(r"^gym\W+treadmill").is_match(text),
+        // Some plans call their long repeats "strength". Neither weights nor stretches go by the mile.
+        Sport::Strength | Sport::Other
+            if !pattern!(r"\b(?:row|erg|elliptical|ski|other|cardio)").is_match(text) =>
+        {
+            pattern!(r"^gym\W+treadmill|^strength run\b|[0-9]\s*(?:km?|mi|miles?)\b").is_match(text)
+        }
         _ => false,
     };
     Some(if is_afterthought || is_a_run_too { Sport::Run } else { sport })
@@ -57,8 +99,10 @@ pub fn sport(text: &str) -> Option<Sport> {
 
 /// The type that the words give, the most telling word first.
 pub fn kind(text: &str) -> Option<WorkoutType> {
+    if pattern!(r"\b(?:race|wettkampf)\b").is_match(text) && !only_mentions_a_race(text) {
+        return Some(WorkoutType::Race);
+    }
     let types = [
-        (pattern!(r"\b(?:race|wettkampf)\b"), WorkoutType::Race),
         (pattern!(r"\blong(?: slow)? (?:run|ride|distance)\b"), WorkoutType::Long),
         (
             pattern!(
@@ -72,13 +116,20 @@ pub fn kind(text: &str) -> Option<WorkoutType> {
             ),
             WorkoutType::Tempo,
         ),
-        (pattern!(r"\b(?:long|lsd|lr)\b"), WorkoutType::Long),
+        (pattern!(r"\b(?:long|lsd|lr|mlr)\b"), WorkoutType::Long),
         (
-            pattern!(r"\b(?:easy|recovery|jog|shake-?out|base|aerobic|conversational|strides|locker)\b"),
+            pattern!(r"\b(?:easy|recovery|jog|shake-?out|base|aerobic|ga|conversational|strides|locker)\b"),
             WorkoutType::Easy,
         ),
     ];
     types.into_iter().find(|(words, _)| words.is_match(text)).map(|(_, kind)| kind)
+}
+
+/// A beginner's session, which is timed and has no hard part.
+pub fn is_run_walk(text: &str) -> bool {
+    let is_a_workout =
+        pattern!(r"\b(?:hard|fast|sprint\w*|racepace)\b|[0-9]00\s*m?\b|[0-9]\s*(?:km?|mi|miles?)\b");
+    text.contains("walk") && pattern!(r"\b(?:run|jog)").is_match(text) && !is_a_workout.is_match(text)
 }
 
 /// "5 mi pace" is a run at race pace.
@@ -87,7 +138,7 @@ pub fn is_at_race_pace(text: &str) -> bool {
 }
 
 pub fn named_distance(text: &str) -> Option<Metres> {
-    let found = pattern!(r"\b(?:(?<half>half[ -]?marathon|halbmarathon|half race)|(?<ultra>ultra[ -]?marathon)|marathon|(?<park>parkrun))\b").captures(text)?;
+    let found = pattern!(r"\b(?:(?<half>half[ -]?marathon|halbmarathon|half race)|(?<ultra>ultra[ -]?marathon)|marathon|(?<park>parkrun))\b").captures(text).filter(|_| !only_mentions_a_race(text))?;
     match (found.name("half"), found.name("ultra"), found.name("park")) {
         (Some(_), ..) => Some(HALF_MARATHON),
         (_, Some(_), _) => None,

@@ -8,10 +8,11 @@ use chrono_tz::Tz;
 
 use crate::model::activity::{Record, Source, Sport};
 use crate::model::day::Day;
-use crate::model::units::{Measure, Seconds};
+use crate::model::units::{Measure, Seconds, sum_known};
 
 const STARTS_WITHIN: Seconds = Seconds(600.0);
 const SAME_START_WITHIN: Seconds = Seconds(60.0);
+const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
 const MOSTLY: f64 = 0.7;
 /// Far above a real day; it keeps a file of thousands of rows on one date from taking hours.
 const MOST_COMPARED: usize = 200;
@@ -19,10 +20,16 @@ const FIGURES_WITHIN: f64 = 0.10;
 /// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
 const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
 
+/// A record, and its start on the athlete's clock.
+type Timed<'a> = (NaiveDateTime, &'a Record);
+
+fn timed(record: &Record, zone: Tz) -> Timed<'_> {
+    (record.start.local(zone), record)
+}
+
 /// Groups of records, each with its most trusted record first. Groups that Garmin has deleted are left out.
 pub fn group(records: Vec<&Record>, zone: Tz) -> Vec<Vec<&Record>> {
-    let mut records: Vec<(NaiveDateTime, &Record)> =
-        records.into_iter().map(|it| (it.start.local(zone), it)).collect();
+    let mut records: Vec<Timed> = records.into_iter().map(|record| timed(record, zone)).collect();
     records.sort_by(|a, b| (a.0, a.1.source, &a.1.id).cmp(&(b.0, b.1.source, &b.1.id)));
 
     let mut groups: Vec<Vec<&Record>> = Vec::new();
@@ -59,7 +66,7 @@ pub fn extent(record: &Record) -> Seconds {
     record.elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
 }
 
-fn same_outing((start_a, a): (NaiveDateTime, &Record), (start_b, b): (NaiveDateTime, &Record)) -> bool {
+fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     let apart = match a.start.utc().zip(b.start.utc()) {
         Some((utc_a, utc_b)) => utc_b - utc_a,
         None => start_b - start_a,
@@ -106,6 +113,19 @@ fn drop_deleted(group: &mut Vec<&Record>) {
     }
 }
 
+/// Whether the later record carries on the earlier one's outing, after a short stop.
+pub fn follows((began, earlier): Timed, (begins, later): Timed) -> bool {
+    let after_start = Seconds((begins - began).as_seconds_f64());
+    earlier.start.has_time() && later.start.has_time() && after_start < extent(earlier) + ONE_OUTING_WITHIN
+}
+
+fn typed_fit(entry: &Record, parts: &[&Record]) -> Option<f64> {
+    match sum_known(parts.iter().map(|part| part.distance)) {
+        Some(distance) if entry.distance.is_some() => near(entry.distance, Some(distance)),
+        _ => near(entry.duration, sum_known(parts.iter().map(|part| part.duration))),
+    }
+}
+
 /// Joins each typed entry to the recording of the same day and sport that it fits best, one to one.
 fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
     let mut alike: BTreeMap<(Day, Sport), Vec<usize>> = BTreeMap::new();
@@ -119,12 +139,18 @@ fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
             // What was typed here may also have been typed at Garmin, but two entries in one place are two outings.
             let is_better = |other: &Record| !other.manual || other.source < entry.source;
             for &recorded in indices.iter().filter(|&&index| is_better(groups[index][0])) {
-                let other = groups[recorded][0];
-                let apart = match entry.distance.and(other.distance) {
-                    Some(_) => near(entry.distance, other.distance),
-                    None => near(entry.duration, other.duration),
-                };
-                fits.extend(apart.map(|apart| (apart, typed, recorded)));
+                fits.extend(typed_fit(entry, &[groups[recorded][0]]).map(|apart| (apart, typed, recorded)));
+            }
+            // The watch may have it as a warm-up, the work and a cool-down.
+            let recorded: Vec<usize> =
+                indices.iter().copied().filter(|&index| !groups[index][0].manual).collect();
+            for outing in
+                recorded.chunk_by(|&a, &b| follows(timed(groups[a][0], zone), timed(groups[b][0], zone)))
+            {
+                let parts: Vec<&Record> = outing.iter().map(|&index| groups[index][0]).collect();
+                let main = outing.iter().max_by_key(|&&index| extent(groups[index][0]).0 as u64);
+                let fit = typed_fit(entry, &parts).zip(main).filter(|_| parts.len() > 1);
+                fits.extend(fit.map(|(apart, &main)| (apart, typed, main)));
             }
         }
         fits.sort_by(|a, b| a.0.total_cmp(&b.0));

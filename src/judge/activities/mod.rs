@@ -59,14 +59,16 @@ impl<'a> Activity<'a> {
             .unwrap_or_default()
     }
 
+    pub fn is_off_road(&self) -> bool {
+        matches!(self.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run")
+    }
+
     pub fn is_multisport(&self) -> bool {
         self.main.kind == MULTISPORT
     }
 
-    /// Seconds from this activity's end to the other's start, where both have a time.
-    pub fn gap_to(&self, later: &Activity) -> Option<Seconds> {
-        let timed = self.main.start.has_time() && later.main.start.has_time();
-        timed.then(|| Seconds((later.start - self.start).as_seconds_f64() - duplicates::extent(self.main).0))
+    pub fn follows(&self, earlier: &Activity) -> bool {
+        duplicates::follows((earlier.start, earlier.main), (self.start, self.main))
     }
 
     fn row(&self, label: Counted, unplanned: bool, units: Unit) -> Row<ActivityRow> {
@@ -208,7 +210,10 @@ fn merge<'a>(
     if correction.sport.is_none() && plausibility::is_walk(&activity, cadence) {
         let pace = activity.pace().map(|pace| rules.units.pace(pace)).unwrap_or_default();
         activity.sport = Sport::Walk;
-        activity.note = Some(format!("saved as a run, but {pace} is a walk"));
+        activity.note = Some(format!(
+            "saved as a run, but {pace} is a walk; `formd activity {} --sport run` overrules this",
+            main.id
+        ));
     }
     Some((Counted::Yes, activity))
 }

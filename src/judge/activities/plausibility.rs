@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Activity;
 use crate::model::activity::{Record, Sport};
 use crate::model::day::Day;
-use crate::model::units::{HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Unit};
+use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Unit};
 
 pub const HEART_RATES: RangeInclusive<f64> = 30.0..=240.0;
 pub const MOST_LOAD: Load = Load(10_000.0);
@@ -23,6 +23,7 @@ const CLOCK_ORIGINS: [Day; 2] = [Day::literal(1970, 1, 1), Day::literal(1989, 12
 const WALKING_PACE: Pace = Pace(540.0);
 const SURELY_WALKING_PACE: Pace = Pace(600.0);
 const WALKING_CADENCE_BELOW: f64 = 130.0;
+const CLIMBING_HEART_RATE: Bpm = Bpm(135.0);
 
 /// Why a record cannot be true as this sport, if it cannot.
 pub fn impossible(record: &Record, sport: Sport) -> Option<String> {
@@ -64,12 +65,12 @@ pub fn impossible(record: &Record, sport: Sport) -> Option<String> {
 }
 
 pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
-    // Everyone walks parts of an ultra, and it is still a run.
+    let off_road = activity.is_off_road();
+    // Everyone walks parts of an ultra or up a mountain, and some walk parts of a race. Each is still a run.
     let ultra = activity.distance.is_some_and(|distance| distance > MARATHON);
-    let Some(pace) = activity.pace().filter(|_| activity.sport == Sport::Run && !ultra) else {
-        return false;
-    };
-    let off_road = matches!(activity.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run");
+    let climbing = off_road && activity.mean_hr.is_some_and(|rate| rate >= CLIMBING_HEART_RATE);
+    let may_be_walk = activity.sport == Sport::Run && !(ultra || climbing || activity.race);
+    let Some(pace) = activity.pace().filter(|_| may_be_walk) else { return false };
     match cadence {
         Some(cadence) => {
             cadence < WALKING_CADENCE_BELOW

@@ -28,6 +28,12 @@ impl Finding {
     }
 }
 
+/// Whether nothing says that the outing was too hard or too easy for the workout.
+pub fn suits(workout: &Workout, outing: &Outing) -> bool {
+    judge(workout, outing, Unit::Km)
+        .is_none_or(|it| !matches!(it.intensity, Intensity::TooHard | Intensity::TooEasy))
+}
+
 /// None where neither a pace nor a cap is prescribed. With both, the graver finding stands.
 pub fn judge(workout: &Workout, outing: &Outing, units: Unit) -> Option<Finding> {
     let by_pace = workout.pace.map(|target| against_pace(workout, target, outing, units));
@@ -57,7 +63,8 @@ fn against_cap(cap: Bpm, outing: &Outing) -> Finding {
 fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: Unit) -> Finding {
     let easy_day = matches!(workout.kind, WorkoutType::Easy | WorkoutType::Long);
     let band = |pace| bands::pace_intensity(pace, target, easy_day);
-    let prescribed = target.text(units);
+    let (prescribed, told) =
+        (target.text(workout.sport, units), |pace| units.sport_pace(workout.sport, pace));
     let in_parts = workout.paced_in_parts || workout.kind == WorkoutType::Intervals;
     let work = if in_parts || workout.kind == WorkoutType::Tempo {
         work_paces(outing, workout.repeats)
@@ -71,7 +78,7 @@ fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: U
     }
     if work.len() > 1 {
         let repeats: Vec<_> =
-            work.iter().map(|&it| RepeatResult { pace_text: units.pace(it), intensity: band(it) }).collect();
+            work.iter().map(|&it| RepeatResult { pace_text: told(it), intensity: band(it) }).collect();
         let count = |label| repeats.iter().filter(|repeat| repeat.intensity == label).count();
         let intensity = match count(Intensity::AsPrescribed) {
             on_pace if on_pace * 2 > repeats.len() => Intensity::AsPrescribed,
@@ -82,7 +89,7 @@ fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: U
         return Finding { repeats, ..Finding::new(intensity, text) };
     }
     match work.first().copied().or_else(|| steady_pace(outing, easy_day)) {
-        Some(pace) => Finding::new(band(pace), format!("{} against {prescribed}", units.pace(pace))),
+        Some(pace) => Finding::new(band(pace), format!("{} against {prescribed}", told(pace))),
         None => Finding::new(Intensity::Unverified, "no pace was recorded".to_owned()),
     }
 }

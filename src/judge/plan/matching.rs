@@ -10,6 +10,7 @@ use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
 
 use super::edits::Prescription;
+use super::intensity;
 use super::outing::{Fit, Outing};
 use crate::judge::calendar::Calendar;
 use crate::model::activity::Sport;
@@ -128,11 +129,15 @@ impl<'a> Ledger<'a> {
         if workouts.is_empty() || outings.is_empty() {
             return;
         }
-        // Each tier outweighs everything after it: done, not walked, on target, own sport, close to the target.
+        // Each tier outweighs everything after it: done, not walked, on target, own sport, the right intensity,
+        // close to the target.
         let worth = |row: usize, column: usize| {
             let fit = self.fit(workouts[row], *outings.get(column)?)?;
-            let own_sport = self.prescriptions[workouts[row]].workout.kind != WorkoutType::Cross;
-            let tiers = [true, fit.execution != Execution::Walked, fit.is_on_target(), own_sport];
+            let (workout, outing) =
+                (&self.prescriptions[workouts[row]].workout, &self.outings[outings[column]]);
+            let own_sport = workout.kind != WorkoutType::Cross && !outing.stands_in_for(workout);
+            let walked = fit.execution == Execution::Walked;
+            let tiers = [true, !walked, fit.is_on_target(), own_sport, intensity::suits(workout, outing)];
             let rank = tiers.into_iter().fold(0, |rank, holds| rank * 64 + i64::from(holds));
             Some(rank * 1_000_000_000 - (fit.error() * 1e6) as i64 - row as i64)
         };

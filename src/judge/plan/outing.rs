@@ -9,7 +9,6 @@ use crate::model::labels::Execution;
 use crate::model::plan::{Length, Workout, WorkoutType};
 use crate::model::units::{Metres, Seconds, sum_known};
 
-const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
 /// How much faster or slower than ordinary an athlete may have gone.
 const PACE_MAY_DIFFER: f64 = 1.5;
 const LEAST_CROSS_TRAINING: Seconds = Seconds(10.0 * 60.0);
@@ -72,7 +71,26 @@ fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
     Fit { execution: share.map_or(Execution::OnTarget, bands::execution), share, distance, duration }
 }
 
-impl Outing<'_> {
+impl<'a> Outing<'a> {
+    fn of(activity: &'a Activity<'a>, day: Day) -> Outing<'a> {
+        Outing { day, sport: activity.sport, multisport: activity.is_multisport(), parts: vec![activity] }
+    }
+
+    /// On the day of a `race`, its legs are one whole; on other days each pays for its own sport.
+    fn takes(&self, next: &Activity, race: Option<&Workout>) -> bool {
+        let Some(last) = self.parts.last() else { return false };
+        let untimed = next.day == self.day && !(next.main.start.has_time() || last.main.start.has_time());
+        let same_race = race.is_some_and(|race| {
+            (next.leg_of.is_some() && next.leg_of == last.leg_of)
+                || (race.sport == Sport::Other && (untimed || next.follows(last)))
+        });
+        same_race || (self.sport == next.sport && next.follows(last))
+    }
+    /// Whether this is the cross-training that the plan allows in place of a run.
+    pub fn stands_in_for(&self, workout: &Workout) -> bool {
+        workout.or_cross && self.sport != workout.sport
+    }
+
     /// None where this outing cannot pay for the workout at all.
     pub fn fit(&self, workout: &Workout) -> Option<Fit> {
         let fit = measure(workout, &self.parts);
@@ -80,6 +98,11 @@ impl Outing<'_> {
         match workout.kind {
             WorkoutType::Rest => None,
             WorkoutType::Cross => (self.sport != Sport::Run && lasts(LEAST_CROSS_TRAINING)).then_some(fit),
+            _ if self.stands_in_for(workout) => lasts(LEAST_CROSS_TRAINING).then_some(Fit {
+                execution: Execution::OnTarget,
+                share: None,
+                ..fit
+            }),
             WorkoutType::Race if self.multisport => Some(fit),
             WorkoutType::Easy if (workout.sport, self.sport) == (Sport::Run, Sport::Walk) => {
                 let covers = fit.share.is_some() && fit.execution != Execution::Short;
@@ -96,46 +119,39 @@ impl Outing<'_> {
     }
 }
 
-/// The outings of date-ordered activities, by day.
+/// The outings of date-ordered activities, each on the day on which it began.
 pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]) -> Vec<Outing<'a>> {
+    let planned = |day| Span::day(day).cut(prescriptions, |it| it.workout.date).iter().map(|it| &it.workout);
+    let is_real =
+        |it: &&Activity| it.distance.is_some() || it.duration.is_none_or(|it| it >= LEAST_WITHOUT_DISTANCE);
     let mut outings: Vec<Outing> = Vec::new();
-    for day in activities.chunk_by(|a, b| a.day == b.day) {
-        let first = outings.len();
-        let planned = Span::day(day[0].day).cut(prescriptions, |it| it.workout.date);
-        let race = planned.iter().map(|it| &it.workout).find(|workout| workout.is_race());
-        let is_real = |it: &&Activity| {
-            it.distance.is_some() || it.duration.is_none_or(|it| it >= LEAST_WITHOUT_DISTANCE)
-        };
-        for activity in day.iter().filter(is_real) {
-            let joins = |outing: &&mut Outing| {
-                outing.parts.last().is_some_and(|last| {
-                    let follows = last.gap_to(activity).is_some_and(|gap| gap < ONE_OUTING_WITHIN);
-                    // On race day the legs are one whole; on other days each pays for its own sport.
-                    let same_race = race.is_some_and(|race| {
-                        (activity.leg_of.is_some() && activity.leg_of == last.leg_of)
-                            || (follows && race.sport == Sport::Other)
-                    });
-                    same_race || (follows && outing.sport == activity.sport)
-                })
-            };
-            match outings[first..].iter_mut().rev().find(joins) {
-                Some(outing) => {
-                    outing.parts.push(activity);
-                    if outing.sport != activity.sport {
-                        (outing.sport, outing.multisport) = (Sport::Other, true);
-                    }
+    for activity in activities.iter().filter(is_real) {
+        let mut recent = outings.iter_mut().rev().take_while(|outing| activity.day - outing.day <= 1);
+        let is_transition =
+            activity.leg_of.is_some() && activity.main.kind.to_lowercase().contains("transition");
+        match recent.find(|outing| outing.takes(activity, planned(outing.day).find(|it| it.is_race()))) {
+            Some(outing) => {
+                outing.parts.push(activity);
+                if outing.sport != activity.sport {
+                    (outing.sport, outing.multisport) = (Sport::Other, true);
                 }
-                // A transition is neither training nor unplanned training.
-                None if activity.leg_of.is_some()
-                    && activity.main.kind.to_lowercase().contains("transition") => {}
-                None => outings.push(Outing {
-                    day: activity.day,
-                    sport: activity.sport,
-                    multisport: activity.is_multisport(),
-                    parts: vec![activity],
-                }),
             }
+            // A transition is neither training nor unplanned training.
+            None if is_transition => {}
+            None => outings.push(Outing::of(activity, activity.day)),
         }
     }
-    outings
+    outings.into_iter().flat_map(|outing| as_prescribed(planned(outing.day).collect(), outing)).collect()
+}
+
+/// The outing or, where the plan has a workout for each recording (warm-up, race, cool-down), its recordings.
+fn as_prescribed<'a>(mut planned: Vec<&Workout>, outing: Outing<'a>) -> Vec<Outing<'a>> {
+    let apart: Vec<Outing> = outing.parts.iter().map(|part| Outing::of(part, outing.day)).collect();
+    let has_its_own = |part: &Outing| {
+        let meets = |workout: &&Workout| {
+            part.fit(workout).is_some_and(|fit| fit.share.is_some() && fit.is_on_target())
+        };
+        planned.iter().position(meets).map(|found| planned.remove(found)).is_some()
+    };
+    if !outing.multisport && apart.iter().all(has_its_own) { apart } else { vec![outing] }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::verdict::shown_distance;
 use super::{Graded, GradedDay};
 use crate::judge::activities::Activity;
 use crate::model::activity::Sport;
@@ -118,18 +119,17 @@ fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
         trained.iter().filter(|it| it.sport == Sport::Run).filter_map(|it| it.distance).sum();
     let timed_runs: Seconds =
         planned_runs.filter(|it| it.distance.is_none()).filter_map(|it| it.duration).sum();
+    let has_other_sports = planned.clone().any(|workout| matches!(workout.sport, Sport::Ride | Sport::Swim));
     let planned_s: Seconds = planned.filter_map(|workout| workout.duration).sum();
-    let by_distance = format!("{:.1} of {}", actual_m / units.length(), units.distance(planned_m));
-    let volume_text = if timed_runs.0 > 0.0 && planned_m.0 > 0.0 {
-        format!("{by_distance} + {}", timed_runs.spoken())
-    } else if planned_s.0 > 0.0 && planned_m.0 == 0.0 {
-        format!(
-            "{} of {}",
-            trained.iter().filter_map(|it| it.duration).sum::<Seconds>().spoken(),
-            planned_s.spoken()
-        )
-    } else {
-        by_distance
+    let actual_s: Seconds = trained.iter().filter_map(|it| it.duration).sum();
+    let (actual, target) = (actual_m / units.length(), units.distance(planned_m));
+    let volume_text = match (planned_m.0 > 0.0, timed_runs.0 > 0.0) {
+        (true, true) => {
+            format!("{} run; {target} + {} planned", units.distance(actual_m), timed_runs.spoken())
+        }
+        (true, false) => format!("{actual:.1} of {target}{}", if has_other_sports { " run" } else { "" }),
+        _ if planned_s.0 > 0.0 => format!("{} of {}", actual_s.spoken(), planned_s.spoken()),
+        _ => format!("{} of training", actual_s.spoken()),
     };
     Week {
         start,
@@ -145,7 +145,8 @@ fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
 /// Short enough that a whole plan fits in one answer; the reasons are in each day's own row.
 fn in_brief(day: &GradedDay, units: Unit) -> DayInBrief {
     let (workout, detail) = (&day.prescription.workout, &day.row.detail);
-    let by_distance = detail.actual_m.filter(|_| workout.distance.is_some() || workout.duration.is_none());
+    let by_distance = shown_distance(workout, detail.actual_m, units)
+        .filter(|_| workout.distance.is_some() || workout.duration.is_none());
     let target = units.amount(
         workout.sport,
         workout.distance,

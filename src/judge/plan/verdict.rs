@@ -12,7 +12,7 @@ use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
 use crate::model::plan::{Length, Workout, WorkoutType};
 use crate::model::text::{listing, one_line, sentence};
-use crate::model::units::{MINUTE, Measure, Unit, round, sum_known};
+use crate::model::units::{MINUTE, Measure, Metres, Unit, round, sum_known};
 
 /// The workout's row, and the activities whose laps would settle its intensity.
 pub fn row(
@@ -30,7 +30,7 @@ pub fn row(
     let (outing, fit) = matched.paid_by.unzip();
     let activity_ids: Vec<_> =
         outing.iter().flat_map(|outing| &outing.parts).map(|it| it.id().clone()).collect();
-    let ran = outing.filter(|_| execution != Some(Execution::Walked));
+    let ran = outing.filter(|it| execution != Some(Execution::Walked) && !it.stands_in_for(workout));
     let finding = ran.and_then(|outing| intensity::judge(workout, outing, units));
     if let Some(finding) = &finding {
         reason = format!("{reason}; {}", finding.text);
@@ -47,9 +47,9 @@ pub fn row(
         target_text: workout.target_text(units),
         actual_m: fit.and_then(|fit| fit.distance).map(|it| it.rounded(3)),
         actual_s: fit.and_then(|fit| fit.duration).map(|it| it.rounded(1)),
-        actual_text: matched
-            .paid_by
-            .and_then(|(outing, fit)| units.amount(outing.sport, fit.distance, fit.duration)),
+        actual_text: matched.paid_by.and_then(|(outing, fit)| {
+            units.amount(outing.sport, shown_distance(workout, fit.distance, units), fit.duration)
+        }),
         execution,
         moved_to: outing.map(|outing| outing.day).filter(|day| *day != workout.date),
         likely_done_on: matched.likely_done_on,
@@ -62,6 +62,15 @@ pub fn row(
     (Row { date: workout.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
 }
 
+/// Rounded so that it does not contradict `execution`: 12.01 of 10 km is `over`, and so shows as 12.1.
+pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) -> Option<Metres> {
+    let (length, _) = units.for_sport(workout.sport);
+    let execution = |figure: f64| workout.distance.map(|target| bands::execution(length * figure / target));
+    actual.map(|actual| {
+        length * bands::shown(actual / length, i32::from(workout.sport != Sport::Swim), execution)
+    })
+}
+
 fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
     let amount = units.amount(outing.sport, fit.distance, fit.duration);
     let (length, unit) = units.for_sport(workout.sport);
@@ -70,6 +79,7 @@ fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
         format!("{actual:.*} of {} {unit}", decimals as usize, round(target, decimals))
     };
     let figures = match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
+        _ if outing.stands_in_for(workout) => amount.unwrap_or_else(|| "recorded".to_owned()),
         (Some(Length::Distance(target)), Some(actual), _) => {
             against(actual / length, target / length, i32::from(workout.sport != Sport::Swim), unit)
         }
@@ -87,7 +97,8 @@ fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
     let remarks = [
         Some(figures),
         (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
-        (workout.kind == WorkoutType::Cross).then(|| format!("as a {}", outing.sport.noun())),
+        (workout.kind == WorkoutType::Cross || outing.stands_in_for(workout))
+            .then(|| format!("as a {}", outing.sport.noun())),
         outing.multisport.then(|| "as a multisport race".to_owned()),
         (outing.parts.len() > 1 && !workout.is_race())
             .then(|| format!("in {} recordings", outing.parts.len())),
@@ -161,7 +172,10 @@ fn described(outings: &[&Outing], units: Unit) -> String {
         let duration =
             sum_known(outing.parts.iter().map(|part| part.duration)).filter(|_| distance.is_none());
         let amount = units.amount(outing.sport, distance, duration).map(|amount| format!(" of {amount}"));
-        format!("a {}{}", outing.sport.noun(), amount.unwrap_or_default())
+        let was_a_run =
+            outing.sport == Sport::Walk && outing.parts.iter().any(|part| part.main.sport == Sport::Run);
+        let saved_as = if was_a_run { " (saved as a run)" } else { "" };
+        format!("a {}{}{saved_as}", outing.sport.noun(), amount.unwrap_or_default())
     };
     listing(&outings.iter().map(describe).collect::<Vec<_>>())
 }

@@ -18,7 +18,7 @@ const RUNS_TO_KNOW_A_RUNNER: usize = 5;
 /// An effort keeps its full worth for a month, and then loses this share of its VDOT each month.
 const MONTH: i64 = 30;
 const FADE_A_MONTH: f64 = 0.015;
-/// An unflagged run this much faster than the athlete's median is a ride, or a fault of GPS.
+/// A run this much faster than the athlete's median is a ride or a fault of GPS, unless it was plainly a race.
 const TOO_FAST_FOR_THIS_RUNNER: f64 = 1.5;
 /// A run this far above the fourth best of the year needs something to vouch for it.
 const STANDS_OUT: f64 = 1.06;
@@ -91,13 +91,9 @@ pub fn runs<'a>(activities: &'a [Activity<'a>]) -> Vec<Effort<'a>> {
 
 /// Drops what this runner is unlikely to have run, and weighs the rest against the runner's norms. Best first.
 pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
-    // A treadmill's distance is a guess, so it serves only someone who runs nowhere else.
-    if !efforts.iter().all(Effort::is_indoors) {
+    // A treadmill's distance is a guess, so it serves only someone who seldom runs anywhere else.
+    if efforts.iter().filter(|effort| !effort.is_indoors()).count() >= RUNS_TO_KNOW_A_RUNNER {
         efforts.retain(|effort| !effort.is_indoors() || effort.activity.race);
-    }
-    if let Some(usual) = median(efforts.iter().map(|effort| effort.pace().0)) {
-        efforts
-            .retain(|effort| effort.activity.race || Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER);
     }
     let known = |rates: &Vec<f64>| rates.len() >= RUNS_TO_KNOW_A_RUNNER;
     let means =
@@ -111,12 +107,21 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
         peaks[peaks.len() / 20]
     });
 
-    efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
     let is_vouched_for = |effort: &Effort| match effort.activity.mean_hr.zip(usual_rate) {
         _ if effort.activity.race => true,
         Some((rate, usual)) => rate.0 >= usual * STRAINING && effort.distance >= LONG_ENOUGH_TO_STRAIN,
         None => effort.is_race_distance(),
     };
+    // Hills and rough ground say little of the speed on a road.
+    let on_the_road = efforts.iter().filter(|effort| !effort.activity.is_off_road());
+    if let Some(usual) = median(on_the_road.map(|effort| effort.pace().0)) {
+        efforts.retain(|effort| {
+            let was_raced =
+                effort.activity.mean_hr.is_some() && effort.is_race_distance() && is_vouched_for(effort);
+            effort.activity.race || was_raced || Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER
+        });
+    }
+    efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
     if let [_, _, _, fourth, _, _, _, _, ..] = efforts[..] {
         efforts.retain(|effort| effort.vdot <= fourth.vdot * STANDS_OUT || is_vouched_for(effort));
     }

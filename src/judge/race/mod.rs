@@ -79,7 +79,7 @@ pub(super) fn outlook(
             goal_text: graded.goal.map(|goal| goal.to_string()),
             standing: graded
                 .goal
-                .zip(prediction.as_ref())
+                .zip(prediction.as_ref().filter(|_| race.date >= today))
                 .map(|(goal, it)| bands::goal_standing(goal, it.low_s, it.high_s)),
             prediction,
         }

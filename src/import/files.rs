@@ -207,7 +207,7 @@ impl Walk<'_> {
 /// Text with separators in it, or a name that says so. Other JSON, pictures and tracks are not worth reading.
 fn could_be_sheet(name: &str, head: &[u8]) -> bool {
     let by_name = [".csv", ".tsv", ".xlsx"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-    let is_text =
-        !head.contains(&0) && !matches!(head.trim_ascii_start().first(), Some(b'{' | b'[' | b'<' | b'%'));
-    by_name || (is_text && head.iter().filter(|byte| b",;\t".contains(byte)).count() >= 12)
+    let (head, ..) = encoding_rs::UTF_8.decode(head);
+    let is_text = !head.contains('\0') && !head.trim_start().starts_with(['{', '[', '<', '%']);
+    by_name || (is_text && head.matches([',', ';', '\t']).count() >= 12)
 }

@@ -74,11 +74,19 @@ fn workout_text() {
         "Easy 45 min, HR < 140",
         "AM 6 km easy, PM 11-15k long 1h30",
         "Swim 1,500m then bike 3 x (4 x 2:30) total 1.5h",
+        "Walk 5 min, 8 x (run 1 min, walk 90 sec), 2 mi wu and cd or cross",
+        "Run 2 min / walk 1 min x 8, 5:00 Z1, 25:00 Z2",
         "Rolling 400s • 8km\n2km warm up\n5 reps of:\n• 400m at 4:55/km",
     ];
     fuzz(&seeds, |text, _| {
         plan::read_text(TODAY, text, Unit::Km).map(|draft| assert_sound(draft.workouts)).is_ok()
     });
+}
+
+#[test]
+fn a_wild_figure_beside_the_target_does_not_spoil_the_export() {
+    let text = "Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h";
+    assert_sound(plan::read_text(TODAY, text, Unit::Km).unwrap().workouts);
 }
 
 #[test]

@@ -42,6 +42,10 @@ fn a_csv_saved_another_way_gives_the_same_totals() {
     ] {
         assert_eq!(totals(variant, flags), clean, "{variant}");
     }
+    let (home, unicode_text) = (Home::at("2026-06-20"), format!("\u{feff}{}", semicolons.replace(';', "\t")));
+    home.write("Activities.txt", unicode_text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    home.ok("import Activities.txt");
+    assert_eq!(home.all_activities()["by_sport"], clean);
 }
 
 #[test]

@@ -176,6 +176,7 @@ fn what_cannot_be_meant_or_told_is_refused() {
 fn a_reading_that_may_be_wrong_is_warned_of() {
     let cases = [
         ("10 km easy, 3 km fast", "taken as the whole session"),
+        ("Tempo 6 km with 2 km warm-up and 2 km cool-down", "taken as the whole session"),
         ("Club run 18:30", "time of day"),
         ("Bike 40", "no target"),
         ("Brick 40k/5k", "read as one run"),

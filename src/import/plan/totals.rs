@@ -89,6 +89,7 @@ fn reading(first: &Amount, others: &[Amount], of_repeats: &[Length], sport: Spor
         return Reading::Sum;
     }
     match (fits, introduces_the_rest) {
+        (true, _) if only_the_ends => Reading::ProbablyFirst,
         (true, false) if of_others.is_some() => Reading::ProbablyFirst,
         (true, _) => Reading::First,
         (false, false) if is_a_list && !on_a_track => Reading::Sum,
@@ -144,12 +145,13 @@ impl Figures<'_> {
         }
         let distance = distances(&lengths).next().filter(|distance| distance.0 > 0.0);
         let duration = times(&lengths).next().filter(|duration| *duration >= MINUTE);
-        Ok(Totals {
-            distance: distance.map(|it| quantity::checked_distance(it, text.trim())).transpose()?,
-            duration: duration.map(|it| quantity::checked_duration(it, text.trim())).transpose()?,
-            repeats,
-            has_parts,
-        })
+        let distance = distance
+            .map(|it| quantity::checked_distance(it, text.trim()))
+            .filter(|it| it.is_ok() || !lenient);
+        let duration = duration
+            .map(|it| quantity::checked_duration(it, text.trim()))
+            .filter(|it| it.is_ok() || !lenient);
+        Ok(Totals { distance: distance.transpose()?, duration: duration.transpose()?, repeats, has_parts })
     }
 
     /// The distances and times in a text, up to an alternative such as "or 60 min on the bike".

@@ -94,11 +94,11 @@ fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
         ),
     };
     let verb = if outing.sport == Sport::Run { "run" } else { "done" };
+    let is_cross = workout.kind == WorkoutType::Cross || outing.stands_in_for(workout);
     let remarks = [
         Some(figures),
         (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
-        (workout.kind == WorkoutType::Cross || outing.stands_in_for(workout))
-            .then(|| format!("as a {}", outing.sport.noun())),
+        (is_cross && outing.sport != Sport::Other).then(|| format!("as a {}", outing.sport.noun())),
         outing.multisport.then(|| "as a multisport race".to_owned()),
         (outing.parts.len() > 1 && !workout.is_race())
             .then(|| format!("in {} recordings", outing.parts.len())),

@@ -40,7 +40,9 @@ pub fn replace_from(
     }
     workouts.extend(incoming);
     tidy(&mut workouts);
-    let is_to_come = |it: &Workout| it.date > today || (it.date == today && !done_today.contains(&it.text));
+    // A feed may have dropped today's workout because it is done, before the watch has told us.
+    let is_to_come =
+        |it: &Workout| it.date > today || (it.date == today && !from_feed && !done_today.contains(&it.text));
     let plan = with_workouts(plan, workouts, is_to_come);
     let edited_days: BTreeSet<Day> =
         plan.edits.iter().flat_map(Edit::days).filter(|day| *day >= today).collect();

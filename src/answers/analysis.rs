@@ -117,10 +117,10 @@ struct Anomaly {
 
 pub fn anomalies(_: &Desk, view: &View, arguments: &Arguments) -> Result<Anomalies> {
     let metric: Metric = arguments.need("metric")?;
-    let closed = window(view, arguments, DEFAULT_DAYS);
-    // A night is final before its day closes; a day's training is not.
-    let window = if metric.is_wellness() { Span { to: view.today, ..closed } } else { closed };
+    let mut window = window(view, arguments, DEFAULT_DAYS);
     let placed: Vec<(Day, f64, Baseline)> = if metric.is_wellness() {
+        // A night is final before its day closes; a day's training is not.
+        window.to = view.today;
         let stored = |row: Row<Baseline>| Some((row.date, row.value?, row.detail));
         view.rows.rows_about(metric.into(), window)?.into_iter().filter_map(stored).collect()
     } else {

@@ -38,7 +38,6 @@ pub fn rows<'a>(
         let concern =
             |signal: &Option<Signal>| signal.as_ref().map_or(Concern::NotUsed, |signal| signal.concern);
         let label = bands::readiness(night.each_ref().map(concern), concern(&form));
-
         let signals: Vec<Signal> = night.into_iter().chain([form]).flatten().collect();
         let worn_at_night = Span::ending(day, HRV_MEAN_DAYS * 2).cut(series(Metric::SleepHours), |it| it.0);
         let reason = match label {

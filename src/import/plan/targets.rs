@@ -53,7 +53,6 @@ impl Figures<'_> {
             return Err(quantity::decimal_pace_error(number.as_str()));
         }
         let bare_unit = vocabulary::only_unit([self.rest.as_str()].into_iter()).or(self.units.any());
-
         let short_repeats = pattern!(SHORT_REPEATS).is_match(&self.rest);
         let mut targets: Vec<PaceTarget> = Vec::new();
         let mut unread = None;

@@ -5,6 +5,9 @@ use crate::model::plan::WorkoutType;
 use crate::model::text::pattern;
 use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Unit};
 
+/// A figure in kilometres or miles.
+const DISTANCE: &str = r"[0-9]\s*(?:km?|mi|miles?)\b";
+
 /// Phrases that look like a distance, a race or a sport, but only describe how to run.
 pub fn without_asides(text: &str) -> String {
     let effort = pattern!(
@@ -44,8 +47,8 @@ pub fn is_cross(text: &str) -> bool {
 
 /// "3 mi run or cross"
 pub fn is_run_or_cross(text: &str) -> bool {
-    let either = text.split_once(" or ").into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-    either.into_iter().any(|(cross, run)| {
+    let mut either = text.split_once(" or ").into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+    either.any(|(cross, run)| {
         pattern!(CROSS).is_match(cross)
             && !pattern!(CROSS).is_match(run)
             && sport(run).map_or(reads_as_a_run(run), |it| it == Sport::Run)
@@ -53,7 +56,7 @@ pub fn is_run_or_cross(text: &str) -> bool {
 }
 
 pub fn reads_as_a_run(text: &str) -> bool {
-    pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b|\b(?:easy|tempo|long)\b").is_match(text)
+    pattern!(&format!(r"{DISTANCE}|\b(?:easy|tempo|long)\b")).is_match(text)
 }
 
 /// Whether the text is a whole event in several sports, and not one session of training for it.
@@ -83,14 +86,14 @@ pub fn sport(text: &str) -> Option<Sport> {
     // In "8 km easy, then core", the run is the workout.
     let before = &text[..first.get(0)?.start()];
     let is_afterthought =
-        pattern!(r"[0-9]\s*(?:km?|mi|miles?)\b.*(?:,|&|/|\(|\b(?:then|and|with|plus)\b)").is_match(before);
+        pattern!(&format!(r"{DISTANCE}.*(?:,|&|/|\(|\b(?:then|and|with|plus)\b)")).is_match(before);
     let is_a_run_too = match sport {
         Sport::Walk => pattern!(r"\b(?:run|jog)").is_match(text),
         // Some plans call their long repeats "strength". Neither weights nor stretches go by the mile.
         Sport::Strength | Sport::Other
             if !pattern!(r"\b(?:row|erg|elliptical|ski|other|cardio)").is_match(text) =>
         {
-            pattern!(r"^gym\W+treadmill|^strength run\b|[0-9]\s*(?:km?|mi|miles?)\b").is_match(text)
+            pattern!(&format!(r"^gym\W+treadmill|^strength run\b|{DISTANCE}")).is_match(text)
         }
         _ => false,
     };
@@ -127,8 +130,7 @@ pub fn kind(text: &str) -> Option<WorkoutType> {
 
 /// A beginner's session, which is timed and has no hard part.
 pub fn is_run_walk(text: &str) -> bool {
-    let is_a_workout =
-        pattern!(r"\b(?:hard|fast|sprint\w*|racepace)\b|[0-9]00\s*m?\b|[0-9]\s*(?:km?|mi|miles?)\b");
+    let is_a_workout = pattern!(&format!(r"\b(?:hard|fast|sprint\w*|racepace)\b|[0-9]00\s*m?\b|{DISTANCE}"));
     text.contains("walk") && pattern!(r"\b(?:run|jog)").is_match(text) && !is_a_workout.is_match(text)
 }
 

@@ -126,6 +126,20 @@ fn typed_fit(entry: &Record, parts: &[&Record]) -> Option<f64> {
     }
 }
 
+/// Each outing of several recordings, such as a warm-up, the work and a cool-down, with the index of its longest.
+fn outings_in_parts<'a>(
+    day: impl Iterator<Item = (usize, &'a Record)>,
+    zone: Tz,
+) -> Vec<(usize, Vec<&'a Record>)> {
+    let recorded: Vec<_> = day.filter(|(_, record)| !record.manual).collect();
+    let outings = recorded.chunk_by(|a, b| follows(timed(a.1, zone), timed(b.1, zone)));
+    let with_longest = |parts: &[(usize, &'a Record)]| {
+        let (longest, _) = parts.iter().max_by_key(|(_, record)| extent(record).0 as u64)?;
+        Some((*longest, parts.iter().map(|part| part.1).collect()))
+    };
+    outings.filter(|parts| parts.len() > 1).filter_map(with_longest).collect()
+}
+
 /// Joins each typed entry to the recording of the same day and sport that it fits best, one to one.
 fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
     let mut alike: BTreeMap<(Day, Sport), Vec<usize>> = BTreeMap::new();
@@ -133,6 +147,10 @@ fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
         alike.entry((Day::of(group[0].start.local(zone)), group[0].sport)).or_default().push(index);
     }
     for indices in alike.values() {
+        if !indices.iter().any(|&index| groups[index][0].manual) {
+            continue;
+        }
+        let in_parts = outings_in_parts(indices.iter().map(|&index| (index, groups[index][0])), zone);
         let mut fits = Vec::new();
         for &typed in indices.iter().filter(|&&index| groups[index][0].manual) {
             let entry = groups[typed][0];
@@ -141,16 +159,8 @@ fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
             for &recorded in indices.iter().filter(|&&index| is_better(groups[index][0])) {
                 fits.extend(typed_fit(entry, &[groups[recorded][0]]).map(|apart| (apart, typed, recorded)));
             }
-            // The watch may have it as a warm-up, the work and a cool-down.
-            let recorded: Vec<usize> =
-                indices.iter().copied().filter(|&index| !groups[index][0].manual).collect();
-            for outing in
-                recorded.chunk_by(|&a, &b| follows(timed(groups[a][0], zone), timed(groups[b][0], zone)))
-            {
-                let parts: Vec<&Record> = outing.iter().map(|&index| groups[index][0]).collect();
-                let main = outing.iter().max_by_key(|&&index| extent(groups[index][0]).0 as u64);
-                let fit = typed_fit(entry, &parts).zip(main).filter(|_| parts.len() > 1);
-                fits.extend(fit.map(|(apart, &main)| (apart, typed, main)));
+            for (longest, parts) in &in_parts {
+                fits.extend(typed_fit(entry, parts).map(|apart| (apart, typed, *longest)));
             }
         }
         fits.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -16,7 +16,6 @@ use crate::judge::calendar::Calendar;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Execution;
-use crate::model::plan::WorkoutType;
 
 /// What became of one prescription.
 pub struct Match<'a> {
@@ -135,7 +134,7 @@ impl<'a> Ledger<'a> {
             let fit = self.fit(workouts[row], *outings.get(column)?)?;
             let (workout, outing) =
                 (&self.prescriptions[workouts[row]].workout, &self.outings[outings[column]]);
-            let own_sport = workout.kind != WorkoutType::Cross && !outing.stands_in_for(workout);
+            let own_sport = !outing.is_cross_for(workout);
             let walked = fit.execution == Execution::Walked;
             let tiers = [true, !walked, fit.is_on_target(), own_sport, intensity::suits(workout, outing)];
             let rank = tiers.into_iter().fold(0, |rank, holds| rank * 64 + i64::from(holds));

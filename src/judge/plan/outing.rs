@@ -86,6 +86,12 @@ impl<'a> Outing<'a> {
         });
         same_race || (self.sport == next.sport && next.follows(last))
     }
+
+    /// Whether this outing would pay for the workout as cross-training, and not in its own sport.
+    pub fn is_cross_for(&self, workout: &Workout) -> bool {
+        workout.kind == WorkoutType::Cross || self.stands_in_for(workout)
+    }
+
     /// Whether this is the cross-training that the plan allows in place of a run.
     pub fn stands_in_for(&self, workout: &Workout) -> bool {
         workout.or_cross && self.sport != workout.sport
@@ -146,6 +152,9 @@ pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]
 
 /// The outing or, where the plan has a workout for each recording (warm-up, race, cool-down), its recordings.
 fn as_prescribed<'a>(mut planned: Vec<&Workout>, outing: Outing<'a>) -> Vec<Outing<'a>> {
+    if outing.multisport || outing.parts.len() == 1 {
+        return vec![outing];
+    }
     let apart: Vec<Outing> = outing.parts.iter().map(|part| Outing::of(part, outing.day)).collect();
     let has_its_own = |part: &Outing| {
         let meets = |workout: &&Workout| {
@@ -153,5 +162,5 @@ fn as_prescribed<'a>(mut planned: Vec<&Workout>, outing: Outing<'a>) -> Vec<Outi
         };
         planned.iter().position(meets).map(|found| planned.remove(found)).is_some()
     };
-    if !outing.multisport && apart.iter().all(has_its_own) { apart } else { vec![outing] }
+    if apart.iter().all(has_its_own) { apart } else { vec![outing] }
 }

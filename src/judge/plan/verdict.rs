@@ -72,33 +72,29 @@ pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) ->
 }
 
 fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
-    let amount = units.amount(outing.sport, fit.distance, fit.duration);
+    let amount =
+        units.amount(outing.sport, fit.distance, fit.duration).unwrap_or_else(|| "recorded".to_owned());
     let (length, unit) = units.for_sport(workout.sport);
     let against = |actual: f64, target: f64, decimals: i32, unit: &str| {
         let actual = bands::shown(actual, decimals, |actual| bands::execution(actual / target));
         format!("{actual:.*} of {} {unit}", decimals as usize, round(target, decimals))
     };
     let figures = match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
-        _ if outing.stands_in_for(workout) => amount.unwrap_or_else(|| "recorded".to_owned()),
+        _ if outing.stands_in_for(workout) => amount,
         (Some(Length::Distance(target)), Some(actual), _) => {
             against(actual / length, target / length, i32::from(workout.sport != Sport::Swim), unit)
         }
         (_, _, Some((actual, target))) => against(actual / MINUTE, target / MINUTE, 0, "min"),
-        (None, ..) => format!("{}, with no target to meet", amount.unwrap_or_else(|| "recorded".to_owned())),
-        _ if fit.execution == Execution::Short => {
-            format!("{}, which is too little for the target", amount.unwrap_or_default())
-        }
-        _ => format!(
-            "{}, with no figure to hold against the target",
-            amount.unwrap_or_else(|| "recorded".to_owned())
-        ),
+        (None, ..) => format!("{amount}, with no target to meet"),
+        _ if fit.execution == Execution::Short => format!("{amount}, which is too little for the target"),
+        _ => format!("{amount}, with no figure to hold against the target"),
     };
     let verb = if outing.sport == Sport::Run { "run" } else { "done" };
-    let is_cross = workout.kind == WorkoutType::Cross || outing.stands_in_for(workout);
     let remarks = [
         Some(figures),
         (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
-        (is_cross && outing.sport != Sport::Other).then(|| format!("as a {}", outing.sport.noun())),
+        (outing.is_cross_for(workout) && outing.sport != Sport::Other)
+            .then(|| format!("as a {}", outing.sport.noun())),
         outing.multisport.then(|| "as a multisport race".to_owned()),
         (outing.parts.len() > 1 && !workout.is_race())
             .then(|| format!("in {} recordings", outing.parts.len())),

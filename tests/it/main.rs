@@ -18,6 +18,7 @@ mod plan_edits;
 mod plan_files;
 mod races;
 mod recovery;
+mod releases;
 mod samples;
 mod support;
 mod sync;

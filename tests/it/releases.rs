@@ -1,0 +1,83 @@
+//! A store that release 070bea8 wrote opens whole. `tests/releases/make_v3.py` makes it, with the answers that it gave.
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, has, project, says};
+
+const LAST_MORNING: &str = "2026-06-17T07:00:00Z";
+
+fn file(name: &str) -> Vec<u8> {
+    std::fs::read(project("tests/releases/v3").join(name)).unwrap()
+}
+
+fn lines(name: &str) -> Vec<Value> {
+    serde_json::Deserializer::from_slice(&file(name)).into_iter().map(Result::unwrap).collect()
+}
+
+/// The released store, after the first command that writes.
+pub fn upgraded() -> Home {
+    let home = Home::at(LAST_MORNING);
+    home.write("data/formd.db", file("formd.db"));
+    home.write("plan.csv", file("plan.csv"));
+    home.write("Activities.csv", file("Activities.csv"));
+    home.ok("judge");
+    home
+}
+
+fn selected(home: &Home, sql: &str) -> Vec<Value> {
+    home.select(sql).iter().map(|row| serde_json::from_str(row).unwrap()).collect()
+}
+
+/// Later releases may add fields, so each stored value must be there, and no row more.
+#[track_caller]
+pub fn assert_as_released(home: &Home) {
+    let judgments = selected(
+        home,
+        "SELECT json_object('kind', kind, 'date', date, 'subject', subject, 'label', label, 'detail', json(detail))
+         FROM judgments WHERE kind IN ('activity', 'baseline', 'plan_day', 'readiness', 'training_load')
+         ORDER BY kind, date, subject",
+    );
+    let released = lines("judgments.jsonl");
+    assert_eq!(judgments.len(), released.len());
+    for (row, mut released) in judgments.iter().zip(released) {
+        // SQLite's JSON rounds a value, so the answers below check those.
+        released.as_object_mut().unwrap().remove("value");
+        has(row, released);
+    }
+    let changes = selected(
+        home,
+        "SELECT json_object('at', at, 'kind', kind, 'date', date, 'subject', subject,
+                            'old_label', old_label, 'new_label', new_label, 'cause', cause)
+         FROM judgment_changes ORDER BY rowid",
+    );
+    assert_eq!(changes, lines("changes.jsonl"));
+    for mut asked in lines("answers.jsonl") {
+        asked["answer"]["freshness"].as_object_mut().unwrap().remove("judged_at");
+        has(&home.json(asked["command"].as_str().unwrap()), asked["answer"].take());
+    }
+    assert_eq!(home.run("plan export").out.as_bytes(), file("exported-plan.csv"));
+}
+
+#[test]
+fn the_released_store_gives_the_same_answers() {
+    assert_as_released(&upgraded());
+}
+
+#[test]
+fn importing_the_same_files_again_changes_nothing() {
+    let home = upgraded();
+    says(&home.ok("plan import plan.csv"), &["the same already"]);
+    says(&home.ok("import Activities.csv --unit mi"), &["3 skipped as already stored"]);
+    assert_as_released(&home);
+}
+
+#[test]
+fn the_released_edits_and_corrections_can_still_be_undone() {
+    let home = upgraded();
+    says(&home.ok("plan reset 2026-06-22"), &["Undid 2 edits"]);
+    has(&home.row("plan_day", "2026-06-20", "2026-06-20.1"), json!({ "target_m": 22_000 }));
+    home.ok("plan reset 2026-06-19");
+    has(&home.row("plan_day", "2026-06-19", "2026-06-19.1"), json!({ "prescribed": "Easy 6 km" }));
+    home.ok("activity 9107 --reset");
+    has(&home.row("activity", "2026-06-16", "9107"), json!({ "sport": "run" }));
+}

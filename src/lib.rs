@@ -11,15 +11,17 @@ mod brief;
 mod cli;
 mod clock;
 mod daemon;
-mod garmin;
-mod import;
+#[cfg(test)]
+mod fuzz;
 mod judge;
 mod mcp;
 mod model;
 mod net;
 mod pipeline;
 mod settings;
+mod sources;
 mod store;
 mod web;
+mod workout;
 
 pub use cli::main;

@@ -7,8 +7,6 @@ use chrono::NaiveTime;
 
 use super::output::{self, Progress, complain, say};
 use super::{AlreadyTold, Context, args};
-use crate::import::files::{self, Batch};
-use crate::import::quantity;
 use crate::judge::activities::impossible;
 use crate::model::activity::{ActivityId, Correction, Record, Source, Start};
 use crate::model::day::Day;
@@ -17,7 +15,9 @@ use crate::model::labels::Counted;
 use crate::model::text::{count, headline, one_line};
 use crate::model::units::{Load, Measure, Unit};
 use crate::pipeline::activities::Imported;
+use crate::sources::files::walk::{self as files, Batch};
 use crate::store::Saved;
+use crate::workout::quantity;
 
 const SET_ASIDE_SHOWN: usize = 20;
 const MOST_TYPED_LOAD: f64 = 5000.0;

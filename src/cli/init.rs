@@ -11,11 +11,11 @@ use super::block_on;
 use super::output::{complain, say};
 use super::owner::{quoted, with_sudo};
 use crate::clock::Clock;
-use crate::garmin::{Client, KEY_PAGE, wellness};
 use crate::model::day::Day;
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
 use crate::settings::secret::{KeySource, Secret};
+use crate::sources::garmin::{Client, KEY_PAGE, wellness};
 
 const EXAMPLE: &str = include_str!("../../config/config.toml");
 

@@ -7,16 +7,16 @@ use anyhow::{Context as _, Result, ensure};
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
 use super::{Context, plan_view};
-use crate::import::plan::{self as plan_file, Anchor, Draft, Options};
-use crate::import::quantity;
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
 use crate::model::plan::{Edit, NO_PLAN};
 use crate::model::text::{count, headline, listing, one_line};
-use crate::pipeline::plan::{Effect, ImportRules};
-use crate::pipeline::{Pipeline, Publication, plan_source};
+use crate::pipeline::plan::{Effect, ImportRules, feed};
+use crate::pipeline::{Pipeline, Publication};
+use crate::sources::plans::{self as plan_file, Anchor, Draft, Options};
 use crate::web::Access;
+use crate::workout::quantity;
 
 const DOUBTS_SHOWN: usize = 20;
 
@@ -112,7 +112,7 @@ fn warn(draft: &Draft) {
 
 fn import(context: &Context, options: PlanImport) -> Result<()> {
     let name = options.file.display();
-    let bytes = plan_source::read_file(&options.file).with_context(|| format!("cannot read {name}"))?;
+    let bytes = feed::read_file(&options.file).with_context(|| format!("cannot read {name}"))?;
     let goal = options.goal.as_deref().map(quantity::goal).transpose()?;
     let pipeline = if options.dry_run { None } else { Some(context.pipeline()?) };
     let rules = match &pipeline {

@@ -9,10 +9,10 @@ use super::owner::{self, quoted};
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
 use crate::daemon::{self, Key};
-use crate::garmin::Client;
 use crate::model::day::Span;
 use crate::settings::locations::{Locations, demo_folder};
 use crate::settings::secret::NO_KEY;
+use crate::sources::garmin::Client;
 use crate::web::Access;
 
 pub fn daemon(context: &Context) -> Result<()> {

@@ -16,12 +16,12 @@ use tokio::sync::watch;
 use tokio_cron_scheduler::{Job, JobScheduler};
 
 use crate::answers::Desk;
-use crate::garmin::Client;
 use crate::model::day::{Day, Moment};
 use crate::model::facts::SyncError;
 use crate::model::text::one_line;
 use crate::pipeline::{Cause, Pipeline, Publication, Setup};
 use crate::settings::secret::{KeySource, Secret};
+use crate::sources::garmin::Client;
 use crate::store::{Reader, health};
 use crate::web;
 

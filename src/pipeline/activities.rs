@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Cause, Pipeline, Publication};
-use crate::import::files::Batch;
 use crate::model::activity::{ActivityId, Correction, Record, Source, WithRaw};
 use crate::model::day::{Day, Span};
 use crate::model::facts::Zones;
 use crate::model::judgment::{ActivityRow, Row};
 use crate::model::labels::Counted;
 use crate::model::metric::{Metric, WellnessDay};
+use crate::sources::files::walk::Batch;
 use crate::store::{Saved, Transaction};
 
 /// Every record read is in exactly one of `added`, `merged`, `known` and `set_aside`.

@@ -6,14 +6,14 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Cause, Pipeline};
-use crate::garmin::wellness::Family;
-use crate::garmin::{activity, json};
-use crate::import::plan::{self, Options};
 use crate::model::activity::{Lap, LapRole, Record, Source, Sport, WithRaw};
 use crate::model::day::{Day, Span};
 use crate::model::metric::WellnessDay;
 use crate::model::plan::{Edit, Plan, Workout, WorkoutType};
 use crate::model::units::{KILOMETRE, Metres, Pace, Seconds, round};
+use crate::sources::garmin::wellness::Family;
+use crate::sources::garmin::{activity, json};
+use crate::sources::plans::{self as plan, Options};
 use crate::store::Transaction;
 
 const GOAL: Seconds = Seconds(3.0 * 3600.0 + 25.0 * 60.0);

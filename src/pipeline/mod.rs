@@ -4,8 +4,6 @@ pub mod activities;
 mod changes;
 pub mod demo;
 pub mod plan;
-mod plan_merge;
-pub mod plan_source;
 pub mod sync;
 
 use std::path::Path;

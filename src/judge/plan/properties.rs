@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use chrono::TimeDelta;
 use fastrand::Rng;
 
-use crate::import::plan::{self, Options};
 use crate::judge::judge;
 use crate::model::activity::{ActivityId, Record, Source, Start};
 use crate::model::day::Day;
@@ -13,6 +12,7 @@ use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, Kind, PlanDay};
 use crate::model::plan::{Edit, Plan, Workout};
 use crate::model::units::{KILOMETRE, Pace, Unit};
+use crate::sources::plans::{self as plan, Options};
 
 const WEEKS: u64 = 400;
 const MONDAY: Day = Day::literal(2026, 6, 1);

@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::Pass;
 use super::cursor::Backfill;
-use crate::garmin::{Failure, activity, json};
-use crate::import::fit;
 use crate::judge::activities::legs_cover;
 use crate::model::activity::{ActivityId, Record, Source};
 use crate::model::day::{Day, Span};
 use crate::model::text::digest;
 use crate::pipeline::Cause;
+use crate::sources::files::fit;
+use crate::sources::garmin::{Failure, activity, json};
 use crate::store::Saved;
 
 const LIST: &str = "/activitylist-service/activities/search/activities";

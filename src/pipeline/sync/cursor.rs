@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::garmin::wellness::Family;
 use crate::model::activity::ActivityId;
 use crate::model::day::Day;
 use crate::model::facts::UploadMark;
+use crate::sources::garmin::wellness::Family;
 use crate::store::Document;
 
 #[derive(Debug, Default, Serialize, Deserialize)]

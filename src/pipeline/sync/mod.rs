@@ -10,11 +10,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Cause, Pipeline, Publication};
-use crate::garmin::{self, Client, Failure};
 use crate::model::activity::Source;
 use crate::model::day::{Day, Moment};
 use crate::model::facts::{Profile, SyncError, SyncStatus, Zones};
 use crate::model::text::{count, one_line};
+use crate::sources::garmin::{self, Client, Failure};
 use crate::store::Transaction;
 use cursor::Cursor;
 

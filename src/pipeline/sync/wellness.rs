@@ -5,10 +5,10 @@ use strum::VariantArray;
 
 use super::Pass;
 use super::cursor::Backfill;
-use crate::garmin::wellness::{self, Family};
-use crate::garmin::{Failure, json};
 use crate::model::activity::Source;
 use crate::model::day::{Day, Span};
+use crate::sources::garmin::wellness::{self, Family};
+use crate::sources::garmin::{Failure, json};
 
 /// Garmin Connect holds no daily data from before this.
 const FIRST_POSSIBLE_DAY: Day = Day::literal(2008, 1, 1);

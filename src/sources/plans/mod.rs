@@ -4,12 +4,7 @@ mod calendar;
 mod columns;
 mod grid;
 mod plain;
-mod repeats;
 mod rows;
-mod targets;
-mod text;
-mod totals;
-mod vocabulary;
 
 use std::collections::BTreeMap;
 
@@ -22,6 +17,7 @@ use super::sheet::{self, Line};
 use crate::model::day::Day;
 use crate::model::plan::{Workout, span_of, tidy};
 use crate::model::units::Unit;
+use crate::workout::text;
 pub use plain::to_csv;
 
 pub const LARGEST: usize = 10 << 20;

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::plan::ImportRules;
-use super::{Cause, Pipeline};
-use crate::import::plan::{self, Options};
+use super::ImportRules;
 use crate::model::facts::PlanSourceState;
 use crate::model::plan::Workout;
 use crate::model::text::digest;
 use crate::net;
+use crate::pipeline::{Cause, Pipeline};
 use crate::settings::secret::Secret;
+use crate::sources::plans::{self as plan, Options};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 

@@ -7,13 +7,13 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::files::Batch;
-use crate::garmin::json::{self, measure};
-use crate::garmin::wellness;
+use super::walk::Batch;
 use crate::model::activity::{MULTISPORT, Record, Source, Start};
 use crate::model::day::Day;
 use crate::model::metric::{Metric, WellnessDay};
 use crate::model::units::{HOUR, Metres, Seconds};
+use crate::sources::garmin::json::{self, measure};
+use crate::sources::garmin::wellness;
 
 const LARGEST_RECORD: usize = 1 << 20;
 const RACE_EVENT: i64 = 1;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::Effect;
+use super::Effect;
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::plan::{Edit, Plan, Workout, tidy};

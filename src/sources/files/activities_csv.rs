@@ -5,11 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::{NaiveDateTime, Timelike};
 
-use super::sheet::{self, Line};
-use super::{dates, sport_names};
+use super::sport_names;
 use crate::model::activity::{ActivityId, MULTISPORT, Record, Source, Sport, Start, WithRaw};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, Seconds, Unit};
+use crate::sources::dates;
+use crate::sources::sheet::{self, Line};
 
 /// A title or notes may stand above the header.
 const HEADER_WITHIN: usize = 30;

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use chrono_tz::Tz;
 use icalendar::{Calendar, CalendarDateTime, Component, DatePerhapsTime, Event, EventLike, EventStatus};
 
-use super::text::{Entry, Units};
-use super::{Draft, Options, vocabulary};
-use crate::import::quantity::normalised;
+use super::{Draft, Options};
 use crate::model::day::Day;
 use crate::model::text::{headline, pattern};
+use crate::workout::quantity::normalised;
+use crate::workout::text::{Entry, Units};
+use crate::workout::vocabulary;
 
 /// Calendar, event, alarm: real files go three deep.
 const DEEPEST: usize = 8;

@@ -1,10 +1,10 @@
 //! The header of a plan with a row for each workout.
 
-use super::vocabulary;
-use crate::import::quantity;
-use crate::import::sheet::Line;
 use crate::model::text::pattern;
 use crate::model::units::{HOUR, MINUTE, Metres, Seconds, Unit};
+use crate::sources::sheet::Line;
+use crate::workout::quantity;
+use crate::workout::vocabulary;
 
 #[derive(Debug, Default)]
 pub struct Columns {

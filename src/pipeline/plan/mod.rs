@@ -1,10 +1,11 @@
 //! Importing and editing the plan.
 
+pub mod feed;
+mod merge;
+
 use anyhow::{Context, Result, bail, ensure};
 
-use super::plan_merge::{replace_from, with_workouts};
 use super::{Cause, Pipeline, Publication};
-use crate::import::plan::{LONGEST_DAYS, MOST_A_DAY};
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
@@ -12,7 +13,9 @@ use crate::model::labels::Verdict;
 use crate::model::plan::{Edit, NO_PLAN, Plan, Workout, span_of};
 use crate::model::text::headline;
 use crate::model::units::Seconds;
+use crate::sources::plans::{LONGEST_DAYS, MOST_A_DAY};
 use crate::store::Transaction;
+use merge::{replace_from, with_workouts};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ImportRules {

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::rows::NO_TARGET;
-use super::text::{self, Entry, Given};
-use crate::import::sheet::needs_apostrophe;
 use crate::model::plan::{Length, PaceTarget, Workout};
 use crate::model::text::printable;
 use crate::model::units::{Measure, Metres, Seconds, Unit, YARD, round};
+use crate::sources::sheet::needs_apostrophe;
+use crate::workout::text::{self, Entry, Given};
 
 const HEADER: [&str; 9] =
     ["date", "workout", "sport", "type", "distance", "duration", "pace", "max_hr", "notes"];

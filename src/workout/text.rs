@@ -5,12 +5,12 @@ use anyhow::{Result, ensure};
 use super::targets::Figures;
 use super::totals::Totals;
 use super::vocabulary;
-use crate::import::quantity::normalised;
 use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::plan::{PaceTarget, Workout, WorkoutType};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{Bpm, Metres, Seconds, Unit};
+use crate::workout::quantity::normalised;
 
 const LONGEST_TEXT: usize = 4000;
 const LONGEST_SWIM: Metres = Metres(50_000.0);

@@ -3,13 +3,13 @@
 
 use fastrand::Rng;
 
-use super::activities_csv;
-use super::plan::{self, Anchor, Options};
 use crate::judge::judge;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::plan::{Plan, Workout};
 use crate::model::units::Unit;
+use crate::sources::files::activities_csv;
+use crate::sources::plans::{self as plan, Anchor, Options};
 
 const TODAY: Day = Day::literal(2026, 6, 15);
 

@@ -9,12 +9,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::Place;
-use super::{activities_csv, export, fit, sheet};
+use super::{activities_csv, export, fit};
 use crate::model::activity::{Record, WithRaw};
 use crate::model::day::Moment;
 use crate::model::facts::HeartRates;
 use crate::model::metric::WellnessDay;
 use crate::model::units::Unit;
+use crate::sources::sheet;
 
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 use chrono::{Datelike, Weekday};
 
-use super::text::{Entry, Units};
-use super::{Draft, Options, columns, vocabulary};
-use crate::import::dates::{self, Written};
-use crate::import::sheet::Line;
+use super::{Draft, Options, columns};
 use crate::model::day::Day;
 use crate::model::text::pattern;
+use crate::sources::dates::{self, Written};
+use crate::sources::sheet::Line;
+use crate::workout::text::{Entry, Units};
+use crate::workout::vocabulary;
 
 #[derive(Debug)]
 pub struct Header {

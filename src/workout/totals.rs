@@ -4,11 +4,11 @@ use anyhow::{Result, bail};
 
 use super::targets::{Figures, NUMBER, UNIT};
 use super::vocabulary;
-use crate::import::quantity;
 use crate::model::activity::Sport;
 use crate::model::plan::{Length, Repeats};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{MINUTE, Metres, Pace, Seconds, Unit, YARD, sum_known};
+use crate::workout::quantity;
 
 const WARM_UP: &str = r"(?:warm[ -]?up|w/?u)\b";
 const COOL_DOWN: &str = r"(?:(?:cool|warm)[ -]?down|c/?d)\b";

@@ -4,16 +4,18 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::Weekday;
 
 use super::columns::{self, Columns};
-use super::text::{Entry, Given, Units};
-use super::{Draft, Options, targets, vocabulary};
-use crate::import::dates;
-use crate::import::quantity::{self, PACE, normalised};
-use crate::import::sheet::Line;
+use super::{Draft, Options};
 use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::plan::WorkoutType;
 use crate::model::text::{headline, pattern};
 use crate::model::units::{MINUTE, Measure, Pace, Unit};
+use crate::sources::dates;
+use crate::sources::sheet::Line;
+use crate::workout::quantity::{self, PACE, normalised};
+use crate::workout::targets;
+use crate::workout::text::{Entry, Given, Units};
+use crate::workout::vocabulary;
 
 /// In a column of figures, this word says that the text's figure is no target.
 pub const NO_TARGET: &str = "none";

@@ -5,11 +5,11 @@ use regex::Captures;
 
 use super::text::Units;
 use super::vocabulary;
-use crate::import::quantity::{self, PACE};
 use crate::model::activity::Sport;
 use crate::model::plan::{Length, PaceTarget};
 use crate::model::text::pattern;
 use crate::model::units::{Bpm, MARATHON, MILE, MINUTE, Metres, Unit};
+use crate::workout::quantity::{self, PACE};
 
 pub const NUMBER: &str = r"[0-9]*\.?[0-9]+";
 pub const UNIT: &str = r"(?:(?:kilomet\w+|kms?|k|miler|miles?|mi|met(?:er|re)s?|mt|yards?|yds?|y|hours?|hrs?|h|minute[sn]?|mins?|mn|seconds?|secs?|s|m)\b|')";

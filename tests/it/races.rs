@@ -86,6 +86,20 @@ fn slow_training_does_not_hide_a_real_race() {
 }
 
 #[test]
+fn with_few_heart_rates_only_one_above_the_others_vouches_for_a_very_fast_run() {
+    let with_straps = |straps: i64, rate: u32| {
+        let training = |date: &str| {
+            let run = Activity::new(date, "running", 10.0, 66.0);
+            if *date >= *day(TODAY, -1 - straps) { run.heart(140) } else { run }
+        };
+        ten_k(training, Activity::new("2026-06-14", "running", 10.0, 43.0).heart(rate))
+    };
+    assert!(with_straps(0, 175) > 60.0, "there is no usual rate to be above");
+    assert!(with_straps(3, 146) > 60.0);
+    assert!(with_straps(3, 147) < 44.0);
+}
+
+#[test]
 fn one_jog_outdoors_does_not_hide_a_winter_on_the_treadmill() {
     let jog = Activity::new("2025-09-14", "running", 3.0, 24.0);
     assert!(ten_k(|date| Activity::new(date, "treadmill_running", 10.0, 53.0), jog) < 54.0);

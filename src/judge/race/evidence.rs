@@ -3,7 +3,7 @@
 use super::models;
 use crate::judge::activities::Activity;
 use crate::judge::stats::median;
-use crate::model::activity::Sport;
+use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Span};
 use crate::model::labels::Confidence;
 use crate::model::units::{HALF_MARATHON, MARATHON, MILE, Metres, Pace, Seconds};
@@ -22,6 +22,7 @@ const FADE_A_MONTH: f64 = 0.015;
 const TOO_FAST_FOR_THIS_RUNNER: f64 = 1.5;
 /// A run this far above the fourth best of the year needs something to vouch for it.
 const STANDS_OUT: f64 = 1.06;
+const RUNS_TO_SEE_ONE_STAND_OUT: usize = 8;
 /// A mean heart rate this far above the runner's median vouches for a run that is long enough to raise it.
 const STRAINING: f64 = 1.05;
 const LONG_ENOUGH_TO_STRAIN: Metres = Metres(3000.0);
@@ -95,45 +96,66 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
     if efforts.iter().filter(|effort| !effort.is_indoors()).count() >= RUNS_TO_KNOW_A_RUNNER {
         efforts.retain(|effort| !effort.is_indoors() || effort.activity.race);
     }
-    let known = |rates: &Vec<f64>| rates.len() >= RUNS_TO_KNOW_A_RUNNER;
-    let means =
-        Some(efforts.iter().filter_map(|effort| Some(effort.activity.mean_hr?.0)).collect()).filter(known);
-    let usual_rate = means.and_then(|means| median(means.into_iter()));
-    let peaks =
-        Some(efforts.iter().filter_map(|effort| Some(effort.activity.max_hr?.0)).collect()).filter(known);
-    // The 95th percentile, since the very highest are mostly sensor spikes.
-    let peak_rate = peaks.map(|mut peaks| {
-        peaks.sort_by(|a, b| b.total_cmp(a));
-        peaks[peaks.len() / 20]
-    });
+    let heart = HeartRateNorms::of(&efforts);
 
-    let is_vouched_for = |effort: &Effort| match effort.activity.mean_hr.zip(usual_rate) {
-        _ if effort.activity.race => true,
-        Some((rate, usual)) => rate.0 >= usual * STRAINING && effort.distance >= LONG_ENOUGH_TO_STRAIN,
-        None => effort.is_race_distance(),
-    };
     // Hills and rough ground say little of the speed on a road.
     let on_the_road = efforts.iter().filter(|effort| !effort.activity.is_off_road());
     if let Some(usual) = median(on_the_road.map(|effort| effort.pace().0)) {
         efforts.retain(|effort| {
-            let was_raced =
-                effort.activity.mean_hr.is_some() && effort.is_race_distance() && is_vouched_for(effort);
+            let was_raced = effort.is_race_distance() && heart.shows_strain(effort) == Some(true);
             effort.activity.race || was_raced || Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER
         });
     }
     efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
-    if let [_, _, _, fourth, _, _, _, _, ..] = efforts[..] {
-        efforts.retain(|effort| effort.vdot <= fourth.vdot * STANDS_OUT || is_vouched_for(effort));
+    if efforts.len() >= RUNS_TO_SEE_ONE_STAND_OUT {
+        let fourth_best = efforts[3].vdot;
+        efforts.retain(|effort| {
+            let is_vouched_for = heart.shows_strain(effort).unwrap_or(effort.is_race_distance());
+            effort.vdot <= fourth_best * STANDS_OUT || effort.activity.race || is_vouched_for
+        });
     }
     let usual = median(efforts.iter().map(|effort| effort.vdot)).unwrap_or_default();
     for effort in efforts.iter_mut().filter(|effort| !effort.activity.race) {
         effort.hard = effort.vdot >= usual * HARD_ABOVE_MEDIAN;
-        if let Some((rate, peak)) = effort.activity.mean_hr.zip(peak_rate) {
+        if let Some((rate, peak)) = effort.activity.mean_hr.zip(heart.peak) {
             let in_hand = ((RACING_HEART_RATE * peak / rate.0 - 1.0) / 2.0).clamp(0.0, MOST_SPEED_IN_HAND);
             effort.worth = models::vdot(effort.distance * (1.0 + in_hand), effort.duration);
         }
     }
     efforts
+}
+
+/// The runner's own heart rates, against which one run's is read.
+struct HeartRateNorms<'a> {
+    means: Vec<(&'a ActivityId, f64)>,
+    /// The median of the means, once there are enough that one run cannot move it.
+    usual: Option<f64>,
+    peak: Option<f64>,
+}
+
+impl<'a> HeartRateNorms<'a> {
+    fn of(efforts: &[Effort<'a>]) -> HeartRateNorms<'a> {
+        let runs = efforts.iter().map(|effort| effort.activity);
+        let means: Vec<_> = runs.clone().filter_map(|run| Some((run.id(), run.mean_hr?.0))).collect();
+        let mut maxima: Vec<f64> = runs.filter_map(|run| Some(run.max_hr?.0)).collect();
+        maxima.sort_by(|a, b| b.total_cmp(a));
+        // The 95th percentile, since the very highest are mostly sensor spikes.
+        let peak = (maxima.len() >= RUNS_TO_KNOW_A_RUNNER).then(|| maxima[maxima.len() / 20]);
+        let usual = if means.len() >= RUNS_TO_KNOW_A_RUNNER {
+            median(means.iter().map(|(_, mean)| *mean))
+        } else {
+            None
+        };
+        HeartRateNorms { means, usual, peak }
+    }
+
+    /// None where the run has no heart rate, or no other run has one to compare it with.
+    fn shows_strain(&self, effort: &Effort) -> Option<bool> {
+        let rate = effort.activity.mean_hr?;
+        let others = self.means.iter().filter(|(id, _)| *id != effort.activity.id());
+        let usual = self.usual.or_else(|| median(others.map(|(_, mean)| *mean)))?;
+        Some(rate.0 >= usual * STRAINING && effort.distance >= LONG_ENOUGH_TO_STRAIN)
+    }
 }
 
 impl<'a> Evidence<'a> {

@@ -51,8 +51,13 @@ impl Context {
 
     /// Under `sudo` this gives up root, so read every input first.
     fn pipeline(&self) -> Result<Pipeline<'_>> {
-        owner::become_owner_of(&self.locations.data)?;
+        self.prepare_to_write()?;
         Pipeline::open(&self.setup, &self.locations.data)
+    }
+
+    fn prepare_to_write(&self) -> Result<()> {
+        owner::become_owner_of(&self.locations.data)?;
+        crate::store::discard_foreign_log(&self.locations.data)
     }
 
     fn desk(&self) -> Desk {

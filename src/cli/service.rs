@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::output::{self, Progress, complain, say};
-use super::owner::{self, quoted};
+use super::owner::quoted;
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
 use crate::daemon::{self, Key};
@@ -18,7 +18,7 @@ use crate::web::Access;
 pub fn daemon(context: &Context) -> Result<()> {
     let access = Access::new(&context.setup.settings.http)?;
     let key = context.key.clone().map(|source| Key { at_start: source.read().ok(), source });
-    owner::become_owner_of(&context.locations.data)?;
+    context.prepare_to_write()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
         .max_blocking_threads(4)

@@ -20,7 +20,7 @@ use crate::model::day::Day;
 pub use facts::{Document, FactsView, Saved};
 pub use publish::Relabelled;
 pub use reader::{Reader, Snapshot};
-pub use writer::{Transaction, Writer};
+pub use writer::{Transaction, Writer, discard_foreign_log};
 
 pub fn database_in(folder: &Path) -> PathBuf {
     folder.join("formd.db")

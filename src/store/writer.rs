@@ -1,5 +1,7 @@
 //! The connection that may write.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +12,9 @@ use super::{FactsView, migrate, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
+
+/// Long enough to outwait the slowest answer, which is `run_sql`'s.
+const WAIT_FOR_READERS: Duration = Duration::from_millis(2500);
 
 pub struct Writer {
     connection: Connection,
@@ -25,7 +30,7 @@ impl Writer {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         let path = super::database_in(folder);
         // Two commands that both find no database would trip over each other's switch to WAL.
-        let turn = std::fs::File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+        let turn = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
         let connection = connect(&path).map_err(|error| with_remedy(error, &path))?;
         drop(turn);
         Ok(Writer { connection, path })
@@ -50,6 +55,37 @@ impl Writer {
         };
         attempt().map_err(|error| with_remedy(error, &self.path))
     }
+}
+
+impl Drop for Writer {
+    /// Empties the WAL. SQLite does so only if a writer is the last to close, and frames that are left in it
+    /// would be laid over any backup that is copied to `formd.db`.
+    fn drop(&mut self) {
+        // If this fails the data is still whole, and `discard_foreign_log` guards a restored backup.
+        let _ = self.connection.busy_timeout(WAIT_FOR_READERS);
+        let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
+    }
+}
+
+/// Removes a WAL that a killed process left, if a backup has since been copied over its database.
+///
+/// Call this before the process opens the database: closing a file drops all of the process's locks on it.
+pub fn discard_foreign_log(folder: &Path) -> Result<()> {
+    /// The byte of SQLite's header that is 2 in a database with a WAL, and 1 in a backup.
+    const WRITE_VERSION: usize = 18;
+    let database = super::database_in(folder);
+    let log = database.with_extension("db-wal");
+    if !log.metadata().is_ok_and(|log| log.len() > 0) {
+        return Ok(());
+    }
+    let mut header = [0; WRITE_VERSION + 1];
+    let has_header = File::open(&database).and_then(|mut file| file.read_exact(&mut header)).is_ok();
+    if has_header && header[WRITE_VERSION] == 1 {
+        std::fs::remove_file(&log).with_context(|| format!("cannot remove {}", log.display()))?;
+        // The index only describes the WAL, and need not be there.
+        let _ = std::fs::remove_file(database.with_extension("db-shm"));
+    }
+    Ok(())
 }
 
 fn connect(path: &Path) -> Result<Connection> {

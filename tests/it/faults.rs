@@ -4,12 +4,13 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use serde_json::json;
 
 use crate::mcp::Client;
 use crate::support::garmin::export;
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Garmin, Home, eventually, items, project, says};
+use crate::support::{Activity, Daemon, Garmin, Home, day, eventually, items, project, says};
 
 const TODAY: &str = "2026-06-15";
 const PLAN: &str = "2026-06-13,Long 25 km\n2026-06-14,Easy 8 km\n2026-06-15,Rest\n";
@@ -195,6 +196,49 @@ fn a_backup_made_beside_the_daemon_restores_whole() {
     assert_eq!(home.judgments(), before);
     home.ok("judge");
     assert_eq!(home.judgments(), before);
+}
+
+/// A store that has moved on since `copy.db` was made, with the judgments that the copy holds.
+fn backed_up() -> (Home, Vec<String>) {
+    let home = Home::at(TODAY);
+    home.plan(PLAN);
+    home.ok("log 2026-06-13 run --distance 25km");
+    home.ok("backup copy.db");
+    let backed_up = home.judgments();
+    home.import(&(1..300).map(|back| Activity::run(&day(TODAY, -back), 8.0)).collect::<Vec<_>>());
+    (home, backed_up)
+}
+
+fn copy_the_backup_over(home: &Home) {
+    std::fs::copy(home.path("copy.db"), home.path("data/formd.db")).unwrap();
+}
+
+#[test]
+fn a_backup_can_be_copied_over_the_database_after_a_stop() {
+    let (home, backed_up) = backed_up();
+    let (daemon, agent) = (Daemon::start(&home), Client::stdio(&home));
+    agent.call("training_load_status");
+    home.ok("log today ride --duration 5h");
+    assert_eq!(daemon.stop(), Some(0));
+    drop(agent);
+    assert_eq!(std::fs::metadata(home.path("data/formd.db-wal")).unwrap().len(), 0);
+    copy_the_backup_over(&home);
+    assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
+    assert_eq!(home.judgments(), backed_up);
+}
+
+#[test]
+fn a_backup_can_be_copied_over_the_database_after_a_kill() {
+    let (home, backed_up) = backed_up();
+    let killed = Connection::open(home.path("data/formd.db")).unwrap();
+    killed.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+    killed.execute_batch("DELETE FROM judgments").unwrap();
+    drop(killed);
+    assert!(std::fs::metadata(home.path("data/formd.db-wal")).unwrap().len() > 0);
+    copy_the_backup_over(&home);
+    home.ok("judge");
+    assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
+    assert_eq!(home.judgments(), backed_up);
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn activities_csv() {
             .map(|record| record.fact)
             .filter(|it| TODAY - it.start.own_day() < 400)
             .collect();
-        assert_can_be_judged(Facts { records, ..Facts::default() });
+        assert_can_be_judged(Facts { recordings: records, ..Facts::default() });
         true
     });
 }

@@ -8,7 +8,7 @@ use chrono::NaiveTime;
 use super::output::{self, Progress, complain, say};
 use super::{AlreadyTold, Context, args};
 use crate::judge::activities::impossible;
-use crate::model::activity::{ActivityId, Correction, Record, Source, Start};
+use crate::model::activity::{ActivityId, Correction, Recording, Source, Start};
 use crate::model::day::Day;
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
@@ -98,7 +98,7 @@ fn summarise(imported: &Imported) {
     }
 }
 
-fn entry(typed: &args::Log, today: Day) -> Result<Record> {
+fn entry(typed: &args::Log, today: Day) -> Result<Recording> {
     let (date, sport) = typed.date.zip(typed.sport).context("give a date and a sport")?;
     let day = date.day(today);
     ensure!(day <= today, "{day} is in the future; an activity can be logged for today ({today}) or earlier");
@@ -136,8 +136,8 @@ fn entry(typed: &args::Log, today: Day) -> Result<Record> {
     let identity =
         format!("{} {} {sport} {}", start.local(chrono_tz::UTC), start.has_time(), figures.join(" "));
     let blank =
-        Record::new(ActivityId::derived(Source::Manual, &identity), Source::Manual, start, sport.into());
-    let record = Record {
+        Recording::new(ActivityId::derived(Source::Manual, &identity), Source::Manual, start, sport.into());
+    let record = Recording {
         sport,
         distance,
         duration,

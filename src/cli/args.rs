@@ -60,7 +60,7 @@ pub enum Command {
         #[arg(long, ignore_case = true, value_parser = word::<Unit>())]
         unit: Option<Unit>,
     },
-    /// Record an activity by hand
+    /// Recording an activity by hand
     Log(Log),
     /// Show a recorded activity, or correct how it is read
     Activity(Activity),

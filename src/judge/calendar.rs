@@ -1,6 +1,6 @@
 //! Which day it is, and which days are closed: "not uploaded yet" is not "did not happen".
 
-use crate::model::activity::{Record, Source, Sport};
+use crate::model::activity::{Recording, Source, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::metric::Metric;
@@ -33,30 +33,31 @@ fn uploaded_through(facts: &Facts, rules: &Rules, now: Moment) -> Option<Day> {
     let sync = &facts.sync;
     let by_mark = sync.mark.map(|mark| mark.covers);
     let by_patience = sync.listed_at.map(|at| Day::at(at.min(now), rules.timezone) - UPLOAD_PATIENCE_DAYS);
-    let is_listed =
-        |record: &Record| sync.listed_at.is_some_and(|at| record.start.utc().is_none_or(|start| start <= at));
+    let is_listed = |recording: &Recording| {
+        sync.listed_at.is_some_and(|at| recording.start.utc().is_none_or(|start| start <= at))
+    };
     // A second device uploads by itself, and says nothing of a watch that is worn all day.
-    let watch_speaks_for_itself = |record: &Record| {
-        let week = Span::ending(record.start.own_day(), UPLOAD_PATIENCE_DAYS);
+    let watch_speaks_for_itself = |recording: &Recording| {
+        let week = Span::ending(recording.start.own_day(), UPLOAD_PATIENCE_DAYS);
         let is_in_use = by_mark.is_some_and(|mark| week.contains(mark + 1));
         let days_worn = || {
             facts.readings.iter().filter(|it| it.metric == Metric::RestingHr && week.contains(it.day)).count()
         };
-        is_in_use && (record.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
+        is_in_use && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
     };
-    let shows_an_upload = |record: &&Record| match record.source {
-        Source::Garmin => !record.manual && is_listed(record) && !watch_speaks_for_itself(record),
+    let shows_an_upload = |recording: &&Recording| match recording.source {
+        Source::Garmin => !recording.manual && is_listed(recording) && !watch_speaks_for_itself(recording),
         // These list everything up to their newest activity.
         Source::Export | Source::Csv => true,
         _ => false,
     };
-    let by_recording = (facts.records.iter())
-        .filter(|record| {
-            Some(record.start.own_day() - 1) > by_mark
-                && super::activities::has_begun(record, rules.timezone, now)
+    let by_recording = (facts.recordings.iter())
+        .filter(|recording| {
+            Some(recording.start.own_day() - 1) > by_mark
+                && super::activities::has_begun(recording, rules.timezone, now)
         })
         .filter(shows_an_upload)
-        .map(|record| record.start.own_day() - 1)
+        .map(|recording| recording.start.own_day() - 1)
         .max();
     by_mark.max(by_patience).max(by_recording)
 }

@@ -1,6 +1,6 @@
 //! Things that a person should look at, though the judgments are still current.
 
-use crate::model::activity::{Record, Source};
+use crate::model::activity::{Recording, Source};
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::metric::Metric;
@@ -64,22 +64,23 @@ fn quiet_fields(facts: &Facts, today: Day) -> Vec<(&'static str, Day)> {
     quiet.extend(mark.filter(mark_lags).map(|last| ("upload time", last)));
 
     let is_recent =
-        |it: &&Record| it.source == Source::Garmin && !it.manual && recent.contains(it.start.own_day());
-    let records: Vec<&Record> = facts.records.iter().filter(is_recent).collect();
-    type HasField = fn(&Record) -> bool;
+        |it: &&Recording| it.source == Source::Garmin && !it.manual && recent.contains(it.start.own_day());
+    let recordings: Vec<&Recording> = facts.recordings.iter().filter(is_recent).collect();
+    type HasField = fn(&Recording) -> bool;
     let fields: [(&str, HasField); 4] = [
-        ("training load", |record| record.garmin_load.is_some()),
-        ("activity heart rate", |record| record.mean_hr.is_some()),
-        ("activity distance", |record| record.distance.is_some()),
-        ("activity duration", |record| record.duration.is_some()),
+        ("training load", |recording| recording.device_load.is_some()),
+        ("activity heart rate", |recording| recording.mean_hr.is_some()),
+        ("activity distance", |recording| recording.distance.is_some()),
+        ("activity duration", |recording| recording.duration.is_some()),
     ];
     for (field, has) in fields {
         // Only a sport that used to have the field can lack it: a week of strength work has no distances.
-        let with: Vec<_> = records.iter().filter(|record| has(record)).collect();
-        let alike = records.iter().filter(|record| with.iter().any(|other| other.sport == record.sport));
-        let days: Vec<Day> = with.iter().map(|record| record.start.own_day()).collect();
+        let with: Vec<_> = recordings.iter().filter(|recording| has(recording)).collect();
+        let alike =
+            recordings.iter().filter(|recording| with.iter().any(|other| other.sport == recording.sport));
+        let days: Vec<Day> = with.iter().map(|recording| recording.start.own_day()).collect();
         let last = days.iter().copied().max();
-        let lacking = alike.filter(|record| Some(record.start.own_day()) > last).count();
+        let lacking = alike.filter(|recording| Some(recording.start.own_day()) > last).count();
         quiet.extend(went_quiet(days, (lacking >= 2).then_some(today)).map(|last| (field, last)));
     }
     quiet

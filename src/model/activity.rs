@@ -116,7 +116,7 @@ impl Start {
 /// A fact. Its JSON form is stored, so a new field must be optional.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct Recording {
     pub id: ActivityId,
     pub source: Source,
     pub start: Start,
@@ -132,7 +132,9 @@ pub struct Record {
     pub max_hr: Option<Bpm>,
     /// Steps a minute, both feet.
     pub cadence: Option<f64>,
-    pub garmin_load: Option<Load>,
+    /// The load that the watch itself worked out.
+    #[serde(rename = "garmin_load")]
+    pub device_load: Option<Load>,
     pub typed_load: Option<Load>,
     pub parent: Option<ActivityId>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -147,9 +149,9 @@ pub struct Record {
     pub deleted: bool,
 }
 
-impl Record {
-    pub fn new(id: ActivityId, source: Source, start: Start, kind: &str) -> Record {
-        Record {
+impl Recording {
+    pub fn new(id: ActivityId, source: Source, start: Start, kind: &str) -> Recording {
+        Recording {
             id,
             source,
             start,
@@ -162,7 +164,7 @@ impl Record {
             mean_hr: None,
             max_hr: None,
             cadence: None,
-            garmin_load: None,
+            device_load: None,
             typed_load: None,
             parent: None,
             race: false,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::activity::{ActivityId, Correction, Record};
+use super::activity::{ActivityId, Correction, Recording};
 use super::day::{Day, Moment};
 use super::metric::Reading;
 use super::plan::Plan;
@@ -14,7 +14,7 @@ use super::words;
 
 #[derive(Debug, Clone, Default)]
 pub struct Facts {
-    pub records: Vec<Record>,
+    pub recordings: Vec<Recording>,
     pub corrections: HashMap<ActivityId, Correction>,
     /// By metric, then by day; one for each.
     pub readings: Vec<Reading>,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Cause, Pipeline, Publication};
-use crate::model::activity::{ActivityId, Correction, Record, Source, WithRaw};
+use crate::model::activity::{ActivityId, Correction, Recording, Source, WithRaw};
 use crate::model::day::{Day, Span};
 use crate::model::facts::Zones;
 use crate::model::judgment::{ActivityRow, Row};
@@ -107,7 +107,7 @@ impl Pipeline<'_> {
         })
     }
 
-    pub fn log(&self, record: Record) -> Result<(Saved, Publication)> {
+    pub fn log(&self, record: Recording) -> Result<(Saved, Publication)> {
         let raw = serde_json::to_string(&record)?;
         self.change(Cause::Logged, |transaction| transaction.save_record(&WithRaw { fact: record, raw }, 0))
     }

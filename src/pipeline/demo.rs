@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Cause, Pipeline};
-use crate::model::activity::{Lap, LapRole, Record, Source, Sport, WithRaw};
+use crate::model::activity::{Lap, LapRole, Recording, Source, Sport, WithRaw};
 use crate::model::day::{Day, Span};
 use crate::model::metric::WellnessDay;
 use crate::model::plan::{Edit, Plan, Workout, WorkoutType};
@@ -52,7 +52,7 @@ fn plan_file(start: Day) -> String {
 
 struct Athlete {
     random: Rng,
-    records: Vec<WithRaw<Record>>,
+    records: Vec<WithRaw<Recording>>,
     wellness: Vec<WithRaw<WellnessDay>>,
     /// Recent training, which shows in the next night's signals.
     strain: f64,
@@ -72,7 +72,7 @@ impl Athlete {
         distance: Metres,
         pace: Pace,
         heart_rate: f64,
-    ) -> Result<&mut Record> {
+    ) -> Result<&mut Recording> {
         let distance = distance * (1.0 + 0.006 * self.noise().abs());
         let duration = (pace * (1.0 + 0.008 * self.noise())).over(distance);
         let heart_rate = (heart_rate + 2.0 * self.noise()).round();
@@ -91,7 +91,7 @@ impl Athlete {
         Ok(&mut self.records.last_mut().context("no record")?.fact)
     }
 
-    fn run(&mut self, day: Day, distance: Metres, pace: f64, heart_rate: f64) -> Result<&mut Record> {
+    fn run(&mut self, day: Day, distance: Metres, pace: f64, heart_rate: f64) -> Result<&mut Recording> {
         self.record(day, 7 * 60, "running", distance, Pace(pace), heart_rate)
     }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Transaction, json, select, text, word};
-use crate::model::activity::{ActivityId, Correction, Lap, Record, Source, WithRaw};
+use crate::model::activity::{ActivityId, Correction, Lap, Recording, Source, WithRaw};
 use crate::model::day::{Day, Moment, Span, stamp};
 use crate::model::facts::{Facts, PlanSourceState, Profile, SyncStatus, Zones};
 use crate::model::metric::{Reading, WellnessDay};
@@ -61,7 +61,7 @@ impl FactsView<'_> {
         }
         let zones: Zones = self.document()?;
         Ok(Facts {
-            records,
+            recordings: records,
             corrections: self.corrections()?,
             readings: self.readings()?,
             plans: self.plans()?,
@@ -112,21 +112,21 @@ impl FactsView<'_> {
     }
 
     /// One source's records that are not deleted, newest first.
-    pub fn records_of(self, source: Source, span: Span) -> Result<Vec<Record>> {
+    pub fn records_of(self, source: Source, span: Span) -> Result<Vec<Recording>> {
         let sql = "SELECT fact, 0 FROM records
                    WHERE source = ? AND date BETWEEN ? AND ? AND deleted_at IS NULL ORDER BY date DESC, id";
         select(self.0, sql, params![<&str>::from(source), span.from, span.to], record)
     }
 
     /// Garmin's multisport parents and legs.
-    pub fn multisport_records(self) -> Result<Vec<Record>> {
+    pub fn multisport_records(self) -> Result<Vec<Recording>> {
         let sql = r#"SELECT fact, 0 FROM records WHERE source = 'garmin' AND deleted_at IS NULL
                      AND (instr(fact, '"multi_sport"') OR instr(fact, '"parent"'))"#;
         select(self.0, sql, [], record)
     }
 
     /// Garmin's record of an activity, unless its FIT file has been asked for already.
-    pub fn awaiting_laps(self, id: &ActivityId) -> Result<Option<Record>> {
+    pub fn awaiting_laps(self, id: &ActivityId) -> Result<Option<Recording>> {
         let sql = "SELECT fact, 0 FROM records
                    WHERE source = 'garmin' AND id = ? AND id NOT IN (SELECT id FROM downloaded_laps)";
         Ok(select(self.0, sql, [&id.0], record)?.pop())
@@ -154,8 +154,8 @@ fn id(row: &rusqlite::Row) -> Result<ActivityId> {
     Ok(ActivityId(row.get(0)?))
 }
 
-fn record(row: &rusqlite::Row) -> Result<Record> {
-    Ok(Record { deleted: row.get(1)?, ..json(row, 0)? })
+fn record(row: &rusqlite::Row) -> Result<Recording> {
+    Ok(Recording { deleted: row.get(1)?, ..json(row, 0)? })
 }
 
 impl Transaction<'_> {
@@ -170,7 +170,7 @@ impl Transaction<'_> {
     }
 
     /// Stores a record, unless a later `edition` of it is there: an old export must not undo a newer one.
-    pub fn save_record(&self, record: &WithRaw<Record>, edition: i64) -> Result<Saved> {
+    pub fn save_record(&self, record: &WithRaw<Recording>, edition: i64) -> Result<Saved> {
         let (source, id): (&str, &str) = (record.fact.source.into(), &record.fact.id.0);
         let sql = "SELECT fact, deleted_at IS NOT NULL, edition FROM records WHERE source = ? AND id = ?";
         let stored =
@@ -286,13 +286,13 @@ impl Transaction<'_> {
 }
 
 /// A partial reply erases nothing: a field that it lacks keeps its stored value.
-fn keep_what_is_missing(fact: &mut Record, stored: &Record) {
+fn keep_what_is_missing(fact: &mut Recording, stored: &Recording) {
     fact.distance = fact.distance.or(stored.distance);
     fact.duration = fact.duration.or(stored.duration);
     fact.mean_hr = fact.mean_hr.or(stored.mean_hr);
     fact.max_hr = fact.max_hr.or(stored.max_hr);
     fact.cadence = fact.cadence.or(stored.cadence);
-    fact.garmin_load = fact.garmin_load.or(stored.garmin_load);
+    fact.device_load = fact.device_load.or(stored.device_load);
     fact.name = fact.name.take().or(stored.name.clone());
     fact.parent = fact.parent.take().or(stored.parent.clone());
     if fact.kind.is_empty() {

@@ -1,4 +1,4 @@
-//! Which records are the same outing: from two sources, two devices, or typed and then uploaded.
+//! Which recordings are the same outing: from two sources, two devices, or typed and then uploaded.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use chrono::{NaiveDateTime, TimeDelta};
 use chrono_tz::Tz;
 
-use crate::model::activity::{Record, Source, Sport};
+use crate::model::activity::{Recording, Source, Sport};
 use crate::model::day::Day;
 use crate::model::units::{Measure, Seconds, sum_known};
 
@@ -20,35 +20,35 @@ const FIGURES_WITHIN: f64 = 0.10;
 /// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
 const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
 
-/// A record, and its start on the athlete's clock.
-type Timed<'a> = (NaiveDateTime, &'a Record);
+/// A recording, and its start on the athlete's clock.
+type Timed<'a> = (NaiveDateTime, &'a Recording);
 
-fn timed(record: &Record, zone: Tz) -> Timed<'_> {
-    (record.start.local(zone), record)
+fn timed(recording: &Recording, zone: Tz) -> Timed<'_> {
+    (recording.start.local(zone), recording)
 }
 
-/// Groups of records, each with its most trusted record first. Groups that Garmin has deleted are left out.
-pub fn group(records: Vec<&Record>, zone: Tz) -> Vec<Vec<&Record>> {
-    let mut records: Vec<Timed> = records.into_iter().map(|record| timed(record, zone)).collect();
-    records.sort_by(|a, b| (a.0, a.1.source, &a.1.id).cmp(&(b.0, b.1.source, &b.1.id)));
+/// Groups of recordings, each with its most trusted recording first. Groups that Garmin has deleted are left out.
+pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
+    let mut recordings: Vec<Timed> = recordings.into_iter().map(|recording| timed(recording, zone)).collect();
+    recordings.sort_by(|a, b| (a.0, a.1.source, &a.1.id).cmp(&(b.0, b.1.source, &b.1.id)));
 
-    let mut groups: Vec<Vec<&Record>> = Vec::new();
-    let mut group_of: Vec<usize> = Vec::with_capacity(records.len());
+    let mut groups: Vec<Vec<&Recording>> = Vec::new();
+    let mut group_of: Vec<usize> = Vec::with_capacity(recordings.len());
     let mut by_id = HashMap::new();
-    for (index, &(start, record)) in records.iter().enumerate() {
+    for (index, &(start, recording)) in recordings.iter().enumerate() {
         let mut nearby = (0..index)
             .rev()
             .take(MOST_COMPARED)
-            .take_while(|&earlier| start - records[earlier].0 <= ZONE_SLIP);
-        let twin = nearby.find(|&earlier| same_outing(records[earlier], (start, record)));
+            .take_while(|&earlier| start - recordings[earlier].0 <= ZONE_SLIP);
+        let twin = nearby.find(|&earlier| same_outing(recordings[earlier], (start, recording)));
         let group =
-            by_id.get(&record.id).copied().or(twin.map(|twin| group_of[twin])).unwrap_or(groups.len());
+            by_id.get(&recording.id).copied().or(twin.map(|twin| group_of[twin])).unwrap_or(groups.len());
         if group == groups.len() {
             groups.push(Vec::new());
         }
-        groups[group].push(record);
+        groups[group].push(recording);
         group_of.push(group);
-        by_id.insert(&record.id, group);
+        by_id.insert(&recording.id, group);
     }
     for group in &mut groups {
         drop_deleted(group);
@@ -60,10 +60,10 @@ pub fn group(records: Vec<&Record>, zone: Tz) -> Vec<Vec<&Record>> {
     absorb_typed(groups, zone)
 }
 
-/// How long the record occupies the clock. A wild elapsed time is a watch left paused, or the wrong unit.
-pub fn extent(record: &Record) -> Seconds {
-    let timer = record.duration.unwrap_or_default();
-    record.elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
+/// How long the recording occupies the clock. A wild elapsed time is a watch left paused, or the wrong unit.
+pub fn extent(recording: &Recording) -> Seconds {
+    let timer = recording.duration.unwrap_or_default();
+    recording.elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
 }
 
 fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
@@ -103,23 +103,24 @@ fn near<M: Measure>(a: Option<M>, b: Option<M>) -> Option<f64> {
 }
 
 /// A deletion at Garmin takes the copies in files with it, but not another device's recording.
-fn drop_deleted(group: &mut Vec<&Record>) {
-    let gone: Vec<_> = group.iter().filter(|record| record.deleted).map(|record| &record.id).collect();
+fn drop_deleted(group: &mut Vec<&Recording>) {
+    let gone: Vec<_> =
+        group.iter().filter(|recording| recording.deleted).map(|recording| &recording.id).collect();
     if !gone.is_empty() {
-        group.retain(|record| !gone.contains(&&record.id));
-        if !group.iter().any(|record| matches!(record.source, Source::Garmin | Source::Export)) {
+        group.retain(|recording| !gone.contains(&&recording.id));
+        if !group.iter().any(|recording| matches!(recording.source, Source::Garmin | Source::Export)) {
             group.clear();
         }
     }
 }
 
-/// Whether the later record carries on the earlier one's outing, after a short stop.
+/// Whether the later recording carries on the earlier one's outing, after a short stop.
 pub fn follows((began, earlier): Timed, (begins, later): Timed) -> bool {
     let after_start = Seconds((begins - began).as_seconds_f64());
     earlier.start.has_time() && later.start.has_time() && after_start < extent(earlier) + ONE_OUTING_WITHIN
 }
 
-fn typed_fit(entry: &Record, parts: &[&Record]) -> Option<f64> {
+fn typed_fit(entry: &Recording, parts: &[&Recording]) -> Option<f64> {
     match sum_known(parts.iter().map(|part| part.distance)) {
         Some(distance) if entry.distance.is_some() => near(entry.distance, Some(distance)),
         _ => near(entry.duration, sum_known(parts.iter().map(|part| part.duration))),
@@ -128,20 +129,20 @@ fn typed_fit(entry: &Record, parts: &[&Record]) -> Option<f64> {
 
 /// Each outing of several recordings, such as a warm-up, the work and a cool-down, with the index of its longest.
 fn outings_in_parts<'a>(
-    day: impl Iterator<Item = (usize, &'a Record)>,
+    day: impl Iterator<Item = (usize, &'a Recording)>,
     zone: Tz,
-) -> Vec<(usize, Vec<&'a Record>)> {
-    let recorded: Vec<_> = day.filter(|(_, record)| !record.manual).collect();
+) -> Vec<(usize, Vec<&'a Recording>)> {
+    let recorded: Vec<_> = day.filter(|(_, recording)| !recording.manual).collect();
     let outings = recorded.chunk_by(|a, b| follows(timed(a.1, zone), timed(b.1, zone)));
-    let with_longest = |parts: &[(usize, &'a Record)]| {
-        let (longest, _) = parts.iter().max_by_key(|(_, record)| extent(record).0 as u64)?;
+    let with_longest = |parts: &[(usize, &'a Recording)]| {
+        let (longest, _) = parts.iter().max_by_key(|(_, recording)| extent(recording).0 as u64)?;
         Some((*longest, parts.iter().map(|part| part.1).collect()))
     };
     outings.filter(|parts| parts.len() > 1).filter_map(with_longest).collect()
 }
 
 /// Joins each typed entry to the recording of the same day and sport that it fits best, one to one.
-fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
+fn absorb_typed(mut groups: Vec<Vec<&Recording>>, zone: Tz) -> Vec<Vec<&Recording>> {
     let mut alike: BTreeMap<(Day, Sport), Vec<usize>> = BTreeMap::new();
     for (index, group) in groups.iter().enumerate() {
         alike.entry((Day::of(group[0].start.local(zone)), group[0].sport)).or_default().push(index);
@@ -155,7 +156,7 @@ fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
         for &typed in indices.iter().filter(|&&index| groups[index][0].manual) {
             let entry = groups[typed][0];
             // What was typed here may also have been typed at Garmin, but two entries in one place are two outings.
-            let is_better = |other: &Record| !other.manual || other.source < entry.source;
+            let is_better = |other: &Recording| !other.manual || other.source < entry.source;
             for &recorded in indices.iter().filter(|&&index| is_better(groups[index][0])) {
                 fits.extend(typed_fit(entry, &[groups[recorded][0]]).map(|apart| (apart, typed, recorded)));
             }
@@ -166,7 +167,8 @@ fn absorb_typed(mut groups: Vec<Vec<&Record>>, zone: Tz) -> Vec<Vec<&Record>> {
         fits.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, typed, recorded) in fits {
             let Some(source) = groups[typed].first().map(|entry| entry.source) else { continue };
-            let taken = groups[recorded].iter().any(|record| record.manual && record.source == source);
+            let taken =
+                groups[recorded].iter().any(|recording| recording.manual && recording.source == source);
             if !taken && !groups[recorded].is_empty() {
                 let entry = std::mem::take(&mut groups[typed]);
                 groups[recorded].extend(entry);

@@ -109,9 +109,9 @@ fn estimate(activity: &Activity, limits: &EstimateBasis, usual: Option<Pace>) ->
 /// Sets the load of each of the date-ordered activities, and returns what the estimates rest on.
 pub fn assign(activities: &mut [Activity], facts: &Facts, rules: &Rules, now: Moment) -> EstimateBasis {
     let mut basis = heart_rate_limits(activities, facts, rules, now);
-    let garmin_load =
-        |activity: &Activity| activity.garmin_load.filter(|_| rules.load_model == LoadModel::Garmin);
-    let pairs = activities.iter().filter_map(|it| Some((garmin_load(it)?, by_heart_rate(it, &basis)?)));
+    let device_load =
+        |activity: &Activity| activity.device_load.filter(|_| rules.load_model == LoadModel::Garmin);
+    let pairs = activities.iter().filter_map(|it| Some((device_load(it)?, by_heart_rate(it, &basis)?)));
     let pairs: Vec<(Load, Load)> = pairs.take(*SCALE_PAIRS.end()).collect();
     if SCALE_PAIRS.contains(&pairs.len()) {
         let scale = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
@@ -122,11 +122,11 @@ pub fn assign(activities: &mut [Activity], facts: &Facts, rules: &Rules, now: Mo
     for activity in activities {
         let earlier = paces.entry(activity.sport).or_default();
         let typed = activity
-            .records
+            .recordings
             .iter()
-            .find_map(|record| record.typed_load)
+            .find_map(|recording| recording.typed_load)
             .map(|load| (load, LoadSource::Typed));
-        let given = typed.or(garmin_load(activity).map(|load| (load, LoadSource::Garmin)));
+        let given = typed.or(device_load(activity).map(|load| (load, LoadSource::Garmin)));
         (activity.load, activity.load_source) = given.unwrap_or_else(|| {
             let usual = median(earlier.iter().rev().take(*USUAL_PACE_OF.end()).copied()).map(Pace);
             let (load, source) =

@@ -1,4 +1,4 @@
-//! From records to a history in which each activity counts once, in its right sport, with a load.
+//! From recordings to a history in which each activity counts once, in its right sport, with a load.
 
 mod duplicates;
 mod load;
@@ -8,7 +8,7 @@ mod plausibility;
 use chrono::NaiveDateTime;
 use chrono_tz::Tz;
 
-use crate::model::activity::{ActivityId, Correction, Lap, MULTISPORT, Record, Source, Sport};
+use crate::model::activity::{ActivityId, Correction, Lap, MULTISPORT, Recording, Source, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{ActivityRow, LapRow, Row};
@@ -20,12 +20,12 @@ pub(super) use load::ordinary;
 pub use multisport::legs_cover;
 pub use plausibility::impossible;
 
-/// One real outing: the best of each field from all the records of it.
+/// One real outing: the best of each field from all the recordings of it.
 #[derive(Debug, Clone)]
 pub struct Activity<'a> {
-    /// The most trusted record, which lends the id, the start and the type.
-    pub main: &'a Record,
-    pub records: Vec<&'a Record>,
+    /// The most trusted recording, which lends the id, the start and the type.
+    pub main: &'a Recording,
+    pub recordings: Vec<&'a Recording>,
     pub day: Day,
     pub start: NaiveDateTime,
     pub sport: Sport,
@@ -37,7 +37,7 @@ pub struct Activity<'a> {
     pub leg_of: Option<&'a ActivityId>,
     pub load: Load,
     pub load_source: LoadSource,
-    garmin_load: Option<Load>,
+    device_load: Option<Load>,
     ignored: bool,
     note: Option<String>,
 }
@@ -52,9 +52,9 @@ impl<'a> Activity<'a> {
     }
 
     pub fn laps(&self) -> &'a [Lap] {
-        self.records
+        self.recordings
             .iter()
-            .map(|record| record.laps.as_slice())
+            .map(|recording| recording.laps.as_slice())
             .find(|laps| !laps.is_empty())
             .unwrap_or_default()
     }
@@ -72,11 +72,16 @@ impl<'a> Activity<'a> {
     }
 
     fn row(&self, label: Counted, unplanned: bool, units: Unit) -> Row<ActivityRow> {
-        let mut sources: Vec<Source> = self.records.iter().map(|record| record.source).collect();
+        let mut sources: Vec<Source> = self.recordings.iter().map(|recording| recording.source).collect();
         sources.sort();
         sources.dedup();
-        let mut merged_ids: Vec<ActivityId> =
-            self.records.iter().map(|record| &record.id).filter(|id| *id != self.id()).cloned().collect();
+        let mut merged_ids: Vec<ActivityId> = self
+            .recordings
+            .iter()
+            .map(|recording| &recording.id)
+            .filter(|id| *id != self.id())
+            .cloned()
+            .collect();
         merged_ids.dedup();
         let lap = |lap: &Lap| LapRow {
             role: lap.role,
@@ -94,7 +99,7 @@ impl<'a> Activity<'a> {
             start: self.main.start.has_time().then_some(self.start),
             sport: self.sport,
             kind: self.main.kind.clone(),
-            name: self.records.iter().find_map(|record| record.name.clone()),
+            name: self.recordings.iter().find_map(|recording| recording.name.clone()),
             distance_m: self.distance.map(|it| it.rounded(2)),
             duration_s: self.duration.map(|it| it.rounded(2)),
             mean_hr: self.mean_hr,
@@ -138,20 +143,20 @@ impl<'a> History<'a> {
     }
 }
 
-pub(super) fn has_begun(record: &Record, zone: Tz, now: Moment) -> bool {
-    match record.start.utc() {
+pub(super) fn has_begun(recording: &Recording, zone: Tz, now: Moment) -> bool {
+    match recording.start.utc() {
         Some(start) => start <= now,
-        None => record.start.local(zone) <= now.with_timezone(&zone).naive_local(),
+        None => recording.start.local(zone) <= now.with_timezone(&zone).naive_local(),
     }
 }
 
 pub fn history<'a>(facts: &'a Facts, rules: &Rules, now: Moment) -> History<'a> {
-    let records = facts.records.iter().filter(|record| has_begun(record, rules.timezone, now));
+    let recordings = facts.recordings.iter().filter(|recording| has_begun(recording, rules.timezone, now));
     let (mut counted, mut set_aside) = (Vec::new(), Vec::new());
-    for records in duplicates::group(records.collect(), rules.timezone) {
-        let corrections = records.iter().filter_map(|record| facts.corrections.get(&record.id));
+    for recordings in duplicates::group(recordings.collect(), rules.timezone) {
+        let corrections = recordings.iter().filter_map(|recording| facts.corrections.get(&recording.id));
         let correction = corrections.fold(Correction::default(), |all, next| all.over(*next));
-        match merge(records, correction, rules) {
+        match merge(recordings, correction, rules) {
             Some((Counted::Yes, activity)) => counted.push(activity),
             Some((Counted::SetAside, activity)) => set_aside.push(activity),
             None => {}
@@ -163,42 +168,44 @@ pub fn history<'a>(facts: &'a Facts, rules: &Rules, now: Moment) -> History<'a> 
     History { counted, set_aside, basis }
 }
 
-/// Takes each field from the most trusted record that has it, passing over records that are impossible.
+/// Takes each field from the most trusted recording that has it, passing over recordings that are impossible.
 fn merge<'a>(
-    mut records: Vec<&'a Record>,
+    mut recordings: Vec<&'a Recording>,
     correction: Correction,
     rules: &Rules,
 ) -> Option<(Counted, Activity<'a>)> {
-    let named_sport = records.iter().filter(|it| it.sport != Sport::Other || it.source == Source::Garmin);
-    let sport = correction.sport.or(named_sport.map(|record| record.sport).next()).unwrap_or(Sport::Other);
-    records.sort_by_key(|record| impossible(record, sport).is_some());
-    let main = *records.first()?;
+    let named_sport = recordings.iter().filter(|it| it.sport != Sport::Other || it.source == Source::Garmin);
+    let sport =
+        correction.sport.or(named_sport.map(|recording| recording.sport).next()).unwrap_or(Sport::Other);
+    recordings.sort_by_key(|recording| impossible(recording, sport).is_some());
+    let main = *recordings.first()?;
     let fault = impossible(main, sport);
-    let sound = records.iter().take_while(|record| fault.is_some() || impossible(record, sport).is_none());
-    let sound: Vec<&Record> = sound.copied().collect();
+    let sound =
+        recordings.iter().take_while(|recording| fault.is_some() || impossible(recording, sport).is_none());
+    let sound: Vec<&Recording> = sound.copied().collect();
     let heart_rate = |rate: Option<Bpm>| rate.filter(|rate| plausibility::HEART_RATES.contains(&rate.0));
     // Without a heart rate, Garmin's figure is a token one.
-    let with_strap = sound.iter().filter(|record| record.mean_hr.or(record.max_hr).is_some());
+    let with_strap = sound.iter().filter(|recording| recording.mean_hr.or(recording.max_hr).is_some());
     let start = main.start.local(rules.timezone);
     let mut activity = Activity {
         main,
         day: Day::of(start),
         start,
         sport,
-        distance: sound.iter().find_map(|record| record.distance),
-        duration: sound.iter().find_map(|record| record.duration),
-        mean_hr: sound.iter().find_map(|record| heart_rate(record.mean_hr)),
-        max_hr: sound.iter().find_map(|record| heart_rate(record.max_hr)),
-        race: correction.race || records.iter().any(|record| record.race),
+        distance: sound.iter().find_map(|recording| recording.distance),
+        duration: sound.iter().find_map(|recording| recording.duration),
+        mean_hr: sound.iter().find_map(|recording| heart_rate(recording.mean_hr)),
+        max_hr: sound.iter().find_map(|recording| heart_rate(recording.max_hr)),
+        race: correction.race || recordings.iter().any(|recording| recording.race),
         leg_of: None,
         load: Load(0.0),
         load_source: LoadSource::Duration,
-        garmin_load: with_strap
-            .filter_map(|record| record.garmin_load)
+        device_load: with_strap
+            .filter_map(|recording| recording.device_load)
             .find(|load| *load <= plausibility::MOST_LOAD),
         ignored: correction.ignore,
         note: None,
-        records,
+        recordings,
     };
     if let Some(reason) =
         correction.ignore.then(|| "ignored with `formd activity --ignore`".to_owned()).or(fault)
@@ -206,7 +213,7 @@ fn merge<'a>(
         activity.note = Some(reason);
         return Some((Counted::SetAside, activity));
     }
-    let cadence = sound.iter().find_map(|record| record.cadence);
+    let cadence = sound.iter().find_map(|recording| recording.cadence);
     if correction.sport.is_none() && plausibility::is_walk(&activity, cadence) {
         let pace = activity.pace().map(|pace| rules.units.pace(pace)).unwrap_or_default();
         activity.sport = Sport::Walk;

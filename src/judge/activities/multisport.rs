@@ -13,8 +13,8 @@ pub fn legs_cover(parent: Option<Seconds>, legs: Seconds) -> bool {
 }
 
 fn is_linked(leg: &Activity, parent: &Activity) -> bool {
-    let mut parents = leg.records.iter().filter_map(|record| record.parent.as_ref());
-    parents.any(|id| parent.records.iter().any(|record| record.id == *id))
+    let mut parents = leg.recordings.iter().filter_map(|recording| recording.parent.as_ref());
+    parents.any(|id| parent.recordings.iter().any(|recording| recording.id == *id))
 }
 
 /// Some exports and every CSV lack the link, so whatever starts during the parent is a leg too.
@@ -44,22 +44,22 @@ pub fn count_once<'a>(
         if !legs_cover(parent.duration, time) {
             for leg in legs {
                 dropped[leg] = true;
-                let records = activities[leg].records.clone();
-                activities[index].records.extend(records);
+                let recordings = activities[leg].recordings.clone();
+                activities[index].recordings.extend(recordings);
             }
             continue;
         }
         dropped[index] = true;
         // The parent's load is for the whole. The legs' own figures share it out, if they all have one.
-        let weigh_by_load = legs.iter().all(|&leg| activities[leg].garmin_load.is_some());
-        let weight = |leg: &Activity| match leg.garmin_load {
+        let weigh_by_load = legs.iter().all(|&leg| activities[leg].device_load.is_some());
+        let weight = |leg: &Activity| match leg.device_load {
             Some(load) if weigh_by_load => load.0,
             _ => leg.duration.unwrap_or_default().0,
         };
         let whole: f64 = legs.iter().map(|&leg| weight(&activities[leg])).sum();
         for leg in legs {
             let leg = &mut activities[leg];
-            leg.garmin_load = parent.garmin_load.map(|load| load * (weight(leg) / whole)).or(leg.garmin_load);
+            leg.device_load = parent.device_load.map(|load| load * (weight(leg) / whole)).or(leg.device_load);
             leg.leg_of = Some(parent.id());
             leg.race |= parent.race;
         }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Activity;
-use crate::model::activity::{Record, Sport};
+use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
 use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Unit};
 
@@ -25,19 +25,24 @@ const SURELY_WALKING_PACE: Pace = Pace(600.0);
 const WALKING_CADENCE_BELOW: f64 = 130.0;
 const CLIMBING_HEART_RATE: Bpm = Bpm(135.0);
 
-/// Why a record cannot be true as this sport, if it cannot.
-pub fn impossible(record: &Record, sport: Sport) -> Option<String> {
-    let amount = || Unit::Km.amount(sport, record.distance, record.duration).unwrap_or_default();
-    if CLOCK_ORIGINS.iter().any(|origin| (record.start.own_day() - *origin).abs() <= 1) && !record.manual {
-        return Some(format!("dated {}, when a device's clock starts after a reset", record.start.own_day()));
+/// Why a recording cannot be true as this sport, if it cannot.
+pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
+    let amount = || Unit::Km.amount(sport, recording.distance, recording.duration).unwrap_or_default();
+    if CLOCK_ORIGINS.iter().any(|origin| (recording.start.own_day() - *origin).abs() <= 1)
+        && !recording.manual
+    {
+        return Some(format!(
+            "dated {}, when a device's clock starts after a reset",
+            recording.start.own_day()
+        ));
     }
-    let Some(duration) = record.duration else {
-        let too_far = record.distance.is_some_and(|distance| distance > KILOMETRE * 5000.0);
-        let empty = record.distance.is_none() && record.typed_load.is_none();
+    let Some(duration) = recording.duration else {
+        let too_far = recording.distance.is_some_and(|distance| distance > KILOMETRE * 5000.0);
+        let empty = recording.distance.is_none() && recording.typed_load.is_none();
         return (too_far.then(|| format!("{} is too far for one activity", amount())))
             .or(empty.then(|| "it has neither a distance nor a time".to_owned()));
     };
-    let speed = record.distance.map(|distance| distance.0 / duration.0);
+    let speed = recording.distance.map(|distance| distance.0 / duration.0);
     let too_long = match speed {
         Some(speed) => duration > LONGEST || (duration > LONG && speed < SLOWEST_METRES_PER_SECOND),
         None => duration > LONGEST_WITHOUT_DISTANCE,
@@ -51,7 +56,7 @@ pub fn impossible(record: &Record, sport: Sport) -> Option<String> {
     }
     let fastest = match sport {
         // A curve just above the world records from the sprints to the marathon.
-        Sport::Run => (7.7 * (record.distance? / KILOMETRE).powf(-0.07)).max(if duration.0 < 120.0 {
+        Sport::Run => (7.7 * (recording.distance? / KILOMETRE).powf(-0.07)).max(if duration.0 < 120.0 {
             12.0
         } else {
             0.0

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use fastrand::Rng;
 
 use crate::judge::judge;
-use crate::model::activity::{ActivityId, Record, Source, Start};
+use crate::model::activity::{ActivityId, Recording, Source, Start};
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, Kind, PlanDay};
@@ -46,7 +46,7 @@ fn random_workouts(random: &mut Rng) -> Vec<Workout> {
 fn random_facts(random: &mut Rng) -> Facts {
     let workouts = random_workouts(random);
     let edits = vec![Edit::Excuse { date: MONDAY + random.i64(0..20), reason: None }];
-    let record = |index: usize| {
+    let recording = |index: usize| {
         // Often near a planned distance and a few start times, so that moves, outings and duplicates all occur.
         let planned = random.choice(&workouts).unwrap().distance.filter(|_| random.u8(0..4) > 0);
         let distance =
@@ -55,16 +55,16 @@ fn random_facts(random: &mut Rng) -> Facts {
             + TimeDelta::minutes(random.choice([420, 421, 470, 1080]).unwrap());
         let kind = random.choice(["running", "running", "running", "running", "cycling", "walking"]).unwrap();
         let source = random.choice([Source::Garmin, Source::Fit, Source::Manual]).unwrap();
-        let blank = Record::new(ActivityId(index.to_string()), source, Start::Local(start), kind);
-        Record {
+        let blank = Recording::new(ActivityId(index.to_string()), source, Start::Local(start), kind);
+        Recording {
             distance: Some(distance),
             duration: Some(Pace(330.0).over(distance)),
             manual: source == Source::Manual,
             ..blank
         }
     };
-    let records = (0..14).map(record).collect();
-    Facts { records, plans: vec![Plan { id: 1, goal: None, workouts, edits }], ..Facts::default() }
+    let recordings = (0..14).map(recording).collect();
+    Facts { recordings, plans: vec![Plan { id: 1, goal: None, workouts, edits }], ..Facts::default() }
 }
 
 fn judged(facts: &Facts, move_days: i64, seed: u64) -> Vec<Judgment> {
@@ -97,7 +97,7 @@ fn the_order_of_arrival_changes_nothing() {
         let mut random = Rng::with_seed(seed);
         let mut facts = random_facts(&mut random);
         let first = judged(&facts, 2, seed);
-        random.shuffle(&mut facts.records);
+        random.shuffle(&mut facts.recordings);
         assert!(judged(&facts, 2, seed) == first, "seed {seed}");
     }
 }

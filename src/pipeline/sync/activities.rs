@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Pass;
 use super::cursor::Backfill;
 use crate::judge::activities::legs_cover;
-use crate::model::activity::{ActivityId, Record, Source};
+use crate::model::activity::{ActivityId, Recording, Source};
 use crate::model::day::{Day, Span};
 use crate::model::text::digest;
 use crate::pipeline::Cause;
@@ -144,7 +144,7 @@ impl Pass<'_> {
     /// Absence from a list deletes nothing: each activity is asked for by its id.
     async fn confirm_missing(&mut self, listed: Span, seen: &HashSet<ActivityId>) -> Result<()> {
         let stored = self.pipeline.writer.facts().records_of(Source::Garmin, listed)?;
-        let missing: Vec<&Record> =
+        let missing: Vec<&Recording> =
             stored.iter().filter(|it| it.parent.is_none() && !seen.contains(&it.id)).collect();
         let (mut gone, mut unsure, mut still_there) = (Vec::new(), Vec::new(), 0);
         for record in missing.iter().take(CONFIRMATIONS_A_PASS) {
@@ -188,7 +188,7 @@ impl Pass<'_> {
     async fn legs(&mut self) -> Result<()> {
         let family = self.pipeline.writer.facts().multisport_records()?;
         for parent in family.iter().filter(|record| record.is_multisport()) {
-            let legs: Vec<&Record> =
+            let legs: Vec<&Recording> =
                 family.iter().filter(|leg| leg.parent.as_ref() == Some(&parent.id)).collect();
             let time = legs.iter().filter_map(|leg| leg.duration).sum();
             if legs_cover(parent.duration, time) || self.cursor.legs_asked.contains(&parent.id) {
@@ -208,7 +208,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    async fn legs_of(&mut self, parent: &Record, known: &[&Record]) -> Result<()> {
+    async fn legs_of(&mut self, parent: &Recording, known: &[&Recording]) -> Result<()> {
         for id in activity::leg_ids(&self.detail(&parent.id).await?) {
             if !known.iter().any(|leg| leg.id == id) {
                 let mut detail = self.detail(&id).await?;
@@ -231,7 +231,7 @@ impl Pass<'_> {
         }
         let wanted = self.pipeline.publish(Cause::Sync)?.laps_wanted;
         for id in wanted.iter().rev() {
-            let is_due = |record: &Record| !record.manual && !self.cursor.laps_put_off.contains(id);
+            let is_due = |record: &Recording| !record.manual && !self.cursor.laps_put_off.contains(id);
             let Some(record) = facts.awaiting_laps(id)?.filter(is_due) else { continue };
             (self.progress)(&format!("laps of activity {id}"));
             let laps = match self.client.file(&format!("/download-service/files/activity/{id}")).await {

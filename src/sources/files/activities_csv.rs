@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::{NaiveDateTime, Timelike};
 
 use super::sport_names;
-use crate::model::activity::{ActivityId, MULTISPORT, Record, Source, Sport, Start, WithRaw};
+use crate::model::activity::{ActivityId, MULTISPORT, Recording, Source, Sport, Start, WithRaw};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, Seconds, Unit};
 use crate::sources::dates;
@@ -16,7 +16,7 @@ use crate::sources::sheet::{self, Line};
 const HEADER_WITHIN: usize = 30;
 
 pub struct Activities {
-    pub records: Vec<WithRaw<Record>>,
+    pub records: Vec<WithRaw<Recording>>,
     /// None where no row needed one.
     pub unit: Option<Unit>,
     pub unknown_sports: BTreeSet<String>,
@@ -253,7 +253,7 @@ impl Table<'_> {
         Seconds::measured(parts.iter().fold(0.0, |total, part| total * 60.0 + part))
     }
 
-    fn record(&self, line: &Line, start: Start, unit: Option<Unit>) -> Result<Record> {
+    fn record(&self, line: &Line, start: Start, unit: Option<Unit>) -> Result<Recording> {
         let columns = self.columns;
         let needed = [columns.distance, columns.time].into_iter().flatten().max().unwrap_or_default();
         ensure!(line.cells.len() > needed, "the row is cut short");
@@ -272,7 +272,8 @@ impl Table<'_> {
             }
             _ => format!("{began} {}", kind == MULTISPORT),
         };
-        let mut record = Record::new(ActivityId::derived(Source::Csv, &identity), Source::Csv, start, kind);
+        let mut record =
+            Recording::new(ActivityId::derived(Source::Csv, &identity), Source::Csv, start, kind);
         record.name = Some(line.cell(columns.title).to_owned()).filter(|title| !title.is_empty());
         record.distance = distance;
         record.duration = duration;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::walk::Batch;
-use crate::model::activity::{MULTISPORT, Record, Source, Start};
+use crate::model::activity::{MULTISPORT, Recording, Source, Start};
 use crate::model::day::Day;
 use crate::model::metric::{Metric, WellnessDay};
 use crate::model::units::{HOUR, Metres, Seconds};
@@ -115,12 +115,12 @@ fn each_item<'a>(text: &'a str, visit: &mut dyn FnMut(&'a RawValue) -> Result<()
     })
 }
 
-fn activity(item: &Value) -> Option<Record> {
+fn activity(item: &Value) -> Option<Recording> {
     let utc = json::moment(&item["startTimeGmt"]).or(json::moment(&item["beginTimestamp"]));
     let start = Start::from_parts(json::wall_clock(&item["startTimeLocal"]), utc)?;
     let kind =
         if item["parent"] == true { MULTISPORT } else { item["activityType"].as_str().unwrap_or("other") };
-    let mut record = Record::new(json::id(&item["activityId"])?, Source::Export, start, kind);
+    let mut record = Recording::new(json::id(&item["activityId"])?, Source::Export, start, kind);
     let milliseconds = |field: &str| measure::<Seconds>(&item[field]).map(|time| time * 0.001);
     record.name = item["name"].as_str().map(str::to_owned);
     record.distance = measure::<Metres>(&item["distance"]).map(|centimetres| centimetres * 0.01);
@@ -130,7 +130,7 @@ fn activity(item: &Value) -> Option<Record> {
     record.max_hr = measure(&item["maxHr"]);
     let one_foot = item["avgRunCadence"].as_f64().map(|cadence| cadence * 2.0);
     record.cadence = item["avgDoubleCadence"].as_f64().or(one_foot).filter(|cadence| *cadence > 0.0);
-    record.garmin_load = measure(&item["activityTrainingLoad"]);
+    record.device_load = measure(&item["activityTrainingLoad"]);
     record.parent = json::id(&item["parentId"]);
     record.race = item["eventTypeId"] == RACE_EVENT;
     Some(record)

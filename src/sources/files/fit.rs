@@ -9,7 +9,9 @@ use rustyfit::profile::typedef::{File, Intensity, MesgNum, Sport as FitSport, Su
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 use serde_json::json;
 
-use crate::model::activity::{ActivityId, Lap, LapRole, MULTISPORT, Record, Source, Sport, Start, WithRaw};
+use crate::model::activity::{
+    ActivityId, Lap, LapRole, MULTISPORT, Recording, Source, Sport, Start, WithRaw,
+};
 use crate::model::day::Moment;
 use crate::model::units::{Bpm, Load, Measure, sum_known};
 
@@ -20,7 +22,7 @@ const MOST_SESSIONS: usize = 1000;
 
 #[derive(Default)]
 pub struct Contents {
-    pub records: Vec<WithRaw<Record>>,
+    pub records: Vec<WithRaw<Recording>>,
     /// When a night ended, and its mean HRV.
     pub hrv: Vec<(Moment, f64)>,
 }
@@ -103,7 +105,7 @@ pub fn laps_in_download(zipped: &[u8], start: Option<Moment>) -> Result<Vec<Lap>
         if is_fit(&bytes) {
             let sessions =
                 read(&bytes)?.records.into_iter().map(|record| record.fact).filter(|it| !it.is_multisport());
-            let apart = |record: &Record| record.start.utc().zip(start).map(|(a, b)| (a - b).abs());
+            let apart = |record: &Recording| record.start.utc().zip(start).map(|(a, b)| (a - b).abs());
             return Ok(sessions.min_by_key(apart).map(|record| record.laps).unwrap_or_default());
         }
     }
@@ -153,9 +155,9 @@ fn kind(session: &mesgdef::Session) -> String {
 }
 
 impl Part {
-    fn records(mut self) -> Vec<WithRaw<Record>> {
+    fn records(mut self) -> Vec<WithRaw<Recording>> {
         self.sessions.sort_by_key(|session| session.start_time.0);
-        let mut records: Vec<WithRaw<Record>> = Vec::new();
+        let mut records: Vec<WithRaw<Recording>> = Vec::new();
         let mut load_so_far = 0.0;
         for (index, session) in self.sessions.iter().enumerate().filter(|_| !self.is_other_type) {
             let Some(mut record) = self.record(session) else { continue };
@@ -166,14 +168,14 @@ impl Part {
                 self.laps.iter().filter(|lap| is_own(&lap.0)).map(|lap| lap.1.clone()).collect();
             // Each leg's figure includes the legs before it.
             let load = session.training_load_peak_scaled().unwrap_or_default();
-            record.fact.garmin_load =
+            record.fact.device_load =
                 Load::measured(if load >= load_so_far { load - load_so_far } else { load });
             load_so_far = load;
             records.push(record);
         }
         if let [first, _, ..] = &records[..] {
             let id = ActivityId::derived(Source::Fit, &format!("whole of {}", first.fact.id));
-            let mut whole = Record::new(id, Source::Fit, first.fact.start, MULTISPORT);
+            let mut whole = Recording::new(id, Source::Fit, first.fact.start, MULTISPORT);
             whole.distance = sum_known(records.iter().map(|leg| leg.fact.distance));
             whole.duration = sum_known(records.iter().map(|leg| leg.fact.duration));
             records.iter_mut().for_each(|leg| leg.fact.parent = Some(whole.id.clone()));
@@ -182,12 +184,13 @@ impl Part {
         records
     }
 
-    fn record(&self, session: &mesgdef::Session) -> Option<WithRaw<Record>> {
+    fn record(&self, session: &mesgdef::Session) -> Option<WithRaw<Recording>> {
         let utc = DateTime::from_timestamp(session.start_time.unix_timestamp()?, 0)?;
         let local = self.utc_offset.map(|offset| utc.naive_utc() + TimeDelta::seconds(offset));
         let identity = format!("{utc} {} {}", session.total_timer_time, session.total_distance);
         let id = ActivityId::derived(Source::Fit, &identity);
-        let mut record = Record::new(id, Source::Fit, Start::from_parts(local, Some(utc))?, &kind(session));
+        let mut record =
+            Recording::new(id, Source::Fit, Start::from_parts(local, Some(utc))?, &kind(session));
         record.distance = session.total_distance_scaled().and_then(Measure::measured);
         record.duration = session.total_timer_time_scaled().and_then(Measure::measured);
         record.elapsed = session.total_elapsed_time_scaled().and_then(Measure::measured);

@@ -10,7 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::Place;
 use super::{activities_csv, export, fit};
-use crate::model::activity::{Record, WithRaw};
+use crate::model::activity::{Recording, WithRaw};
 use crate::model::day::Moment;
 use crate::model::facts::HeartRates;
 use crate::model::metric::WellnessDay;
@@ -27,7 +27,7 @@ const HEAD: u64 = 2048;
 /// What one path held.
 #[derive(Default)]
 pub struct Batch {
-    pub records: Vec<WithRaw<Record>>,
+    pub records: Vec<WithRaw<Recording>>,
     pub wellness: Vec<WithRaw<WellnessDay>>,
     /// From FIT files, which give an instant and not the athlete's day.
     pub nightly_hrv: Vec<(Moment, f64)>,

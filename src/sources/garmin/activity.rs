@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::json::{self, measure};
-use crate::model::activity::{ActivityId, MULTISPORT, Record, Source, Sport, Start};
+use crate::model::activity::{ActivityId, MULTISPORT, Recording, Source, Sport, Start};
 
 /// The detail renames the list's fields and nests its numbers; otherwise the two are alike.
-pub fn record(item: &Value, source: Source) -> Result<Record, String> {
+pub fn record(item: &Value, source: Source) -> Result<Recording, String> {
     let either =
         |listed: &str, detailed: &str| item.get(listed).filter(|it| !it.is_null()).unwrap_or(&item[detailed]);
     let figures = item.get("summaryDTO").unwrap_or(item);
@@ -23,7 +23,7 @@ pub fn record(item: &Value, source: Source) -> Result<Record, String> {
         kind["typeKey"].as_str()
     };
 
-    let mut record = Record::new(id, source, start, key.unwrap_or_default());
+    let mut record = Recording::new(id, source, start, key.unwrap_or_default());
     if !record.is_multisport() {
         record.sport =
             [&kind["typeId"], &kind["parentTypeId"]].into_iter().find_map(sport).unwrap_or(record.sport);
@@ -43,7 +43,7 @@ pub fn record(item: &Value, source: Source) -> Result<Record, String> {
     let cadence =
         figures["averageRunningCadenceInStepsPerMinute"].as_f64().or(figures["averageRunCadence"].as_f64());
     record.cadence = cadence.filter(|cadence| *cadence > 0.0);
-    record.garmin_load = measure(&figures["activityTrainingLoad"]);
+    record.device_load = measure(&figures["activityTrainingLoad"]);
     record.parent = json::id(&item["parentId"]);
     record.race = either("eventType", "eventTypeDTO")["typeKey"] == "race";
     record.manual = flag(&["manualActivity", "isManualActivity"]);

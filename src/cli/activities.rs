@@ -9,6 +9,7 @@ use super::output::{self, Progress, complain, say};
 use super::{AlreadyTold, Context, args};
 use crate::judge::activities::impossible;
 use crate::model::activity::{ActivityId, Correction, Recording, Source, Start};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
@@ -135,8 +136,12 @@ fn entry(typed: &args::Log, today: Day) -> Result<Recording> {
         .map(|it| it.map(|it| it.to_string()).unwrap_or_default());
     let identity =
         format!("{} {} {sport} {}", start.local(chrono_tz::UTC), start.has_time(), figures.join(" "));
-    let blank =
-        Recording::new(ActivityId::derived(Source::Manual, &identity), Source::Manual, start, sport.into());
+    let blank = Recording::new(
+        ActivityId::derived(Source::Manual, &identity),
+        Source::Manual,
+        start,
+        ActivityType::named(sport.into()),
+    );
     let record = Recording {
         sport,
         distance,

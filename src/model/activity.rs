@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
 use super::text::digest;
 use super::units::{Bpm, Load, Metres, Seconds};
@@ -15,23 +16,6 @@ use super::words;
 words!(Sport { Run = "run", Ride = "ride", Swim = "swim", Walk = "walk", Strength = "strength", Other = "other" });
 
 impl Sport {
-    /// The sport of one of Garmin's type keys, such as `trail_running`.
-    pub fn of_garmin_type(key: &str) -> Sport {
-        match key {
-            "running" | "trail_running" | "street_running" | "track_running" | "treadmill_running"
-            | "indoor_running" | "virtual_run" | "obstacle_run" | "ultra_run" => Sport::Run,
-            "cycling" | "road_biking" | "mountain_biking" | "downhill_biking" | "cyclocross" | "bmx"
-            | "virtual_ride" => Sport::Ride,
-            _ if key.ends_with("_cycling") || key.ends_with("_mtb") || key.starts_with("e_bike") => {
-                Sport::Ride
-            }
-            "swimming" | "lap_swimming" | "open_water_swimming" => Sport::Swim,
-            "walking" | "casual_walking" | "speed_walking" | "hiking" | "rucking" => Sport::Walk,
-            "strength_training" => Sport::Strength,
-            _ => Sport::Other,
-        }
-    }
-
     /// What a sentence calls one activity of this sport.
     pub fn noun(self) -> &'static str {
         match self {
@@ -41,9 +25,6 @@ impl Sport {
         }
     }
 }
-
-/// Garmin's type key for the parent of several legs.
-pub const MULTISPORT: &str = "multi_sport";
 
 words! {
     /// Most trusted first: Garmin Connect holds the athlete's edits, and a CSV has rounded figures.
@@ -121,8 +102,7 @@ pub struct Recording {
     pub source: Source,
     pub start: Start,
     pub sport: Sport,
-    /// Garmin's finer type, such as `trail_running`.
-    pub kind: String,
+    pub kind: ActivityType,
     pub name: Option<String>,
     pub distance: Option<Metres>,
     /// Timer time.
@@ -150,13 +130,13 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub fn new(id: ActivityId, source: Source, start: Start, kind: &str) -> Recording {
+    pub fn new(id: ActivityId, source: Source, start: Start, kind: ActivityType) -> Recording {
         Recording {
             id,
             source,
             start,
-            sport: Sport::of_garmin_type(kind),
-            kind: kind.to_owned(),
+            sport: kind.sport(),
+            kind,
             name: None,
             distance: None,
             duration: None,
@@ -175,7 +155,7 @@ impl Recording {
     }
 
     pub fn is_multisport(&self) -> bool {
-        self.kind == MULTISPORT
+        self.kind == ActivityType::MultiSport
     }
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::activity::{ActivityId, LapRole, Source, Sport};
+use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
 use super::facts::SyncStatus;
 use super::labels::{
@@ -242,7 +243,8 @@ pub struct ActivityRow {
     pub start: Option<NaiveDateTime>,
     pub sport: Sport,
     #[serde(rename = "type")]
-    pub kind: String,
+    #[schemars(with = "String")]
+    pub kind: ActivityType,
     pub name: Option<String>,
     #[serialize_always]
     pub distance_m: Option<Metres>,

@@ -1,6 +1,7 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
 pub mod activity;
+pub mod activity_type;
 pub mod day;
 pub mod facts;
 pub mod judgment;

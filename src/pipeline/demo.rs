@@ -6,7 +6,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{Cause, Pipeline};
-use crate::model::activity::{Lap, LapRole, Recording, Source, Sport, WithRaw};
+use crate::model::activity::{Lap, LapRole, Recording, Source, WithRaw};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::{Day, Span};
 use crate::model::metric::WellnessDay;
 use crate::model::plan::{Edit, Plan, Workout, WorkoutType};
@@ -68,7 +69,7 @@ impl Athlete {
         &mut self,
         day: Day,
         minute: i64,
-        kind: &str,
+        kind: ActivityType,
         distance: Metres,
         pace: Pace,
         heart_rate: f64,
@@ -80,7 +81,7 @@ impl Athlete {
         self.strain += load / 100.0;
         let item = json!({
             "activityId": 10_000_001 + self.records.len(),
-            "activityName": format!("Morning {}", Sport::of_garmin_type(kind).noun()),
+            "activityName": format!("Morning {}", kind.sport().noun()),
             "startTimeLocal": day.midnight() + TimeDelta::minutes(minute),
             "activityType": { "typeKey": kind },
             "distance": round(distance.0, 1), "duration": round(duration.0, 1),
@@ -92,11 +93,11 @@ impl Athlete {
     }
 
     fn run(&mut self, day: Day, distance: Metres, pace: f64, heart_rate: f64) -> Result<&mut Recording> {
-        self.record(day, 7 * 60, "running", distance, Pace(pace), heart_rate)
+        self.record(day, 7 * 60, ActivityType::Running, distance, Pace(pace), heart_rate)
     }
 
     fn ride(&mut self, day: Day, kilometres: f64) -> Result<()> {
-        self.record(day, 18 * 60, "cycling", KILOMETRE * kilometres, Pace(140.0), 124.0).map(drop)
+        self.record(day, 18 * 60, ActivityType::Cycling, KILOMETRE * kilometres, Pace(140.0), 124.0).map(drop)
     }
 
     /// A day before the plan: five runs a week, more in some seasons, and a 10K race now and then.
@@ -125,7 +126,9 @@ impl Athlete {
             (19 | 82, _) => _ = self.run(day + 1, distance * 0.97, 340.0, 145.0)?,
             (27, _) => self.ride(day, 42.0)?,
             (54, _) => _ = self.run(day, distance * 0.6, 352.0, 149.0)?,
-            (56, _) => _ = self.record(day, 12 * 60, "walking", distance * 0.9, Pace(690.0), 101.0)?,
+            (56, _) => {
+                _ = self.record(day, 12 * 60, ActivityType::Walking, distance * 0.9, Pace(690.0), 101.0)?
+            }
             (30 | 79, _) => _ = self.run(day, distance, 305.0, 158.0)?,
             (_, WorkoutType::Intervals) => {
                 let lap = |role, metres: f64, pace: f64| Lap {

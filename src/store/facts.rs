@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Transaction, json, select, text, word};
 use crate::model::activity::{ActivityId, Correction, Lap, Recording, Source, WithRaw};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::{Day, Moment, Span, stamp};
 use crate::model::facts::{Facts, PlanSourceState, Profile, SyncStatus, Zones};
 use crate::model::metric::{Reading, WellnessDay};
@@ -295,7 +296,7 @@ fn keep_what_is_missing(fact: &mut Recording, stored: &Recording) {
     fact.device_load = fact.device_load.or(stored.device_load);
     fact.name = fact.name.take().or(stored.name.clone());
     fact.parent = fact.parent.take().or(stored.parent.clone());
-    if fact.kind.is_empty() {
+    if fact.kind == ActivityType::Unnamed {
         (fact.kind, fact.sport) = (stored.kind.clone(), stored.sport);
     }
 }

@@ -8,7 +8,7 @@ mod plausibility;
 use chrono::NaiveDateTime;
 use chrono_tz::Tz;
 
-use crate::model::activity::{ActivityId, Correction, Lap, MULTISPORT, Recording, Source, Sport};
+use crate::model::activity::{ActivityId, Correction, Lap, Recording, Source, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{ActivityRow, LapRow, Row};
@@ -60,11 +60,11 @@ impl<'a> Activity<'a> {
     }
 
     pub fn is_off_road(&self) -> bool {
-        matches!(self.main.kind.as_str(), "trail_running" | "ultra_run" | "obstacle_run")
+        self.main.kind.is_off_road()
     }
 
     pub fn is_multisport(&self) -> bool {
-        self.main.kind == MULTISPORT
+        self.main.is_multisport()
     }
 
     pub fn follows(&self, earlier: &Activity) -> bool {

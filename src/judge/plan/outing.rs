@@ -133,8 +133,7 @@ pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]
     let mut outings: Vec<Outing> = Vec::new();
     for activity in activities.iter().filter(is_real) {
         let mut recent = outings.iter_mut().rev().take_while(|outing| activity.day - outing.day <= 1);
-        let is_transition =
-            activity.leg_of.is_some() && activity.main.kind.to_lowercase().contains("transition");
+        let is_transition = activity.leg_of.is_some() && activity.main.kind.is_transition();
         match recent.find(|outing| outing.takes(activity, planned(outing.day).find(|it| it.is_race()))) {
             Some(outing) => {
                 outing.parts.push(activity);

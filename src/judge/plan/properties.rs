@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use crate::judge::judge;
 use crate::model::activity::{ActivityId, Recording, Source, Start};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, Kind, PlanDay};
@@ -55,7 +56,12 @@ fn random_facts(random: &mut Rng) -> Facts {
             + TimeDelta::minutes(random.choice([420, 421, 470, 1080]).unwrap());
         let kind = random.choice(["running", "running", "running", "running", "cycling", "walking"]).unwrap();
         let source = random.choice([Source::Garmin, Source::Fit, Source::Manual]).unwrap();
-        let blank = Recording::new(ActivityId(index.to_string()), source, Start::Local(start), kind);
+        let blank = Recording::new(
+            ActivityId(index.to_string()),
+            source,
+            Start::Local(start),
+            ActivityType::named(kind),
+        );
         Recording {
             distance: Some(distance),
             duration: Some(Pace(330.0).over(distance)),

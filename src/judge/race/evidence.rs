@@ -57,7 +57,7 @@ impl Effort<'_> {
     }
 
     fn is_indoors(&self) -> bool {
-        ["treadmill", "indoor", "virtual"].iter().any(|word| self.activity.main.kind.contains(word))
+        self.activity.main.kind.is_indoors()
     }
 }
 

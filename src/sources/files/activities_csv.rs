@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::{NaiveDateTime, Timelike};
 
 use super::sport_names;
-use crate::model::activity::{ActivityId, MULTISPORT, Recording, Source, Sport, Start, WithRaw};
+use crate::model::activity::{ActivityId, Recording, Source, Sport, Start, WithRaw};
+use crate::model::activity_type::ActivityType;
 use crate::model::text::{headline, pattern};
 use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, Seconds, Unit};
 use crate::sources::dates;
@@ -157,17 +158,22 @@ fn clock_parts(cell: &str) -> Option<Vec<f64>> {
 }
 
 impl Table<'_> {
-    fn kind(&self, line: &Line) -> Option<&'static str> {
-        sport_names::type_key(line.cell(self.columns.kind))
+    fn kind(&self, line: &Line) -> Option<ActivityType> {
+        sport_names::activity_type(line.cell(self.columns.kind))
     }
 
     /// Swims, track runs and rows are in metres whatever the account's unit; so is any whole number in the hundreds.
     fn in_metres(&self, line: &Line) -> bool {
         let size = self.number(line, self.columns.distance).ok().flatten().unwrap_or_default();
         match self.kind(line) {
-            Some(kind) if kind.ends_with("swimming") => size >= 15.0 || size.fract() == 0.0,
-            Some("track_running" | "rowing") => size >= 100.0,
-            Some("cycling" | "indoor_cycling" | "ultra_run" | "multi_sport") => size >= 2000.0,
+            Some(kind) if kind.sport() == Sport::Swim => size >= 15.0 || size.fract() == 0.0,
+            Some(ActivityType::TrackRunning | ActivityType::Rowing) => size >= 100.0,
+            Some(
+                ActivityType::Cycling
+                | ActivityType::IndoorCycling
+                | ActivityType::UltraRun
+                | ActivityType::MultiSport,
+            ) => size >= 2000.0,
             _ => size >= 400.0 && size.fract() == 0.0,
         }
     }
@@ -178,8 +184,9 @@ impl Table<'_> {
             return Ok(None);
         }
         let digits = cell.replace([' ', '\u{a0}', '\u{202f}', '\'', '’'], "");
-        let is_swim =
-            self.kind(line).is_some_and(|kind| kind.ends_with("swimming") || kind == "track_running");
+        let is_swim = self
+            .kind(line)
+            .is_some_and(|kind| kind.sport() == Sport::Swim || kind == ActivityType::TrackRunning);
         // Garmin writes two decimals at most, so a swim's "1,500" and "1.500" are both thousands.
         let whole = pattern!(r"^[1-9][0-9]{0,2}([.,][0-9]{3})+$").is_match(&digits);
         let (thousands, decimal) = if self.decimal_comma { ('.', ',') } else { (',', '.') };
@@ -234,11 +241,11 @@ impl Table<'_> {
             return Ok(Seconds::measured(total.0));
         }
         let by_pace = clock_parts(line.cell(self.columns.pace))
-            .filter(|_| !self.kind(line).is_some_and(|it| it.ends_with("swimming")));
+            .filter(|_| !self.kind(line).is_some_and(|it| it.sport() == Sport::Swim));
         let by_pace =
             by_pace.zip(distance).map(|(pace, distance)| Pace(pace[0] * 60.0 + pace[1]).over(distance));
         let by_sport =
-            distance.map(|distance| match Sport::of_garmin_type(self.kind(line).unwrap_or_default()) {
+            distance.map(|distance| match self.kind(line).map_or(Sport::Other, |kind| kind.sport()) {
                 Sport::Swim => Pace(1400.0).over(distance),
                 _ => Pace(300.0).over(distance),
             });
@@ -257,7 +264,7 @@ impl Table<'_> {
         let columns = self.columns;
         let needed = [columns.distance, columns.time].into_iter().flatten().max().unwrap_or_default();
         ensure!(line.cells.len() > needed, "the row is cut short");
-        let kind = self.kind(line).unwrap_or(line.cell(columns.kind));
+        let kind = self.kind(line).unwrap_or_else(|| ActivityType::named(line.cell(columns.kind)));
         let figure = self.number(line, columns.distance).context("the distance")?;
         let length = unit.filter(|_| !self.in_metres(line)).map_or(Metres(1.0), Unit::length);
         let distance = figure.map(|figure| length * figure);
@@ -267,10 +274,10 @@ impl Table<'_> {
         let began = start.local(chrono_tz::UTC);
         let identity = match began.second() {
             0 => {
-                let sport = if start.has_time() { "" } else { kind };
+                let sport = if start.has_time() { String::new() } else { kind.to_string() };
                 format!("{began} {sport} {} {}", figure.unwrap_or_default(), duration.unwrap_or_default().0)
             }
-            _ => format!("{began} {}", kind == MULTISPORT),
+            _ => format!("{began} {}", kind == ActivityType::MultiSport),
         };
         let mut record =
             Recording::new(ActivityId::derived(Source::Csv, &identity), Source::Csv, start, kind);

@@ -8,7 +8,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::walk::Batch;
-use crate::model::activity::{MULTISPORT, Recording, Source, Start};
+use crate::model::activity::{Recording, Source, Start};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
 use crate::model::metric::{Metric, WellnessDay};
 use crate::model::units::{HOUR, Metres, Seconds};
@@ -118,8 +119,11 @@ fn each_item<'a>(text: &'a str, visit: &mut dyn FnMut(&'a RawValue) -> Result<()
 fn activity(item: &Value) -> Option<Recording> {
     let utc = json::moment(&item["startTimeGmt"]).or(json::moment(&item["beginTimestamp"]));
     let start = Start::from_parts(json::wall_clock(&item["startTimeLocal"]), utc)?;
-    let kind =
-        if item["parent"] == true { MULTISPORT } else { item["activityType"].as_str().unwrap_or("other") };
+    let kind = if item["parent"] == true {
+        ActivityType::MultiSport
+    } else {
+        item["activityType"].as_str().map_or(ActivityType::Other, ActivityType::named)
+    };
     let mut record = Recording::new(json::id(&item["activityId"])?, Source::Export, start, kind);
     let milliseconds = |field: &str| measure::<Seconds>(&item[field]).map(|time| time * 0.001);
     record.name = item["name"].as_str().map(str::to_owned);

@@ -9,9 +9,8 @@ use rustyfit::profile::typedef::{File, Intensity, MesgNum, Sport as FitSport, Su
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 use serde_json::json;
 
-use crate::model::activity::{
-    ActivityId, Lap, LapRole, MULTISPORT, Recording, Source, Sport, Start, WithRaw,
-};
+use crate::model::activity::{ActivityId, Lap, LapRole, Recording, Source, Sport, Start, WithRaw};
+use crate::model::activity_type::ActivityType;
 use crate::model::day::Moment;
 use crate::model::units::{Bpm, Load, Measure, sum_known};
 
@@ -133,25 +132,23 @@ fn lap(lap: &mesgdef::Lap) -> (Option<i64>, Lap) {
     (lap.start_time.unix_timestamp(), read)
 }
 
-/// Garmin Connect's type key for a session.
-fn kind(session: &mesgdef::Session) -> String {
-    let key = match (session.sport, session.sub_sport) {
-        (FitSport::RUNNING, SubSport::TREADMILL) => "treadmill_running",
+fn kind(session: &mesgdef::Session) -> ActivityType {
+    match (session.sport, session.sub_sport) {
+        (FitSport::RUNNING, SubSport::TREADMILL) => ActivityType::TreadmillRunning,
         (FitSport::RUNNING, SubSport::INDOOR_RUNNING)
-        | (FitSport::FITNESS_EQUIPMENT, SubSport::TREADMILL) => "indoor_running",
-        (FitSport::RUNNING, SubSport::VIRTUAL_ACTIVITY) => "virtual_run",
-        (FitSport::RUNNING, SubSport::TRAIL) => "trail_running",
-        (FitSport::RUNNING, SubSport::TRACK) => "track_running",
-        (_, SubSport::INDOOR_CYCLING) => "indoor_cycling",
-        (FitSport::E_BIKING, _) => "e_bike_fitness",
-        (FitSport::SWIMMING, SubSport::OPEN_WATER) => "open_water_swimming",
-        (FitSport::SWIMMING, _) => "lap_swimming",
-        (_, SubSport::STRENGTH_TRAINING) => "strength_training",
-        (FitSport::TRAINING | FitSport::FITNESS_EQUIPMENT, finer) => return finer.to_string(),
-        (FitSport::GENERIC, _) => "other",
-        (sport, _) => return sport.to_string(),
-    };
-    key.to_owned()
+        | (FitSport::FITNESS_EQUIPMENT, SubSport::TREADMILL) => ActivityType::IndoorRunning,
+        (FitSport::RUNNING, SubSport::VIRTUAL_ACTIVITY) => ActivityType::VirtualRun,
+        (FitSport::RUNNING, SubSport::TRAIL) => ActivityType::TrailRunning,
+        (FitSport::RUNNING, SubSport::TRACK) => ActivityType::TrackRunning,
+        (_, SubSport::INDOOR_CYCLING) => ActivityType::IndoorCycling,
+        (FitSport::E_BIKING, _) => ActivityType::EBikeFitness,
+        (FitSport::SWIMMING, SubSport::OPEN_WATER) => ActivityType::OpenWaterSwimming,
+        (FitSport::SWIMMING, _) => ActivityType::LapSwimming,
+        (_, SubSport::STRENGTH_TRAINING) => ActivityType::StrengthTraining,
+        (FitSport::TRAINING | FitSport::FITNESS_EQUIPMENT, finer) => ActivityType::named(&finer.to_string()),
+        (FitSport::GENERIC, _) => ActivityType::Other,
+        (sport, _) => ActivityType::named(&sport.to_string()),
+    }
 }
 
 impl Part {
@@ -175,7 +172,7 @@ impl Part {
         }
         if let [first, _, ..] = &records[..] {
             let id = ActivityId::derived(Source::Fit, &format!("whole of {}", first.fact.id));
-            let mut whole = Recording::new(id, Source::Fit, first.fact.start, MULTISPORT);
+            let mut whole = Recording::new(id, Source::Fit, first.fact.start, ActivityType::MultiSport);
             whole.distance = sum_known(records.iter().map(|leg| leg.fact.distance));
             whole.duration = sum_known(records.iter().map(|leg| leg.fact.duration));
             records.iter_mut().for_each(|leg| leg.fact.parent = Some(whole.id.clone()));
@@ -189,8 +186,7 @@ impl Part {
         let local = self.utc_offset.map(|offset| utc.naive_utc() + TimeDelta::seconds(offset));
         let identity = format!("{utc} {} {}", session.total_timer_time, session.total_distance);
         let id = ActivityId::derived(Source::Fit, &identity);
-        let mut record =
-            Recording::new(id, Source::Fit, Start::from_parts(local, Some(utc))?, &kind(session));
+        let mut record = Recording::new(id, Source::Fit, Start::from_parts(local, Some(utc))?, kind(session));
         record.distance = session.total_distance_scaled().and_then(Measure::measured);
         record.duration = session.total_timer_time_scaled().and_then(Measure::measured);
         record.elapsed = session.total_elapsed_time_scaled().and_then(Measure::measured);

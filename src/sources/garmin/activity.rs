@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::json::{self, measure};
-use crate::model::activity::{ActivityId, MULTISPORT, Recording, Source, Sport, Start};
+use crate::model::activity::{ActivityId, Recording, Source, Sport, Start};
+use crate::model::activity_type::ActivityType;
 
 /// The detail renames the list's fields and nests its numbers; otherwise the two are alike.
 pub fn record(item: &Value, source: Source) -> Result<Recording, String> {
@@ -18,12 +19,12 @@ pub fn record(item: &Value, source: Source) -> Result<Recording, String> {
     let flag =
         |names: &[&str]| names.iter().any(|name| item[name] == true || item["metadataDTO"][name] == true);
     let key = if flag(&["parent", "isParent", "isMultiSportParent"]) {
-        Some(MULTISPORT)
+        ActivityType::MultiSport
     } else {
-        kind["typeKey"].as_str()
+        ActivityType::named(kind["typeKey"].as_str().unwrap_or_default())
     };
 
-    let mut record = Recording::new(id, source, start, key.unwrap_or_default());
+    let mut record = Recording::new(id, source, start, key);
     if !record.is_multisport() {
         record.sport =
             [&kind["typeId"], &kind["parentTypeId"]].into_iter().find_map(sport).unwrap_or(record.sport);

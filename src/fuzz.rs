@@ -7,8 +7,10 @@ use crate::judge::judge;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::plan::{Plan, Workout};
+use crate::model::record::Fact;
 use crate::model::units::Unit;
-use crate::sources::files::activities_csv;
+use crate::sources;
+use crate::sources::files::{self, File, Output, Report, Split, activities_csv};
 use crate::sources::plans::{self as plan, Anchor, Options};
 
 const TODAY: Day = Day::literal(2026, 6, 15);
@@ -114,14 +116,26 @@ fn activities_csv() {
         "a;b;c;d;e;f;g;h\nZwembad;13.06.2026 19:00;x;y;1.500;3;00:35:00;120\nLaufen;14.06.2026 07:00;x;y;4,14;3;00:25:00;150\n",
     ];
     fuzz(&seeds, |text, _| {
-        let Ok(Some(read)) = activities_csv::read(text.as_bytes(), Some(Unit::Km)) else { return false };
-        let records = read
-            .records
-            .into_iter()
-            .map(|record| record.fact)
-            .filter(|it| TODAY - it.start.own_day() < 400)
-            .collect();
-        assert_can_be_judged(Facts { recordings: records, ..Facts::default() });
+        let options = files::Options { unit: Some(Unit::Km), timezone: chrono_tz::UTC };
+        let mut records = Vec::new();
+        let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
+        let split = (activities_csv::FORMAT.split)(
+            &File { name: "a.csv", bytes: text.as_bytes(), options },
+            &mut output,
+        );
+        if !matches!(split, Ok(Split::Done)) {
+            return false;
+        }
+        let mut recordings = Vec::new();
+        for record in &records {
+            let Some(Fact::Activity(recording)) = sources::read(record) else {
+                panic!("{record:?} is not read")
+            };
+            if TODAY - recording.start.own_day() < 400 {
+                recordings.push(*recording);
+            }
+        }
+        assert_can_be_judged(Facts { recordings, ..Facts::default() });
         true
     });
 }

@@ -2,64 +2,54 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use chrono::NaiveTime;
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::output::{self, Progress, complain, say};
 use super::{AlreadyTold, Context, args};
-use crate::judge::activities::impossible;
-use crate::model::activity::{ActivityId, Correction, Recording, Source, Start};
-use crate::model::activity_type::ActivityType;
-use crate::model::day::Day;
+use crate::model::activity::{ActivityId, Correction};
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
+use crate::model::record::Saved;
 use crate::model::text::{count, headline, one_line};
-use crate::model::units::{Load, Measure, Unit};
-use crate::pipeline::activities::Imported;
-use crate::sources::files::walk::{self as files, Batch};
-use crate::store::Saved;
-use crate::workout::quantity;
+use crate::model::units::Unit;
+use crate::pipeline::files::Imported;
+use crate::sources::files::Report;
+use crate::sources::typed::Typed;
 
 const SET_ASIDE_SHOWN: usize = 20;
-const MOST_TYPED_LOAD: f64 = 5000.0;
 
 pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Result<()> {
     let progress = Progress::new("Importing");
-    let mut batches: Vec<Batch> =
-        paths.iter().map(|path| files::read(path, unit, &|name| progress.show(name))).collect();
-    let failures: Vec<String> =
-        batches.iter_mut().flat_map(|batch| std::mem::take(&mut batch.failures)).collect();
-    if batches.iter().any(|batch| batch.files_read > 0) {
-        let notes = file_notes(&batches);
-        let pipeline = context.pipeline()?;
-        progress.show("judging");
-        let imported = pipeline.import(batches)?;
-        drop(progress);
-        notes.iter().for_each(|note| say(one_line(note)));
+    let pipeline = context.pipeline_still_reading()?;
+    let (report, imported) = pipeline.import(paths, unit, &|step| progress.show(step))?;
+    drop(progress);
+    if let Some(imported) = imported {
+        tell_of_files(&report);
         summarise(&imported);
         output::wrote(&pipeline, None);
     }
-    failures.iter().for_each(|failure| complain(format!("error: {}", one_line(failure))));
-    if failures.is_empty() { Ok(()) } else { bail!(AlreadyTold) }
+    for failure in &report.failures {
+        complain(format!("error: {}", one_line(failure)));
+    }
+    if report.failures.is_empty() { Ok(()) } else { bail!(AlreadyTold) }
 }
 
-fn file_notes(batches: &[Batch]) -> Vec<String> {
-    let sum = |of: fn(&Batch) -> usize| batches.iter().map(of).sum::<usize>();
-    let (skipped, unreadable) = (sum(|batch| batch.files_skipped), sum(|batch| batch.unreadable_records));
-    let skipped =
-        if skipped > 0 { format!(", and skipped {skipped} with nothing to use") } else { String::new() };
-    let mut notes = vec![format!("Read {}{skipped}.", count(sum(|batch| batch.files_read), "file"))];
-    notes.extend(batches.iter().flat_map(|batch| batch.notes.iter().map(|note| format!("{note}."))));
-    notes.extend(
-        (unreadable > 0)
-            .then(|| format!("Skipped {} with no id or start time.", count(unreadable, "record"))),
-    );
-    let unknown: Vec<&str> =
-        batches.iter().flat_map(|batch| &batch.unknown_sports).map(String::as_str).collect();
-    notes.extend(
-        (!unknown.is_empty()).then(|| format!("Unknown sports, counted as other: {}.", unknown.join(", "))),
-    );
-    notes
+fn tell_of_files(report: &Report) {
+    let read = count(report.files_read, "file");
+    match report.files_skipped {
+        0 => say(format!("Read {read}.")),
+        skipped => say(format!("Read {read}, and skipped {skipped} with nothing to use.")),
+    }
+    for note in &report.notes {
+        say(format!("{}.", one_line(note)));
+    }
+    if report.unreadable_records > 0 {
+        say(format!("Skipped {} with no id or start time.", count(report.unreadable_records, "record")));
+    }
+    if !report.unknown_sports.is_empty() {
+        let unknown: Vec<&str> = report.unknown_sports.iter().map(String::as_str).collect();
+        say(format!("Unknown sports, counted as other: {}.", unknown.join(", ")));
+    }
 }
 
 fn summarise(imported: &Imported) {
@@ -99,61 +89,6 @@ fn summarise(imported: &Imported) {
     }
 }
 
-fn entry(typed: &args::Log, today: Day) -> Result<Recording> {
-    let (date, sport) = typed.date.zip(typed.sport).context("give a date and a sport")?;
-    let day = date.day(today);
-    ensure!(day <= today, "{day} is in the future; an activity can be logged for today ({today}) or earlier");
-    let time = |text: &String| {
-        NaiveTime::parse_from_str(text, "%H:%M")
-            .map_err(|_| anyhow!("--at is {text:?}; write it as HH:MM, such as 18:30"))
-    };
-    let start = typed
-        .at
-        .as_ref()
-        .map(time)
-        .transpose()?
-        .map_or(Start::SomeTimeOn(day), |at| Start::Local(day.date().and_time(at)));
-    let distance = typed
-        .distance
-        .as_ref()
-        .map(|text| quantity::distance(text, None))
-        .transpose()?
-        .and_then(|it| Measure::measured(it.0));
-    let duration = typed
-        .duration
-        .as_ref()
-        .map(|text| quantity::duration(text, None))
-        .transpose()?
-        .and_then(|it| Measure::measured(it.0));
-    if let Some(load) = typed.load.filter(|load| !(0.0..=MOST_TYPED_LOAD).contains(load)) {
-        bail!("--load is {load}; use a number from 0 to {MOST_TYPED_LOAD}");
-    }
-    let has_amount = distance.is_some() || duration.is_some() || typed.load.is_some();
-    ensure!(has_amount, "give a --distance or a --duration above zero, or a --load");
-
-    // The same entry typed twice gets the same id, and so is stored once.
-    let figures = [distance.map(Measure::get), duration.map(Measure::get), typed.load]
-        .map(|it| it.map(|it| it.to_string()).unwrap_or_default());
-    let identity =
-        format!("{} {} {sport} {}", start.local(chrono_tz::UTC), start.has_time(), figures.join(" "));
-    let blank = Recording::new(
-        ActivityId::derived(Source::Manual, &identity),
-        Source::Manual,
-        start,
-        ActivityType::named(sport.into()),
-    );
-    let record = Recording {
-        sport,
-        distance,
-        duration,
-        typed_load: typed.load.map(Load),
-        race: typed.race,
-        manual: true,
-        ..blank
-    };
-    impossible(&record, sport).map_or(Ok(record), |why| bail!("{why}; check the figures and their units"))
-}
-
 pub fn log(context: &Context, typed: args::Log) -> Result<()> {
     if let Some(id) = typed.delete {
         let pipeline = context.pipeline()?;
@@ -163,9 +98,16 @@ pub fn log(context: &Context, typed: args::Log) -> Result<()> {
         return Ok(());
     }
     let pipeline = context.pipeline()?;
-    let record = entry(&typed, pipeline.today()?)?;
-    let id = record.id.clone();
-    let (saved, publication) = pipeline.log(record)?;
+    let (date, sport) = typed.date.zip(typed.sport).context("give a date and a sport")?;
+    let (id, saved, publication) = pipeline.log(&Typed {
+        day: date.day(pipeline.today()?),
+        sport,
+        at: typed.at.as_deref(),
+        distance: typed.distance.as_deref(),
+        duration: typed.duration.as_deref(),
+        load: typed.load,
+        race: typed.race,
+    })?;
     say(match saved {
         Saved::Same => format!("Already logged as {id}. For a second one like it, give its time with --at."),
         _ => format!("Logged {id}."),

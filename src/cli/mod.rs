@@ -55,6 +55,14 @@ impl Context {
         Pipeline::open(&self.setup, &self.locations.data)
     }
 
+    /// For a command that reads the caller's files while it writes. The database's files are made as its owner.
+    fn pipeline_still_reading(&self) -> Result<Pipeline<'_>> {
+        owner::as_owner_of(&self.locations.data, || {
+            crate::store::discard_foreign_log(&self.locations.data)?;
+            Pipeline::open(&self.setup, &self.locations.data)
+        })
+    }
+
     fn prepare_to_write(&self) -> Result<()> {
         owner::become_owner_of(&self.locations.data)?;
         crate::store::discard_foreign_log(&self.locations.data)

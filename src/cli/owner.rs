@@ -10,8 +10,26 @@ use nix::unistd::{self, AccessFlags, Gid, Uid, User};
 use crate::settings::locations::SYSTEM_DATA;
 use crate::store::database_in;
 
-/// Call this once every input and secret has been read.
+/// Gives up root for good. Call this once every input and secret has been read.
 pub fn become_owner_of(folder: &Path) -> Result<()> {
+    let Some((user, group)) = other_owner(folder)? else { return Ok(()) };
+    let dropped = unistd::setgroups(&[group]).and(unistd::setgid(group)).and(unistd::setuid(user));
+    dropped.with_context(|| format!("cannot become the owner of {}", folder.display()))
+}
+
+/// Gives up root only while `work` runs.
+pub fn as_owner_of<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let Some((user, group)) = other_owner(folder)? else { return work() };
+    let (caller, callers_group) = (Uid::effective(), Gid::effective());
+    let failed = || format!("cannot become the owner of {}", folder.display());
+    unistd::setegid(group).and(unistd::seteuid(user)).with_context(failed)?;
+    let outcome = work();
+    unistd::seteuid(caller).and(unistd::setegid(callers_group)).with_context(failed)?;
+    outcome
+}
+
+/// Whom root must become to write there, if anyone. An error where the caller may not write at all.
+fn other_owner(folder: &Path) -> Result<Option<(Uid, Gid)>> {
     umask(Mode::from_bits_truncate(0o027));
     let database = database_in(folder);
     let me = Uid::effective();
@@ -22,17 +40,15 @@ pub fn become_owner_of(folder: &Path) -> Result<()> {
         unistd::chown(folder, Some(service.uid), Some(service.gid))?;
     }
     let found = database.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
-    let Some((path, owner)) = found else { return Ok(()) };
+    let Some((path, owner)) = found else { return Ok(None) };
     let is_ours = path == database || path == folder;
     if me.is_root() && is_ours && owner.uid() != 0 {
-        let (user, group) = (Uid::from_raw(owner.uid()), Gid::from_raw(owner.gid()));
-        let dropped = unistd::setgroups(&[group]).and(unistd::setgid(group)).and(unistd::setuid(user));
-        return dropped.with_context(|| format!("cannot become the owner of {}", path.display()));
+        return Ok(Some((Uid::from_raw(owner.uid()), Gid::from_raw(owner.gid()))));
     }
     if owner.uid() != me.as_raw() && unistd::access(path, AccessFlags::W_OK).is_err() {
         bail!("you may not write to {}; run: {}", database.display(), with_sudo());
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Adds the way in to an error that says that the service's settings may not be read.

@@ -15,7 +15,7 @@ use super::{AlreadyTold, Context, args, block_on};
 use crate::answers::tools;
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
-use crate::judge::{activities, race};
+use crate::judge::{self, race};
 use crate::model::day::Moment;
 use crate::model::text::{count, json_text};
 use crate::store::health;
@@ -146,8 +146,7 @@ pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<()
 pub fn backtest(context: &Context) -> Result<()> {
     let (facts, rules) =
         context.desk().reader.read_facts(|facts| Ok((facts.all()?, context.setup.rules(facts)?)))?;
-    let races =
-        race::backtest(&activities::history(&facts, &rules, context.setup.clock.now()).counted, rules.units);
+    let races = judge::backtest(&facts, &rules, context.setup.clock.now());
     if races.is_empty() {
         say("No past races were found. Mark one with `formd activity ID --race`.");
         return Ok(());

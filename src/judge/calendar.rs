@@ -1,9 +1,10 @@
 //! Which day it is, and which days are closed: "not uploaded yet" is not "did not happen".
 
-use crate::model::activity::{Recording, Source, Sport};
+use crate::model::activity::{Recording, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::metric::Metric;
+use crate::model::source::Source;
 
 /// After this long without an upload, a good sync is taken to mean that nothing was recorded.
 const UPLOAD_PATIENCE_DAYS: i64 = 7;
@@ -41,23 +42,28 @@ fn uploaded_through(facts: &Facts, rules: &Rules, now: Moment) -> Option<Day> {
         let week = Span::ending(recording.start.own_day(), UPLOAD_PATIENCE_DAYS);
         let is_in_use = by_mark.is_some_and(|mark| week.contains(mark + 1));
         let days_worn = || {
-            facts.readings.iter().filter(|it| it.metric == Metric::RestingHr && week.contains(it.day)).count()
+            facts
+                .readings
+                .iter()
+                .filter(|(_, reading)| reading.metric == Metric::RestingHr && week.contains(reading.day))
+                .count()
         };
         is_in_use && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
     };
     let shows_an_upload = |recording: &&Recording| match recording.source {
-        Source::Garmin => !recording.manual && is_listed(recording) && !watch_speaks_for_itself(recording),
-        // These list everything up to their newest activity.
-        Source::Export | Source::Csv => true,
+        Source::Garmin => {
+            !recording.is_typed() && is_listed(recording) && !watch_speaks_for_itself(recording)
+        }
         _ => false,
     };
     let by_recording = (facts.recordings.iter())
         .filter(|recording| {
-            Some(recording.start.own_day() - 1) > by_mark
-                && super::activities::has_begun(recording, rules.timezone, now)
+            Some(recording.start.own_day() - 1) > by_mark && recording.start.has_passed(now, rules.timezone)
         })
         .filter(shows_an_upload)
         .map(|recording| recording.start.own_day() - 1)
         .max();
-    by_mark.max(by_patience).max(by_recording)
+    let listed = facts.file_reach.iter().filter(|(source, _)| super::trust::lists_everything(*source));
+    let by_file = listed.map(|(_, newest)| *newest - 1).max();
+    by_mark.max(by_patience).max(by_recording).max(by_file)
 }

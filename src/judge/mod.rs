@@ -1,7 +1,7 @@
 //! The judge: a pure function from facts, rules and an instant to every judgment.
 //! Nothing in here reads a clock, the network or SQL.
 
-pub mod activities;
+mod activities;
 pub mod bands;
 pub mod baseline;
 mod calendar;
@@ -12,6 +12,7 @@ pub mod plan;
 pub mod race;
 mod readiness;
 mod stats;
+mod trust;
 mod warnings;
 pub mod windows;
 
@@ -24,6 +25,8 @@ use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::metric::Metric;
 use calendar::Calendar;
 
+pub use activities::{impossible, legs_cover};
+
 pub struct Outcome {
     /// In the order of the table's key.
     pub rows: Vec<Judgment>,
@@ -32,9 +35,10 @@ pub struct Outcome {
 }
 
 pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
-    let history = activities::history(facts, rules, now);
+    let readings = trust::readings(&facts.readings);
+    let history = activities::history(facts, &readings, rules, now);
     let calendar = Calendar::new(facts, rules, now);
-    let wellness = baseline::Wellness::new(&facts.readings, &calendar);
+    let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
     let graded = plan::grade(&facts.plans, &history.counted, rules, &calendar);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
@@ -58,6 +62,12 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
     }
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
     Outcome { rows: in_key_order(wellness.rows, rows), laps_wanted: graded.laps_wanted }
+}
+
+/// Each past race, predicted from what was known the day before.
+pub fn backtest(facts: &Facts, rules: &Rules, now: Moment) -> Vec<race::PastRace> {
+    let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
+    race::backtest(&history.counted, rules.units)
 }
 
 /// Grows the longer list in place, since a copy of it would set the daemon's peak memory.

@@ -1,9 +1,10 @@
 //! Things that a person should look at, though the judgments are still current.
 
-use crate::model::activity::{Recording, Source};
+use crate::model::activity::Recording;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::metric::Metric;
+use crate::model::source::Source;
 use crate::model::text::count;
 
 const KEY_NOTICE_DAYS: i64 = 14;
@@ -51,8 +52,12 @@ fn quiet_fields(facts: &Facts, today: Day) -> Vec<(&'static str, Day)> {
     let mut quiet = Vec::new();
 
     let is_daily = |metric: &Metric| !matches!(metric, Metric::Weight | Metric::Vo2max);
-    let readings: Vec<_> =
-        facts.readings.iter().filter(|it| recent.contains(it.day) && is_daily(&it.metric)).collect();
+    let readings: Vec<_> = facts
+        .readings
+        .iter()
+        .map(|(_, reading)| reading)
+        .filter(|it| recent.contains(it.day) && is_daily(&it.metric))
+        .collect();
     let mark = facts.sync.mark.map(|mark| (mark.covers + 1).min(today));
     let latest = readings.iter().map(|reading| reading.day).max().max(mark);
     for metric in Metric::WELLNESS {
@@ -63,8 +68,9 @@ fn quiet_fields(facts: &Facts, today: Day) -> Vec<(&'static str, Day)> {
         |mark: &Day| recent.contains(*mark) && latest.is_some_and(|latest| latest - *mark >= QUIET_DAYS);
     quiet.extend(mark.filter(mark_lags).map(|last| ("upload time", last)));
 
-    let is_recent =
-        |it: &&Recording| it.source == Source::Garmin && !it.manual && recent.contains(it.start.own_day());
+    let is_recent = |it: &&Recording| {
+        it.source == Source::Garmin && !it.is_typed() && recent.contains(it.start.own_day())
+    };
     let recordings: Vec<&Recording> = facts.recordings.iter().filter(is_recent).collect();
     type HasField = fn(&Recording) -> bool;
     let fields: [(&str, HasField); 4] = [

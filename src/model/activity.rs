@@ -9,6 +9,7 @@ use serde_with::skip_serializing_none;
 
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
+use super::source::Source;
 use super::text::digest;
 use super::units::{Bpm, Load, Metres, Seconds};
 use super::words;
@@ -26,13 +27,8 @@ impl Sport {
     }
 }
 
-words! {
-    /// Most trusted first: Garmin Connect holds the athlete's edits, and a CSV has rounded figures.
-    Source { Garmin = "garmin", Export = "export", Fit = "fit", Csv = "csv", Demo = "demo", Manual = "manual" }
-}
-
-/// Garmin's own number where there is one, else a digest of the record, so that it never depends on the
-/// order of arrival.
+/// The source's name and its own number or a digest of the record, so that it never depends on the order of
+/// arrival. Garmin's numbers, which its API and its export share, stand bare.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct ActivityId(pub String);
@@ -92,9 +88,25 @@ impl Start {
     pub fn has_time(self) -> bool {
         !matches!(self, Start::SomeTimeOn(_))
     }
+
+    /// The earlier start, where this one is only half of it.
+    fn over(self, earlier: Start) -> Start {
+        match (self, earlier) {
+            (Start::Local(half), Start::Zoned { local, .. }) if half == local => earlier,
+            (Start::Utc(half), Start::Zoned { utc, .. }) if half == utc => earlier,
+            _ => self,
+        }
+    }
+
+    pub fn has_passed(self, now: Moment, zone: chrono_tz::Tz) -> bool {
+        match self.utc() {
+            Some(start) => start <= now,
+            None => self.local(zone) <= now.with_timezone(&zone).naive_local(),
+        }
+    }
 }
 
-/// A fact. Its JSON form is stored, so a new field must be optional.
+/// An activity as one source recorded it. Its JSON form is stored, so a new field must be optional.
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
@@ -117,14 +129,13 @@ pub struct Recording {
     pub device_load: Option<Load>,
     pub typed_load: Option<Load>,
     pub parent: Option<ActivityId>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub race: bool,
-    /// Typed in, here or in Garmin Connect.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub manual: bool,
+    /// None where the source does not say.
+    pub race: Option<bool>,
+    /// Typed in, here or at the source. None where the source does not say.
+    pub manual: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub laps: Vec<Lap>,
-    /// Garmin has confirmed that it is gone.
+    /// The source has confirmed that it is gone.
     #[serde(skip)]
     pub deleted: bool,
 }
@@ -147,8 +158,8 @@ impl Recording {
             device_load: None,
             typed_load: None,
             parent: None,
-            race: false,
-            manual: false,
+            race: None,
+            manual: None,
             laps: Vec::new(),
             deleted: false,
         }
@@ -157,13 +168,44 @@ impl Recording {
     pub fn is_multisport(&self) -> bool {
         self.kind == ActivityType::MultiSport
     }
-}
 
-/// A fact with the source's own record of it, less names of people and coordinates.
-#[derive(Debug, Clone)]
-pub struct WithRaw<T> {
-    pub fact: T,
-    pub raw: String,
+    pub fn is_race(&self) -> bool {
+        self.race == Some(true)
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.manual == Some(true)
+    }
+
+    /// This recording, with whatever an earlier version of it says on the points that it leaves open.
+    pub fn over(self, earlier: Recording) -> Recording {
+        let (kind, sport) = if self.kind == ActivityType::Unnamed && self.sport == Sport::Other {
+            (earlier.kind, earlier.sport)
+        } else {
+            (self.kind, self.sport)
+        };
+        Recording {
+            id: self.id,
+            source: self.source,
+            start: self.start.over(earlier.start),
+            sport,
+            kind,
+            name: self.name.or(earlier.name),
+            distance: self.distance.or(earlier.distance),
+            duration: self.duration.or(earlier.duration),
+            elapsed: self.elapsed.or(earlier.elapsed),
+            mean_hr: self.mean_hr.or(earlier.mean_hr),
+            max_hr: self.max_hr.or(earlier.max_hr),
+            cadence: self.cadence.or(earlier.cadence),
+            device_load: self.device_load.or(earlier.device_load),
+            typed_load: self.typed_load.or(earlier.typed_load),
+            parent: self.parent.or(earlier.parent),
+            race: self.race.or(earlier.race),
+            manual: self.manual.or(earlier.manual),
+            laps: if self.laps.is_empty() { earlier.laps } else { self.laps },
+            deleted: self.deleted,
+        }
+    }
 }
 
 words! {

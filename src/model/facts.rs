@@ -9,6 +9,7 @@ use super::activity::{ActivityId, Correction, Recording};
 use super::day::{Day, Moment};
 use super::metric::Reading;
 use super::plan::Plan;
+use super::source::Source;
 use super::units::{Bpm, Unit};
 use super::words;
 
@@ -16,11 +17,12 @@ use super::words;
 pub struct Facts {
     pub recordings: Vec<Recording>,
     pub corrections: HashMap<ActivityId, Correction>,
-    /// By metric, then by day; one for each.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<(Source, Reading)>,
     /// Oldest first; the last is the active one.
     pub plans: Vec<Plan>,
-    pub zones: HeartRates,
+    pub zones: Vec<(Source, HeartRates)>,
+    /// The day of the newest activity in each imported file, leaving out any that was dated ahead.
+    pub file_reach: Vec<(Source, Day)>,
     pub sync: SyncStatus,
     /// Why `plan.source` could not be read when it was last tried.
     pub plan_source_error: Option<String>,
@@ -33,13 +35,15 @@ pub struct HeartRates {
     pub threshold: Option<Bpm>,
 }
 
-/// Heart-rate limits by source. A sync's are current, so they go before an export's.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Zones {
-    pub garmin: Option<HeartRates>,
-    pub export: Option<HeartRates>,
-    pub export_edition: i64,
+impl HeartRates {
+    /// These limits, with the earlier ones where these have none.
+    pub fn over(self, earlier: HeartRates) -> HeartRates {
+        HeartRates {
+            max: self.max.or(earlier.max),
+            resting: self.resting.or(earlier.resting),
+            threshold: self.threshold.or(earlier.threshold),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::activity::{ActivityId, LapRole, Source, Sport};
+use super::activity::{ActivityId, LapRole, Sport};
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
 use super::facts::SyncStatus;
@@ -19,6 +19,7 @@ use super::labels::{
 };
 use super::metric::Metric;
 use super::plan::WorkoutType;
+use super::source::Source;
 use super::units::{Bpm, Load, MINUTE, Metres, Seconds, Unit};
 use super::words;
 

@@ -1,5 +1,7 @@
 //! Daily values: what the watch measures, and what training adds up to.
 
+use serde::{Deserialize, Serialize};
+
 use super::day::{Day, Moment};
 use super::units::Unit;
 use super::words;
@@ -86,7 +88,7 @@ impl Metric {
 }
 
 /// A fact: one wellness metric on one day. Sleep and HRV belong to the day of waking.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
     pub metric: Metric,
     pub day: Day,
@@ -97,28 +99,22 @@ pub struct Reading {
     pub until: Option<Moment>,
 }
 
-/// One day of one family (sleep, daily summary, ...) from a source.
-#[derive(Debug, Clone)]
-pub struct WellnessDay {
-    pub family: &'static str,
-    pub day: Day,
-    pub readings: Vec<Reading>,
-}
-
-impl WellnessDay {
-    /// Keeps the values that were measured: sources write zero or less for none.
-    pub fn new(
-        family: &'static str,
+impl Reading {
+    /// The values that were measured, by metric: sources write zero or less for none.
+    pub fn all_of(
         day: Day,
         finished: bool,
         until: Option<Moment>,
         values: &[(Metric, Option<f64>)],
-    ) -> WellnessDay {
-        let reading = |&(metric, value): &(Metric, Option<f64>)| {
-            let value = value.filter(|value| *value > 0.0 && *value < 1e9)?;
-            Some(Reading { metric, day, value, finished, until })
-        };
-        WellnessDay { family, day, readings: values.iter().filter_map(reading).collect() }
+    ) -> Vec<Reading> {
+        let mut readings = Vec::new();
+        for &(metric, value) in values {
+            if let Some(value) = value.filter(|value| *value > 0.0 && *value < 1e9) {
+                readings.push(Reading { metric, day, value, finished, until });
+            }
+        }
+        readings.sort_by_key(|reading| reading.metric);
+        readings
     }
 }
 

@@ -21,6 +21,7 @@ pub enum Cause {
     PlanImported,
     PlanReread,
     PlanEdited,
+    Reread,
     NewDay,
     Rejudged,
 }
@@ -36,6 +37,7 @@ impl Cause {
             Cause::PlanImported => "a plan was imported",
             Cause::PlanReread => "the plan changed at its source",
             Cause::PlanEdited => "the plan was edited",
+            Cause::Reread => "a new version of formd read the stored records again",
             Cause::NewDay => "a new day began",
             Cause::Rejudged => "time passed, or a setting changed",
         }

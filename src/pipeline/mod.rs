@@ -2,8 +2,10 @@
 
 pub mod activities;
 mod changes;
-pub mod demo;
+mod demo;
+pub mod files;
 pub mod plan;
+mod records;
 pub mod sync;
 
 use std::path::Path;
@@ -12,10 +14,11 @@ use anyhow::Result;
 
 use crate::clock::Clock;
 use crate::judge;
-use crate::model::activity::{ActivityId, Source};
+use crate::model::activity::ActivityId;
 use crate::model::day::Day;
 use crate::model::facts::{Rules, SyncStatus};
-use crate::model::judgment::Change;
+use crate::model::judgment::{Change, StoreState};
+use crate::model::source::Source;
 use crate::settings::Settings;
 use crate::store::{FactsView, Transaction, Writer};
 pub use changes::Cause;
@@ -36,7 +39,7 @@ impl Setup {
     pub fn rules(&self, facts: FactsView) -> Result<Rules> {
         let connected = self.has_key
             || facts.document::<SyncStatus>()?.listed_at.is_some()
-            || facts.has_records_of(Source::Garmin)?;
+            || facts.has_recordings_of(Source::Garmin)?;
         Ok(self.settings.rules(facts.document()?, connected && self.may_sync(facts)?))
     }
 
@@ -58,8 +61,30 @@ pub struct Publication {
 }
 
 impl<'a> Pipeline<'a> {
+    /// Opens the store, and brings its facts up to this version's readers.
     pub fn open(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
-        Ok(Pipeline { setup, writer: Writer::open(folder)? })
+        let pipeline = Pipeline { setup, writer: Writer::open(folder)? };
+        if pipeline.is_behind()? {
+            pipeline.writer.transaction(|transaction| pipeline.catch_up(transaction))?;
+        }
+        Ok(pipeline)
+    }
+
+    fn is_behind(&self) -> Result<bool> {
+        Ok(!records::outdated_readers(self.writer.facts())?.is_empty())
+    }
+
+    fn catch_up(&self, transaction: &Transaction) -> Result<()> {
+        let was_judged = transaction.judgments().summary::<StoreState>()?.is_some();
+        if was_judged {
+            // What the days since then have changed is no doing of the readers.
+            self.publish_in(transaction, Cause::Rejudged)?;
+        }
+        records::catch_up(transaction)?;
+        if was_judged {
+            self.publish_in(transaction, Cause::Reread)?;
+        }
+        Ok(())
     }
 
     pub fn rules(&self) -> Result<Rules> {

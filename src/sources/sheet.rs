@@ -33,6 +33,14 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
 }
 
+/// Text with separators in it, or a name that says so. Other JSON, pictures and tracks are not worth reading.
+pub fn may_be(name: &str, head: &[u8]) -> bool {
+    let by_name = [".csv", ".tsv", ".xlsx"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    let (head, ..) = encoding_rs::UTF_8.decode(head);
+    let is_text = !head.contains('\0') && !head.trim_start().starts_with(['{', '[', '<', '%']);
+    by_name || (is_text && head.matches([',', ';', '\t']).count() >= 12)
+}
+
 pub fn text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!malformed, "it is not UTF-8 text; if it is a spreadsheet, save it as \"CSV UTF-8\" or .xlsx");

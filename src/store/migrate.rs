@@ -7,10 +7,11 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
+    include_str!("../../migrations/0004_records.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

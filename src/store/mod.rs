@@ -1,10 +1,14 @@
 //! All SQL. A [`Writer`] changes facts and publishes; a [`Reader`] can only read judgments.
 
+mod documents;
 mod facts;
 pub mod health;
+mod imports;
 mod migrate;
+mod plans;
 mod publish;
 mod reader;
+mod records;
 pub mod sql;
 mod writer;
 
@@ -17,9 +21,16 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, Value
 use serde::de::DeserializeOwned;
 
 use crate::model::day::Day;
-pub use facts::{Document, FactsView, Saved};
+use crate::model::imports::ImportKind;
+use crate::model::metric::Metric;
+use crate::model::record::RecordKind;
+use crate::model::source::Source;
+pub use documents::Document;
+pub use facts::FactsView;
+pub use imports::BatchId;
 pub use publish::Relabelled;
 pub use reader::{Reader, Snapshot};
+pub use records::Version;
 pub use writer::{Transaction, Writer, discard_foreign_log};
 
 pub fn database_in(folder: &Path) -> PathBuf {
@@ -31,6 +42,18 @@ impl ToSql for Day {
         self.date().to_sql(assign)
     }
 }
+
+macro_rules! stored_as_words {
+    ($($name:ty),+) => {
+        $(impl ToSql for $name {
+            fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+                <&str>::from(self).to_sql(assign)
+            }
+        })+
+    };
+}
+
+stored_as_words!(ImportKind, Metric, RecordKind, Source);
 
 impl FromSql for Day {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Day> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, FileControl, MAIN_DB, TransactionBehavior};
 
-use super::{FactsView, migrate, with_remedy};
+use super::{FactsView, migrate, select, text, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -91,6 +91,7 @@ pub fn discard_foreign_log(folder: &Path) -> Result<()> {
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(WAIT_FOR_LOCK)?;
+    connection.set_prepared_statement_cache_capacity(64);
     // Without the -wal and -shm files, a user who may only read cannot open the database after a clean stop.
     connection.file_control(Some(MAIN_DB), FileControl::PersistWal(&mut 1))?;
     migrate::version(&connection)?;
@@ -106,5 +107,34 @@ fn connect(path: &Path) -> Result<Connection> {
 impl Transaction<'_> {
     pub fn facts(&self) -> FactsView<'_> {
         FactsView(self.0)
+    }
+
+    pub(super) fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<usize> {
+        Ok(self.0.prepare_cached(sql)?.execute(parameters)?)
+    }
+
+    /// Begins a part of the transaction that can be dropped by itself.
+    pub fn begin_part(&self) -> Result<()> {
+        self.run("SAVEPOINT part", []).map(drop)
+    }
+
+    pub fn keep_part(&self) -> Result<()> {
+        self.run("RELEASE part", []).map(drop)
+    }
+
+    pub fn drop_part(&self) -> Result<()> {
+        self.run("ROLLBACK TO part", [])?;
+        self.keep_part()
+    }
+
+    /// Forgets every record, fact and judgment. Only the demo does this, to its own store.
+    pub fn erase_everything(&self) -> Result<()> {
+        let tables = select(
+            self.0,
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'readers'",
+            [],
+            |row| Ok(text(row, 0)?.to_owned()),
+        )?;
+        tables.iter().try_for_each(|table| self.run(&format!("DELETE FROM \"{table}\""), []).map(drop))
     }
 }

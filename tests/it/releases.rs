@@ -33,15 +33,13 @@ fn selected(home: &Home, sql: &str) -> Vec<Value> {
 pub fn assert_as_released(home: &Home) {
     let judgments = selected(
         home,
-        "SELECT json_object('kind', kind, 'date', date, 'subject', subject, 'label', label, 'detail', json(detail))
+        "SELECT json_object('kind', kind, 'date', date, 'subject', subject, 'label', label, 'value', value, 'detail', json(detail))
          FROM judgments WHERE kind IN ('activity', 'baseline', 'plan_day', 'readiness', 'training_load')
          ORDER BY kind, date, subject",
     );
     let released = lines("judgments.jsonl");
     assert_eq!(judgments.len(), released.len());
-    for (row, mut released) in judgments.iter().zip(released) {
-        // SQLite's JSON rounds a value, so the answers below check those.
-        released.as_object_mut().unwrap().remove("value");
+    for (row, released) in judgments.iter().zip(released) {
         has(row, released);
     }
     let changes = selected(

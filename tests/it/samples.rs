@@ -233,7 +233,7 @@ fn every_history_gives_its_counts_and_totals() {
         let source = if path.starts_with("activities") { "csv" } else { path.split('/').next().unwrap() };
         let whole_of_legs = if source == "fit" { "AND fact ->> 'kind' != 'multi_sport'" } else { "" };
         let records =
-            home.select(&format!("SELECT fact FROM records WHERE source = '{source}' {whole_of_legs}"));
+            home.select(&format!("SELECT fact FROM recordings WHERE source = '{source}' {whole_of_legs}"));
         let records: Vec<Value> =
             records.iter().map(|record| serde_json::from_str(record).unwrap()).collect();
         let totals = expected.get("activities").unwrap_or(&expected);

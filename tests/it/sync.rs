@@ -141,7 +141,7 @@ fn a_trim_or_a_deletion_at_garmin_is_followed() {
     says(&home.ok("sync"), &["1 deleted"]);
     assert_eq!((home.verdicts(), count(&home)), (vec!["missed".to_owned()], 1));
     assert_eq!(
-        home.select("SELECT id FROM records WHERE deleted_at IS NOT NULL"),
+        home.select("SELECT id FROM deletions JOIN recordings USING (source, id)"),
         [whole.id()],
         "marked, not dropped"
     );

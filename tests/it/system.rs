@@ -4,7 +4,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::support::{Activity, BINARY, Daemon, Home, Ran, eventually, project, says};
+use crate::support::{Activity, BINARY, Daemon, Home, Ran, eventually, fit, project, says};
 
 const TODAY: &str = "2026-06-15";
 /// Numbers that need no entry in the system's lists of users.
@@ -46,7 +46,8 @@ fn the_group_reads_after_a_clean_stop_and_sudo_locks_no_one_out() {
     );
     says(&Ran::of(&mut as_user(&home, MEMBER, MEMBER, "brief")).failed(), &["join the group"]);
 
-    for command in ["log yesterday run --distance 8km", "brief", "backup copy.db"] {
+    chmod(&home.write("private.fit", fit::repeats("2026-06-01 08:00", &[250.0])), 0o600);
+    for command in ["import private.fit", "log yesterday run --distance 8km", "brief", "backup copy.db"] {
         home.ok(command);
     }
     for file in std::fs::read_dir(home.path("data")).unwrap().map(|file| file.unwrap().metadata().unwrap()) {

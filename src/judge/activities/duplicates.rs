@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashMap};
 use chrono::{NaiveDateTime, TimeDelta};
 use chrono_tz::Tz;
 
-use crate::model::activity::{Recording, Source, Sport};
+use crate::judge::trust;
+use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
 use crate::model::units::{Measure, Seconds, sum_known};
 
@@ -27,10 +28,13 @@ fn timed(recording: &Recording, zone: Tz) -> Timed<'_> {
     (recording.start.local(zone), recording)
 }
 
-/// Groups of recordings, each with its most trusted recording first. Groups that Garmin has deleted are left out.
+/// Groups of recordings, each with its most trusted recording first. Deleted ones are left out.
 pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
     let mut recordings: Vec<Timed> = recordings.into_iter().map(|recording| timed(recording, zone)).collect();
-    recordings.sort_by(|a, b| (a.0, a.1.source, &a.1.id).cmp(&(b.0, b.1.source, &b.1.id)));
+    recordings.sort_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then_with(|| (trust::rank(a.1.source), &a.1.id).cmp(&(trust::rank(b.1.source), &b.1.id)))
+    });
 
     let mut groups: Vec<Vec<&Recording>> = Vec::new();
     let mut group_of: Vec<usize> = Vec::with_capacity(recordings.len());
@@ -53,7 +57,13 @@ pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
     for group in &mut groups {
         drop_deleted(group);
         group.sort_by_key(|it| {
-            (it.manual, it.source, it.distance.is_none(), Reverse(extent(it).0 as u64), &it.id)
+            (
+                it.is_typed(),
+                trust::rank(it.source),
+                it.distance.is_none(),
+                Reverse(extent(it).0 as u64),
+                &it.id,
+            )
         });
     }
     groups.retain(|group| !group.is_empty());
@@ -75,8 +85,8 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     let siblings = a.parent.is_some() && a.parent == b.parent;
     // Typed start times are guesses, so typed entries are matched on their figures instead.
     if apart.abs() > STARTS_WITHIN.0
-        || a.manual
-        || b.manual
+        || a.is_typed()
+        || b.is_typed()
         || siblings
         || a.is_multisport() != b.is_multisport()
     {
@@ -90,7 +100,7 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
         true => overlap >= long_a.min(long_b) / 2.0 || long_a.min(long_b) == 0.0,
         false => overlap >= long_a.max(long_b) * MOSTLY,
     };
-    // One of two devices may be left in the wrong mode, and a sport may have been corrected at Garmin only.
+    // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
     let same_figures = near(a.duration, b.duration).is_some()
         && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
     overlapping && (a.sport == b.sport || same_figures)
@@ -102,13 +112,13 @@ fn near<M: Measure>(a: Option<M>, b: Option<M>) -> Option<f64> {
     Some((a - b).abs() / a.max(b)).filter(|apart| *apart <= FIGURES_WITHIN + 1e-9)
 }
 
-/// A deletion at Garmin takes the copies in files with it, but not another device's recording.
+/// A deletion at an account takes the copies in files with it, but not another device's recording.
 fn drop_deleted(group: &mut Vec<&Recording>) {
     let gone: Vec<_> =
         group.iter().filter(|recording| recording.deleted).map(|recording| &recording.id).collect();
     if !gone.is_empty() {
         group.retain(|recording| !gone.contains(&&recording.id));
-        if !group.iter().any(|recording| matches!(recording.source, Source::Garmin | Source::Export)) {
+        if !group.iter().any(|recording| trust::holds_originals(recording.source)) {
             group.clear();
         }
     }
@@ -132,7 +142,7 @@ fn outings_in_parts<'a>(
     day: impl Iterator<Item = (usize, &'a Recording)>,
     zone: Tz,
 ) -> Vec<(usize, Vec<&'a Recording>)> {
-    let recorded: Vec<_> = day.filter(|(_, recording)| !recording.manual).collect();
+    let recorded: Vec<_> = day.filter(|(_, recording)| !recording.is_typed()).collect();
     let outings = recorded.chunk_by(|a, b| follows(timed(a.1, zone), timed(b.1, zone)));
     let with_longest = |parts: &[(usize, &'a Recording)]| {
         let (longest, _) = parts.iter().max_by_key(|(_, recording)| extent(recording).0 as u64)?;
@@ -148,15 +158,17 @@ fn absorb_typed(mut groups: Vec<Vec<&Recording>>, zone: Tz) -> Vec<Vec<&Recordin
         alike.entry((Day::of(group[0].start.local(zone)), group[0].sport)).or_default().push(index);
     }
     for indices in alike.values() {
-        if !indices.iter().any(|&index| groups[index][0].manual) {
+        if !indices.iter().any(|&index| groups[index][0].is_typed()) {
             continue;
         }
         let in_parts = outings_in_parts(indices.iter().map(|&index| (index, groups[index][0])), zone);
         let mut fits = Vec::new();
-        for &typed in indices.iter().filter(|&&index| groups[index][0].manual) {
+        for &typed in indices.iter().filter(|&&index| groups[index][0].is_typed()) {
             let entry = groups[typed][0];
-            // What was typed here may also have been typed at Garmin, but two entries in one place are two outings.
-            let is_better = |other: &Recording| !other.manual || other.source < entry.source;
+            // What was typed here may also have been typed at an account, but two entries in one place are two outings.
+            let is_better = |other: &Recording| {
+                !other.is_typed() || trust::rank(other.source) < trust::rank(entry.source)
+            };
             for &recorded in indices.iter().filter(|&&index| is_better(groups[index][0])) {
                 fits.extend(typed_fit(entry, &[groups[recorded][0]]).map(|apart| (apart, typed, recorded)));
             }
@@ -168,7 +180,7 @@ fn absorb_typed(mut groups: Vec<Vec<&Recording>>, zone: Tz) -> Vec<Vec<&Recordin
         for (_, typed, recorded) in fits {
             let Some(source) = groups[typed].first().map(|entry| entry.source) else { continue };
             let taken =
-                groups[recorded].iter().any(|recording| recording.manual && recording.source == source);
+                groups[recorded].iter().any(|recording| recording.is_typed() && recording.source == source);
             if !taken && !groups[recorded].is_empty() {
                 let entry = std::mem::take(&mut groups[typed]);
                 groups[recorded].extend(entry);

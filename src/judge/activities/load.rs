@@ -8,9 +8,9 @@ use super::Activity;
 use crate::judge::stats::median;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Moment, Span};
-use crate::model::facts::{Facts, LoadModel, Rules};
+use crate::model::facts::{HeartRates, LoadModel, Rules};
 use crate::model::labels::LoadSource;
-use crate::model::metric::Metric;
+use crate::model::metric::{Metric, Reading};
 use crate::model::plan::{Workout, WorkoutType};
 use crate::model::summary::{EstimateBasis, Limit, LimitSource};
 use crate::model::units::{Bpm, HOUR, Load, MINUTE, Measure, Pace, Seconds, round};
@@ -46,7 +46,13 @@ fn trimp(duration: Seconds, mean: Bpm, resting: Bpm, max: Bpm) -> f64 {
     duration / MINUTE * reserve * 0.64 * (1.92 * reserve).exp()
 }
 
-fn heart_rate_limits(activities: &[Activity], facts: &Facts, rules: &Rules, now: Moment) -> EstimateBasis {
+fn heart_rate_limits(
+    activities: &[Activity],
+    zones: HeartRates,
+    readings: &[Reading],
+    rules: &Rules,
+    now: Moment,
+) -> EstimateBasis {
     let choose = |set: Option<Bpm>, garmin: Option<Bpm>, fits: &dyn Fn(f64) -> bool, estimate: f64| {
         let known = [(set, LimitSource::Settings), (garmin, LimitSource::Garmin)];
         let known = known
@@ -54,7 +60,7 @@ fn heart_rate_limits(activities: &[Activity], facts: &Facts, rules: &Rules, now:
             .find_map(|(bpm, source)| Some(Limit { bpm: bpm.filter(|it| fits(it.0))?, source }));
         known.unwrap_or(Limit { bpm: Bpm(estimate.round()), source: LimitSource::Estimated })
     };
-    let (set, zones) = (rules.heart_rates, facts.zones);
+    let set = rules.heart_rates;
 
     // The 97th percentile, since the very highest readings are mostly sensor spikes.
     let mut peaks: Vec<f64> =
@@ -67,7 +73,7 @@ fn heart_rate_limits(activities: &[Activity], facts: &Facts, rules: &Rules, now:
 
     let today = Day::at(now, rules.timezone);
     let pulses =
-        facts.readings.iter().filter(|reading| reading.metric == Metric::RestingHr && reading.day <= today);
+        readings.iter().filter(|reading| reading.metric == Metric::RestingHr && reading.day <= today);
     let estimate =
         median(pulses.map(|reading| reading.value)).unwrap_or(DEFAULT_RESTING_HR).min(max_hr.bpm.0 / 2.0);
     let resting_hr = choose(set.resting, zones.resting, &|resting| resting < max_hr.bpm.0 * 0.75, estimate);
@@ -107,8 +113,14 @@ fn estimate(activity: &Activity, limits: &EstimateBasis, usual: Option<Pace>) ->
 }
 
 /// Sets the load of each of the date-ordered activities, and returns what the estimates rest on.
-pub fn assign(activities: &mut [Activity], facts: &Facts, rules: &Rules, now: Moment) -> EstimateBasis {
-    let mut basis = heart_rate_limits(activities, facts, rules, now);
+pub fn assign(
+    activities: &mut [Activity],
+    zones: HeartRates,
+    readings: &[Reading],
+    rules: &Rules,
+    now: Moment,
+) -> EstimateBasis {
+    let mut basis = heart_rate_limits(activities, zones, readings, rules, now);
     let device_load =
         |activity: &Activity| activity.device_load.filter(|_| rules.load_model == LoadModel::Garmin);
     let pairs = activities.iter().filter_map(|it| Some((device_load(it)?, by_heart_rate(it, &basis)?)));

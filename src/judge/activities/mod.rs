@@ -6,13 +6,15 @@ mod multisport;
 mod plausibility;
 
 use chrono::NaiveDateTime;
-use chrono_tz::Tz;
 
-use crate::model::activity::{ActivityId, Correction, Lap, Recording, Source, Sport};
+use super::trust;
+use crate::model::activity::{ActivityId, Correction, Lap, Recording, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{ActivityRow, LapRow, Row};
 use crate::model::labels::{Counted, LoadSource};
+use crate::model::metric::Reading;
+use crate::model::source::Source;
 use crate::model::summary::EstimateBasis;
 use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Unit};
 
@@ -73,7 +75,7 @@ impl<'a> Activity<'a> {
 
     fn row(&self, label: Counted, unplanned: bool, units: Unit) -> Row<ActivityRow> {
         let mut sources: Vec<Source> = self.recordings.iter().map(|recording| recording.source).collect();
-        sources.sort();
+        sources.sort_by_key(|source| trust::rank(*source));
         sources.dedup();
         let mut merged_ids: Vec<ActivityId> = self
             .recordings
@@ -143,15 +145,9 @@ impl<'a> History<'a> {
     }
 }
 
-pub(super) fn has_begun(recording: &Recording, zone: Tz, now: Moment) -> bool {
-    match recording.start.utc() {
-        Some(start) => start <= now,
-        None => recording.start.local(zone) <= now.with_timezone(&zone).naive_local(),
-    }
-}
-
-pub fn history<'a>(facts: &'a Facts, rules: &Rules, now: Moment) -> History<'a> {
-    let recordings = facts.recordings.iter().filter(|recording| has_begun(recording, rules.timezone, now));
+pub fn history<'a>(facts: &'a Facts, readings: &[Reading], rules: &Rules, now: Moment) -> History<'a> {
+    let recordings =
+        facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
     let (mut counted, mut set_aside) = (Vec::new(), Vec::new());
     for recordings in duplicates::group(recordings.collect(), rules.timezone) {
         let corrections = recordings.iter().filter_map(|recording| facts.corrections.get(&recording.id));
@@ -164,7 +160,7 @@ pub fn history<'a>(facts: &'a Facts, rules: &Rules, now: Moment) -> History<'a> 
     }
     counted.sort_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
-    let basis = load::assign(&mut counted, facts, rules, now);
+    let basis = load::assign(&mut counted, trust::zones(&facts.zones), readings, rules, now);
     History { counted, set_aside, basis }
 }
 
@@ -174,7 +170,9 @@ fn merge<'a>(
     correction: Correction,
     rules: &Rules,
 ) -> Option<(Counted, Activity<'a>)> {
-    let named_sport = recordings.iter().filter(|it| it.sport != Sport::Other || it.source == Source::Garmin);
+    let named_sport = recordings
+        .iter()
+        .filter(|recording| recording.sport != Sport::Other || trust::names_every_sport(recording.source));
     let sport =
         correction.sport.or(named_sport.map(|recording| recording.sport).next()).unwrap_or(Sport::Other);
     recordings.sort_by_key(|recording| impossible(recording, sport).is_some());
@@ -184,7 +182,7 @@ fn merge<'a>(
         recordings.iter().take_while(|recording| fault.is_some() || impossible(recording, sport).is_none());
     let sound: Vec<&Recording> = sound.copied().collect();
     let heart_rate = |rate: Option<Bpm>| rate.filter(|rate| plausibility::HEART_RATES.contains(&rate.0));
-    // Without a heart rate, Garmin's figure is a token one.
+    // Without a heart rate, the watch's load is a token one.
     let with_strap = sound.iter().filter(|recording| recording.mean_hr.or(recording.max_hr).is_some());
     let start = main.start.local(rules.timezone);
     let mut activity = Activity {
@@ -196,7 +194,7 @@ fn merge<'a>(
         duration: sound.iter().find_map(|recording| recording.duration),
         mean_hr: sound.iter().find_map(|recording| heart_rate(recording.mean_hr)),
         max_hr: sound.iter().find_map(|recording| heart_rate(recording.max_hr)),
-        race: correction.race || recordings.iter().any(|recording| recording.race),
+        race: correction.race || recordings.iter().any(|recording| recording.is_race()),
         leg_of: None,
         load: Load(0.0),
         load_source: LoadSource::Duration,

@@ -29,7 +29,7 @@ const CLIMBING_HEART_RATE: Bpm = Bpm(135.0);
 pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
     let amount = || Unit::Km.amount(sport, recording.distance, recording.duration).unwrap_or_default();
     if CLOCK_ORIGINS.iter().any(|origin| (recording.start.own_day() - *origin).abs() <= 1)
-        && !recording.manual
+        && !recording.is_typed()
     {
         return Some(format!(
             "dated {}, when a device's clock starts after a reset",

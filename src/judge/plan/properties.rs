@@ -6,12 +6,13 @@ use chrono::TimeDelta;
 use fastrand::Rng;
 
 use crate::judge::judge;
-use crate::model::activity::{ActivityId, Recording, Source, Start};
+use crate::model::activity::{ActivityId, Recording, Start};
 use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, Kind, PlanDay};
 use crate::model::plan::{Edit, Plan, Workout};
+use crate::model::source::Source;
 use crate::model::units::{KILOMETRE, Pace, Unit};
 use crate::sources::plans::{self as plan, Options};
 
@@ -65,7 +66,7 @@ fn random_facts(random: &mut Rng) -> Facts {
         Recording {
             distance: Some(distance),
             duration: Some(Pace(330.0).over(distance)),
-            manual: source == Source::Manual,
+            manual: Some(source == Source::Manual),
             ..blank
         }
     };

@@ -8,14 +8,14 @@ use serde_json::Value;
 
 use super::Pass;
 use super::cursor::Backfill;
-use crate::judge::activities::legs_cover;
-use crate::model::activity::{ActivityId, Recording, Source};
+use crate::judge::legs_cover;
+use crate::model::activity::{ActivityId, Recording};
 use crate::model::day::{Day, Span};
-use crate::model::text::digest;
+use crate::model::record::{Record, RecordKind, Saved};
+use crate::model::source::Source;
 use crate::pipeline::Cause;
 use crate::sources::files::fit;
 use crate::sources::garmin::{Failure, activity, json};
-use crate::store::Saved;
 
 const LIST: &str = "/activitylist-service/activities/search/activities";
 const PAGE: usize = 50;
@@ -29,7 +29,7 @@ impl Pass<'_> {
     pub(super) async fn list_activities(&mut self, is_review: bool) -> Result<()> {
         let reach = self.today - if is_review { REVIEW_DAYS } else { POLL_OVERLAP_DAYS };
         // A first list that came back empty may have been a fault, so history is read until there is some.
-        let has_history = self.pipeline.writer.facts().has_records_of(Source::Garmin)?;
+        let has_history = self.pipeline.writer.facts().has_recordings_of(Source::Garmin)?;
         let since =
             self.cursor.listed_on.filter(|_| has_history).map(|listed| reach.min(listed - POLL_OVERLAP_DAYS));
         if is_review && self.cursor.older_activities == Backfill::Done {
@@ -115,26 +115,23 @@ impl Pass<'_> {
 
     /// Stores what can be read, keeps the raw form of what cannot, and returns the day of the last item.
     fn store(&mut self, items: Vec<Value>) -> Result<Option<Day>> {
-        let (mut records, mut odd) = (Vec::new(), Vec::new());
-        for item in items {
-            match activity::record(&item, Source::Garmin) {
-                Ok(record) => records.push(json::with_raw(record, item)),
-                Err(why) => odd.push((why, json::scrubbed(item))),
+        let (mut last_day, mut unreadable) = (None, Vec::new());
+        for item in &items {
+            match activity::recording(item, Source::Garmin) {
+                Ok(recording) => last_day = Some(recording.start.own_day()),
+                Err(why) => unreadable.push(why),
             }
         }
-        let saved = self.save(|transaction| {
-            odd.iter().try_for_each(|(_, raw)| {
-                transaction.save_raw(Source::Garmin, "unreadable", &digest(raw), raw)
-            })?;
-            records.iter().map(|record| transaction.save_record(record, 0)).collect::<Result<Vec<Saved>>>()
-        })?;
+        let records: Vec<Record> =
+            items.into_iter().map(|item| activity::record(item, Source::Garmin)).collect();
+        let saved = self.receive(&records)?;
         self.activities += saved.iter().filter(|saved| **saved != Saved::Same).count();
         // Garmin was wrong to call one deleted, so it may have been wrong of older ones.
         if saved.contains(&Saved::Restored) {
             self.cursor.older_activities = Backfill::Until(self.today);
         }
-        self.skipped.extend(odd.into_iter().map(|odd| odd.0).take(5usize.saturating_sub(self.skipped.len())));
-        Ok(records.last().map(|record| record.fact.start.own_day()))
+        self.skipped.extend(unreadable.into_iter().take(5usize.saturating_sub(self.skipped.len())));
+        Ok(last_day)
     }
 
     async fn detail(&mut self, id: &ActivityId) -> Result<Value, Failure> {
@@ -143,7 +140,7 @@ impl Pass<'_> {
 
     /// Absence from a list deletes nothing: each activity is asked for by its id.
     async fn confirm_missing(&mut self, listed: Span, seen: &HashSet<ActivityId>) -> Result<()> {
-        let stored = self.pipeline.writer.facts().records_of(Source::Garmin, listed)?;
+        let stored = self.pipeline.writer.facts().recordings_of(Source::Garmin, listed)?;
         let missing: Vec<&Recording> =
             stored.iter().filter(|it| it.parent.is_none() && !seen.contains(&it.id)).collect();
         let (mut gone, mut unsure, mut still_there) = (Vec::new(), Vec::new(), 0);
@@ -160,7 +157,7 @@ impl Pass<'_> {
                 Ok(detail) => {
                     still_there += 1;
                     // Its date may have been changed to one outside what was listed.
-                    if activity::record(&detail, Source::Garmin)
+                    if activity::recording(&detail, Source::Garmin)
                         .is_ok_and(|now| now.id == record.id && now.start != record.start)
                     {
                         self.store(vec![detail])?;
@@ -176,7 +173,9 @@ impl Pass<'_> {
         };
         gone.extend(unsure.iter().filter(|_| path_works));
         let now = self.pipeline.setup.clock.now();
-        self.save(|transaction| gone.iter().try_for_each(|id| transaction.mark_deleted(id, now)))?;
+        self.save(|transaction| {
+            gone.iter().try_for_each(|id| transaction.mark_deleted(Source::Garmin, id, now))
+        })?;
         self.deleted += gone.len();
         if seen.is_empty() && gone.len() < missing.len() {
             bail!(Failure::Unreadable("the list is empty, though its activities are not gone".to_owned()));
@@ -186,7 +185,7 @@ impl Pass<'_> {
 
     /// Asks for the legs of each multisport parent that the list gave without them.
     async fn legs(&mut self) -> Result<()> {
-        let family = self.pipeline.writer.facts().multisport_records()?;
+        let family = self.pipeline.writer.facts().multisport_of(Source::Garmin)?;
         for parent in family.iter().filter(|record| record.is_multisport()) {
             let legs: Vec<&Recording> =
                 family.iter().filter(|leg| leg.parent.as_ref() == Some(&parent.id)).collect();
@@ -231,18 +230,21 @@ impl Pass<'_> {
         }
         let wanted = self.pipeline.publish(Cause::Sync)?.laps_wanted;
         for id in wanted.iter().rev() {
-            let is_due = |record: &Recording| !record.manual && !self.cursor.laps_put_off.contains(id);
-            let Some(record) = facts.awaiting_laps(id)?.filter(is_due) else { continue };
+            let is_due = |record: &Recording| !record.is_typed() && !self.cursor.laps_put_off.contains(id);
+            let Some(record) = facts.recording(Source::Garmin, id)?.filter(is_due) else { continue };
+            if facts.laps(Source::Garmin, id)?.is_some() {
+                continue;
+            }
             (self.progress)(&format!("laps of activity {id}"));
             let laps = match self.client.file(&format!("/download-service/files/activity/{id}")).await {
                 Ok(zipped) => fit::laps_in_download(&zipped, record.start.utc()),
-                Err(Failure::NotFound { .. }) => Ok(Vec::new()),
-                Err(Failure::Status(status)) if status.is_client_error() => Ok(Vec::new()),
+                Err(Failure::NotFound { .. }) => Ok(Value::Array(Vec::new())),
+                Err(Failure::Status(status)) if status.is_client_error() => Ok(Value::Array(Vec::new())),
                 Err(failure) if failure.ends_the_pass() => bail!(failure),
                 Err(failure) => Err(failure.into()),
             };
             match laps {
-                Ok(laps) => self.save(|transaction| transaction.save_laps(id, &laps))?,
+                Ok(laps) => drop(self.receive(&[Record::new(Source::Garmin, RecordKind::Laps, id, laps)])?),
                 // The verdict stands without laps, so this is no failure; the daily review asks again.
                 Err(error) => {
                     tracing::warn!("no laps for activity {id} yet: {error:#}");

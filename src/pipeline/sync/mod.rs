@@ -10,9 +10,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Cause, Pipeline, Publication};
-use crate::model::activity::Source;
 use crate::model::day::{Day, Moment};
-use crate::model::facts::{Profile, SyncError, SyncStatus, Zones};
+use crate::model::facts::{Profile, SyncError, SyncStatus};
+use crate::model::record::{Record, RecordKind, Saved};
+use crate::model::source::Source;
 use crate::model::text::{count, one_line};
 use crate::sources::garmin::{self, Client, Failure};
 use crate::store::Transaction;
@@ -194,10 +195,12 @@ impl Pass<'_> {
         })?;
         self.today = self.pipeline.today()?;
         let reply = self.optional(garmin::wellness::ZONES).await?;
-        let Some(rates) = garmin::wellness::zones(&reply) else { return Ok(()) };
+        self.receive(&[garmin::json::record(Source::Garmin, RecordKind::Zones, "", reply)]).map(drop)
+    }
+
+    fn receive(&self, records: &[Record]) -> Result<Vec<Saved>> {
         self.save(|transaction| {
-            transaction.update(|zones: &mut Zones| zones.garmin = Some(rates))?;
-            transaction.save_raw(Source::Garmin, "zones", "", &garmin::json::scrubbed(reply))
+            records.iter().map(|record| super::records::receive(transaction, record)).collect()
         })
     }
 

@@ -5,10 +5,12 @@ use strum::VariantArray;
 
 use super::Pass;
 use super::cursor::Backfill;
-use crate::model::activity::Source;
 use crate::model::day::{Day, Span};
+use crate::model::metric::Reading;
+use crate::model::record::{Record, Saved};
+use crate::model::source::Source;
+use crate::sources::garmin::Failure;
 use crate::sources::garmin::wellness::{self, Family};
-use crate::sources::garmin::{Failure, json};
 
 /// Garmin Connect holds no daily data from before this.
 const FIRST_POSSIBLE_DAY: Day = Day::literal(2008, 1, 1);
@@ -131,28 +133,28 @@ impl Pass<'_> {
             self.cursor.mark = mark;
             self.cursor.owe_everything();
         }
-        let days: Vec<_> =
-            rows.into_iter().filter_map(|row| Some(json::with_raw(family.day(&row)?, row))).collect();
-        let with_data = days.iter().map(|day| &day.fact).filter(|day| !day.readings.is_empty());
-        let oldest = with_data.clone().map(|day| day.day).min();
+        let records: Vec<Record> =
+            rows.into_iter().filter_map(|row| family.record(Source::Garmin, row)).collect();
+        let readings = records
+            .iter()
+            .filter_map(|record| wellness::readings(record.id.kind, record.id.day()?, &record.body).pop());
+        let readings: Vec<Reading> = readings.collect();
+        let oldest = readings.iter().map(|reading| reading.day).min();
         match family {
             Family::Daily => {
                 self.cursor.first_summary = self.cursor.first_summary.into_iter().chain(oldest).min()
             }
             Family::Sleep if span.contains(self.today) => {
-                let last_night =
-                    with_data.filter(|night| night.readings[0].finished).map(|night| night.day).max();
+                let last_night = readings.iter().filter(|night| night.finished).map(|night| night.day).max();
                 self.awaits_night &= last_night.is_some_and(|night| night < self.today);
             }
             _ => {}
         }
-        let changed = self.save(|transaction| {
-            let saved = days
-                .iter()
-                .map(|day| Ok(transaction.save_wellness(Source::Garmin, day)?.then_some(day.fact.day)));
-            saved.collect::<Result<Vec<_>>>()
-        })?;
-        self.wellness_days.extend(changed.into_iter().flatten());
+        for (record, saved) in records.iter().zip(self.receive(&records)?) {
+            if saved != Saved::Same {
+                self.wellness_days.extend(record.id.day());
+            }
+        }
         Ok((span, oldest))
     }
 }

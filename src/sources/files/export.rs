@@ -7,88 +7,106 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::walk::Batch;
-use crate::model::activity::{Recording, Source, Start};
+use super::{File, Format, Output, Split};
+use crate::model::activity::{Recording, Start};
 use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
-use crate::model::metric::{Metric, WellnessDay};
+use crate::model::metric::{Metric, Reading};
+use crate::model::record::{Fact, Record, RecordKind};
+use crate::model::source::Source;
 use crate::model::units::{HOUR, Metres, Seconds};
 use crate::sources::garmin::json::{self, measure};
 use crate::sources::garmin::wellness;
+use crate::sources::{Reader, sheet};
+
+pub const FORMAT: Format = Format {
+    name: "a Garmin export",
+    may_be: |name, head| kind_of_file(name, head).is_some(),
+    is_promised_by: |_| false,
+    largest: 128 << 20,
+    split,
+    reader: Reader { source: Source::Export, version: 1, read },
+};
 
 const LARGEST_RECORD: usize = 1 << 20;
+const MOST_ZONE_SETS: usize = 20;
 const RACE_EVENT: i64 = 1;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Family {
-    Activities,
-    Daily,
-    Sleep,
-    Vo2max,
-    Health,
-    Weight,
-    Zones,
+/// A part of each file's name, a telling key near its start, and what it holds.
+const FILES: [(&str, &str, RecordKind); 8] = [
+    ("summarizedactivities", "summarizedActivitiesExport", RecordKind::Activity),
+    ("udsfile", "wellnessStartTimeGmt", RecordKind::Daily),
+    ("sleepdata", "deepSleepSeconds", RecordKind::Sleep),
+    ("metricsmaxmetdata", "maxMetCategory", RecordKind::Vo2max),
+    ("activityvo2max", "maxMetCategory", RecordKind::Vo2max),
+    ("healthstatusdata", "outliersCount", RecordKind::Hrv),
+    ("userbiometrics.", "userSetNullForWeight", RecordKind::Weight),
+    ("heartratezones", "maxHeartRateUsed", RecordKind::Zones),
+];
+
+/// By the file's own name, since folders have moved between layouts; else by its key.
+fn kind_of_file(name: &str, bytes: &[u8]) -> Option<RecordKind> {
+    let (name, head) = (name.to_lowercase(), String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]));
+    let by_name = FILES.iter().find(|(part, ..)| name.contains(part) && name.ends_with(".json"));
+    let by_key =
+        || FILES.iter().find(|(_, key, _)| head.starts_with('[') && head.contains(&format!("\"{key}\"")));
+    by_name.or_else(by_key).map(|(.., kind)| *kind)
 }
 
-impl Family {
-    /// By the file's name, since folders have moved between layouts; else by a telling key near its start.
-    pub fn of(name: &str, head: &[u8]) -> Option<Family> {
-        const SIGNS: [(&str, &str, Family); 8] = [
-            ("summarizedactivities", "summarizedActivitiesExport", Family::Activities),
-            ("udsfile", "wellnessStartTimeGmt", Family::Daily),
-            ("sleepdata", "deepSleepSeconds", Family::Sleep),
-            ("metricsmaxmetdata", "maxMetCategory", Family::Vo2max),
-            ("activityvo2max", "maxMetCategory", Family::Vo2max),
-            ("healthstatusdata", "outliersCount", Family::Health),
-            ("userbiometrics.", "userSetNullForWeight", Family::Weight),
-            ("heartratezones", "maxHeartRateUsed", Family::Zones),
-        ];
-        let (name, head) = (name.to_lowercase(), String::from_utf8_lossy(head));
-        let by_name = SIGNS.iter().find(|sign| name.contains(sign.0) && name.ends_with(".json"));
-        let by_key =
-            || SIGNS.iter().find(|sign| head.starts_with('[') && head.contains(&format!("\"{}\"", sign.1)));
-        by_name.or_else(by_key).map(|sign| sign.2)
+fn split(file: &File, output: &mut Output) -> Result<Split> {
+    let Some(kind) = kind_of_file(file.name, file.bytes) else { return Ok(Split::OtherFormat) };
+    let text = sheet::text(file.bytes)?;
+    match kind {
+        RecordKind::Activity => split_activities(&text, output)?,
+        RecordKind::Zones => split_zones(&text, output)?,
+        _ => each_item(&text, &mut |item| {
+            let item = parse(item)?;
+            if let Some(day) = day_of(&item) {
+                (output.take)(json::record(Source::Export, kind, day, item));
+            }
+            Ok(())
+        })?,
     }
+    Ok(Split::Done)
 }
 
-pub fn read(family: Family, text: &str, batch: &mut Batch) -> Result<()> {
+fn split_activities(text: &str, output: &mut Output) -> Result<()> {
     #[derive(serde::Deserialize)]
     struct Part<'a> {
         #[serde(borrow, rename = "summarizedActivitiesExport")]
         activities: Option<&'a RawValue>,
     }
-    let parse = |item: &RawValue| -> Result<Value> {
-        ensure!(
-            item.get().len() <= LARGEST_RECORD,
-            "a record is over the limit of {} MiB",
-            LARGEST_RECORD >> 20
-        );
-        Ok(serde_json::from_str(item.get())?)
-    };
-    let mut zones = Vec::new();
+    each_item(text, &mut |part| {
+        let part: Part = serde_json::from_str(part.get())?;
+        each_item(part.activities.map_or("[]", RawValue::get), &mut |item| {
+            let item = parse(item)?;
+            match json::id(&item["activityId"]) {
+                Some(id) if start_of(&item).is_some() => {
+                    (output.take)(json::record(Source::Export, RecordKind::Activity, id, item));
+                }
+                _ => output.report.unreadable_records += 1,
+            }
+            Ok(())
+        })
+    })
+}
+
+/// The file has a set for each sport, and they are read together.
+fn split_zones(text: &str, output: &mut Output) -> Result<()> {
+    let mut sets = Vec::new();
     each_item(text, &mut |item| {
-        match family {
-            Family::Activities => {
-                let part: Part = serde_json::from_str(item.get())?;
-                each_item(part.activities.map_or("[]", RawValue::get), &mut |item| {
-                    let item = parse(item)?;
-                    match activity(&item) {
-                        Some(record) => batch.records.push(json::with_raw(record, item)),
-                        None => batch.unreadable_records += 1,
-                    }
-                    Ok(())
-                })?;
-            }
-            Family::Zones if zones.len() < 20 => zones.push(parse(item)?),
-            _ => {
-                let item = parse(item)?;
-                batch.wellness.extend(day(family, &item).map(|day| json::with_raw(day, item)));
-            }
+        if sets.len() < MOST_ZONE_SETS {
+            sets.push(parse(item)?);
         }
         Ok(())
     })?;
-    batch.zones = wellness::zones(&Value::Array(zones)).or(batch.zones);
+    (output.take)(json::record(Source::Export, RecordKind::Zones, "", Value::Array(sets)));
     Ok(())
+}
+
+fn parse(item: &RawValue) -> Result<Value> {
+    ensure!(item.get().len() <= LARGEST_RECORD, "a record is over the limit of {} MiB", LARGEST_RECORD >> 20);
+    Ok(serde_json::from_str(item.get())?)
 }
 
 /// Visits an array's items one at a time, so that a large file is never a tree in memory.
@@ -116,90 +134,92 @@ fn each_item<'a>(text: &'a str, visit: &mut dyn FnMut(&'a RawValue) -> Result<()
     })
 }
 
-fn activity(item: &Value) -> Option<Recording> {
+fn start_of(item: &Value) -> Option<Start> {
     let utc = json::moment(&item["startTimeGmt"]).or(json::moment(&item["beginTimestamp"]));
-    let start = Start::from_parts(json::wall_clock(&item["startTimeLocal"]), utc)?;
-    let kind = if item["parent"] == true {
-        ActivityType::MultiSport
-    } else {
-        item["activityType"].as_str().map_or(ActivityType::Other, ActivityType::named)
-    };
-    let mut record = Recording::new(json::id(&item["activityId"])?, Source::Export, start, kind);
-    let milliseconds = |field: &str| measure::<Seconds>(&item[field]).map(|time| time * 0.001);
-    record.name = item["name"].as_str().map(str::to_owned);
-    record.distance = measure::<Metres>(&item["distance"]).map(|centimetres| centimetres * 0.01);
-    record.duration = milliseconds("duration");
-    record.elapsed = milliseconds("elapsedDuration");
-    record.mean_hr = measure(&item["avgHr"]);
-    record.max_hr = measure(&item["maxHr"]);
-    let one_foot = item["avgRunCadence"].as_f64().map(|cadence| cadence * 2.0);
-    record.cadence = item["avgDoubleCadence"].as_f64().or(one_foot).filter(|cadence| *cadence > 0.0);
-    record.device_load = measure(&item["activityTrainingLoad"]);
-    record.parent = json::id(&item["parentId"]);
-    record.race = item["eventTypeId"] == RACE_EVENT;
-    Some(record)
+    Start::from_parts(json::wall_clock(&item["startTimeLocal"]), utc)
 }
 
-fn day(family: Family, item: &Value) -> Option<WellnessDay> {
+fn day_of(item: &Value) -> Option<Day> {
     let dates = [
         &item["calendarDate"],
         &item["metaData"]["calendarDate"],
         &item["updateTimestamp"],
         &item["timestampGmt"],
     ];
-    let day: Day = dates.into_iter().find_map(json::day)?;
-    let number = |field: &str| item[field].as_f64();
-    let in_list = |list: &Value, key: &str, wanted: &str, field: &str| {
-        json::items(list).iter().find(|entry| entry[key] == wanted).and_then(|entry| entry[field].as_f64())
+    dates.into_iter().find_map(json::day)
+}
+
+fn read(Record { id, body }: &Record) -> Option<Fact> {
+    match id.kind {
+        RecordKind::Activity => Some(Fact::Activity(Box::new(recording(body)?))),
+        RecordKind::Zones => wellness::zones(body).map(Fact::Zones),
+        kind => Some(Fact::Readings(readings(kind, id.day()?, body))),
+    }
+}
+
+fn recording(item: &Value) -> Option<Recording> {
+    let kind = if item["parent"] == true {
+        ActivityType::MultiSport
+    } else {
+        item["activityType"].as_str().map_or(ActivityType::Other, ActivityType::named)
     };
-    Some(match family {
-        Family::Daily => {
-            let battery = &item["bodyBattery"]["bodyBatteryStatList"];
+    let milliseconds = |field: &str| measure::<Seconds>(&item[field]).map(|time| time * 0.001);
+    let one_foot = item["avgRunCadence"].as_f64().map(|cadence| cadence * 2.0);
+    Some(Recording {
+        name: item["name"].as_str().map(str::to_owned),
+        distance: measure::<Metres>(&item["distance"]).map(|centimetres| centimetres * 0.01),
+        duration: milliseconds("duration"),
+        elapsed: milliseconds("elapsedDuration"),
+        mean_hr: measure(&item["avgHr"]),
+        max_hr: measure(&item["maxHr"]),
+        cadence: item["avgDoubleCadence"].as_f64().or(one_foot).filter(|cadence| *cadence > 0.0),
+        device_load: measure(&item["activityTrainingLoad"]),
+        parent: json::id(&item["parentId"]),
+        race: item["eventTypeId"].as_i64().map(|event| event == RACE_EVENT),
+        ..Recording::new(json::id(&item["activityId"])?, Source::Export, start_of(item)?, kind)
+    })
+}
+
+/// A field of the entry in a list whose `key` is `wanted`.
+fn in_list(list: &Value, key: &str, wanted: &str, field: &str) -> Option<f64> {
+    json::items(list).iter().find(|entry| entry[key] == wanted)?[field].as_f64()
+}
+
+fn readings(kind: RecordKind, day: Day, item: &Value) -> Vec<Reading> {
+    let number = |field: &str| item[field].as_f64();
+    let single = |metric, value, until| Reading::all_of(day, true, until, &[(metric, value)]);
+    match kind {
+        RecordKind::Daily => {
+            let (stress, battery) =
+                (&item["allDayStress"]["aggregatorList"], &item["bodyBattery"]["bodyBatteryStatList"]);
             let values = [
                 // `restingHeartRate` is a seven-day mean.
                 (Metric::RestingHr, number("currentDayRestingHeartRate")),
                 (Metric::Steps, number("totalSteps")),
-                (
-                    Metric::Stress,
-                    in_list(&item["allDayStress"]["aggregatorList"], "type", "TOTAL", "averageStressLevel"),
-                ),
+                (Metric::Stress, in_list(stress, "type", "TOTAL", "averageStressLevel")),
                 (Metric::BodyBattery, in_list(battery, "bodyBatteryStatType", "HIGHEST", "statsValue")),
             ];
             let finished = json::day(&item["wellnessEndTimeLocal"]).is_none_or(|end| end > day);
-            WellnessDay::new("daily", day, finished, json::moment(&item["wellnessEndTimeGmt"]), &values)
+            Reading::all_of(day, finished, json::moment(&item["wellnessEndTimeGmt"]), &values)
         }
-        Family::Sleep => {
-            let asleep: f64 = ["deepSleepSeconds", "lightSleepSeconds", "remSleepSeconds"]
-                .into_iter()
-                .filter_map(number)
-                .sum();
+        RecordKind::Sleep => {
+            let stages = ["deepSleepSeconds", "lightSleepSeconds", "remSleepSeconds"];
+            let asleep: f64 = stages.into_iter().filter_map(number).sum();
             let values = [
                 (Metric::SleepHours, Some(asleep / HOUR.0)),
                 (Metric::SleepScore, item["sleepScores"]["overallScore"].as_f64()),
             ];
-            WellnessDay::new(
-                "sleep",
-                day,
-                wellness::night_is_finished(item),
-                json::moment(&item["sleepEndTimestampGMT"]),
-                &values,
-            )
+            let woke = json::moment(&item["sleepEndTimestampGMT"]);
+            Reading::all_of(day, wellness::night_is_finished(item), woke, &values)
         }
-        Family::Vo2max if item["sport"] != "CYCLING" => {
+        RecordKind::Vo2max if item["sport"] != "CYCLING" => {
             let at = json::moment(&item["updateTimestamp"]).or(json::moment(&item["timestampGmt"]));
-            WellnessDay::new("vo2max", day, true, at, &[(Metric::Vo2max, number("vo2MaxValue"))])
+            single(Metric::Vo2max, number("vo2MaxValue"), at)
         }
-        Family::Health => WellnessDay::new(
-            "health",
-            day,
-            true,
-            None,
-            &[(Metric::Hrv, in_list(&item["metrics"], "type", "HRV", "value"))],
-        ),
-        Family::Weight => {
-            let kilograms = item["weight"]["weight"].as_f64().map(|grams| grams / 1000.0);
-            WellnessDay::new("weight", day, true, None, &[(Metric::Weight, Some(kilograms?))])
+        RecordKind::Hrv => single(Metric::Hrv, in_list(&item["metrics"], "type", "HRV", "value"), None),
+        RecordKind::Weight => {
+            single(Metric::Weight, item["weight"]["weight"].as_f64().map(|grams| grams / 1000.0), None)
         }
-        _ => return None,
-    })
+        _ => Vec::new(),
+    }
 }

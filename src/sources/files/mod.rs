@@ -1,8 +1,83 @@
-//! Files of activities and wellness, as people have them.
+//! Files of activities and wellness, as people have them. Each format is a module and a line in [`FORMATS`].
 
 pub mod activities_csv;
 mod archive;
 mod export;
 pub mod fit;
 mod sport_names;
-pub mod walk;
+mod walk;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use chrono_tz::Tz;
+
+use super::Reader;
+use crate::model::record::Record;
+use crate::model::units::Unit;
+pub use walk::read;
+
+/// A file is offered to each in turn, until one knows it.
+pub const FORMATS: [Format; 3] = [export::FORMAT, fit::FORMAT, activities_csv::FORMAT];
+
+pub struct Format {
+    /// What a message calls it, with its article.
+    pub name: &'static str,
+    /// Whether a file may be of this format, by its name and its first bytes.
+    pub may_be: fn(&str, &[u8]) -> bool,
+    /// Whether a path promises this format, so that to pass over the file in silence would be a fault.
+    pub is_promised_by: fn(&str) -> bool,
+    /// In bytes.
+    pub largest: usize,
+    /// Hands over the file's records, one at a time.
+    pub split: fn(&File, &mut Output) -> Result<Split>,
+    pub reader: Reader,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// For distances whose unit the file does not tell.
+    pub unit: Option<Unit>,
+    /// For a night that is given only as an instant.
+    pub timezone: Tz,
+}
+
+pub struct File<'a> {
+    /// Without its folders.
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    pub options: Options,
+}
+
+pub struct Output<'a> {
+    pub take: &'a mut dyn FnMut(Record),
+    pub report: &'a mut Report,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Split {
+    Done,
+    /// It is of this format, and holds nothing that formd uses.
+    NothingToUse,
+    OtherFormat,
+}
+
+/// Where records go while a file is being read, so that no import has to fit in memory.
+pub trait Sink {
+    fn take(&mut self, record: Record);
+    /// Keeps what was taken from a file that could be read whole, and else drops it.
+    fn end_file(&mut self, is_whole: bool) -> Result<()>;
+}
+
+/// What a person should know of the files that were read.
+#[derive(Default)]
+pub struct Report {
+    pub files_read: usize,
+    /// Files with nothing that formd uses: monitoring, pictures, gear.
+    pub files_skipped: usize,
+    pub unreadable_records: usize,
+    pub unknown_sports: BTreeSet<String>,
+    pub notes: Vec<String>,
+    /// Each names a file and the cause.
+    pub failures: Vec<String>,
+}

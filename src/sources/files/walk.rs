@@ -1,214 +1,222 @@
-//! Walks files, folders and archives, and recognises each file by its content.
+//! Walks files, folders and archives, and offers each file to the formats.
 
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::archive::Place;
-use super::{activities_csv, export, fit};
-use crate::model::activity::{Recording, WithRaw};
-use crate::model::day::Moment;
-use crate::model::facts::HeartRates;
-use crate::model::metric::WellnessDay;
-use crate::model::units::Unit;
+use super::archive::{Place, Stream};
+use super::{FORMATS, File, Format, Options, Output, Report, Sink, Split};
 use crate::sources::sheet;
 
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
-const LARGEST_JSON: usize = 128 << 20;
-const LARGEST_CSV: usize = 32 << 20;
+/// A format is told from this many bytes.
 const HEAD: u64 = 2048;
 
-/// What one path held.
-#[derive(Default)]
-pub struct Batch {
-    pub records: Vec<WithRaw<Recording>>,
-    pub wellness: Vec<WithRaw<WellnessDay>>,
-    /// From FIT files, which give an instant and not the athlete's day.
-    pub nightly_hrv: Vec<(Moment, f64)>,
-    pub zones: Option<HeartRates>,
-    pub files_read: usize,
-    /// Files with nothing that formd uses: monitoring, pictures, gear.
-    pub files_skipped: usize,
-    pub unreadable_records: usize,
-    pub unknown_sports: BTreeSet<String>,
-    pub notes: Vec<String>,
-    /// Each names a file and the cause.
-    pub failures: Vec<String>,
+/// Why a file was not read, and how much else that ends.
+enum Stop {
+    /// This file only.
+    Unreadable(anyhow::Error),
+    /// Every archive around it too.
+    OverLimit(String),
+    /// The whole import.
+    SinkFailed(anyhow::Error),
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct OverLimit(String);
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Stop {
+        Stop::Unreadable(error)
+    }
+}
 
 struct Walk<'a> {
-    batch: Batch,
-    unit: Option<Unit>,
+    options: Options,
+    sink: &'a mut dyn Sink,
+    report: &'a mut Report,
+    progress: &'a dyn Fn(&str),
     members: usize,
     unpacked: u64,
-    progress: &'a dyn Fn(&str),
 }
 
-pub fn read(path: &Path, unit: Option<Unit>, progress: &dyn Fn(&str)) -> Batch {
-    let mut walk = Walk { batch: Batch::default(), unit, members: 0, unpacked: 0, progress };
+/// Reads a file, or a folder of them. A bad file goes into the report; an error is the sink's own.
+pub fn read(
+    path: &Path,
+    options: Options,
+    sink: &mut dyn Sink,
+    report: &mut Report,
+    progress: &dyn Fn(&str),
+) -> Result<()> {
+    let before = (report.files_read, report.failures.len());
+    let mut walk = Walk { options, sink, report, progress, members: 0, unpacked: 0 };
     for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {}
-            Ok(entry) => {
-                let (name, place) =
-                    (entry.path().display().to_string(), Place::File(entry.path().to_owned()));
-                let read = std::fs::File::open(entry.path()).map_err(anyhow::Error::from);
-                let read = read.and_then(|mut file| walk.file(&name, &mut file, &place, 0));
-                walk.settle(&name, entry.depth() == 0, read);
-            }
+            Ok(entry) => walk.file_on_disk(entry.path(), entry.depth() == 0)?,
             Err(error) => {
                 let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
-                walk.batch.failures.push(format!("{}: {cause}", error.path().unwrap_or(path).display()));
+                walk.report.failures.push(format!("{}: {cause}", error.path().unwrap_or(path).display()));
             }
         }
     }
-    let mut batch = walk.batch;
-    if batch.files_read == 0 && batch.failures.is_empty() {
-        batch
-            .failures
-            .push(format!("{}: it holds no Garmin export, Activities.csv or FIT activity", path.display()));
+    if (report.files_read, report.failures.len()) == before {
+        report.failures.push(format!(
+            "{}: it holds nothing to use, such as {}",
+            path.display(),
+            format_names()
+        ));
     }
-    batch
+    Ok(())
+}
+
+/// `a Garmin export, a FIT file or an Activities.csv`
+fn format_names() -> String {
+    let [others @ .., last] = FORMATS.map(|format| format.name);
+    format!("{} or {last}", others.join(", "))
 }
 
 impl Walk<'_> {
+    fn file_on_disk(&mut self, path: &Path, asked_for: bool) -> Result<()> {
+        let name = path.display().to_string();
+        let outcome = match std::fs::File::open(path) {
+            Ok(mut file) => self.file(&name, &mut file, &Place::File(path.to_owned()), 0),
+            Err(error) => Err(Stop::Unreadable(error.into())),
+        };
+        match outcome {
+            Ok(split) => self.settle(&name, asked_for, split),
+            Err(Stop::Unreadable(error)) => self.report.failures.push(format!("{name}: {error:#}")),
+            Err(Stop::OverLimit(limit)) => self.report.failures.push(format!("{name}: {limit}")),
+            Err(Stop::SinkFailed(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
     /// A foreign file is a failure if it was asked for, or if its name promises more. An export is full of others.
-    fn settle(&mut self, name: &str, asked_for: bool, read: Result<bool>) {
-        let lower = name.to_lowercase();
-        let promising = [".fit", ".zip"].iter().any(|it| lower.ends_with(it))
-            || (lower.ends_with(".csv") && !lower.contains("di_"));
-        let is_litter =
-            lower.contains("__macosx") || lower.rsplit('/').next().is_some_and(|it| it.starts_with("._"));
-        match read {
-            Ok(true) => {}
-            Ok(false) if asked_for || (promising && !is_litter) => {
-                self.batch
-                    .failures
-                    .push(format!("{name}: it is not a Garmin export, an Activities.csv or a FIT file"));
+    fn settle(&mut self, name: &str, asked_for: bool, split: Split) {
+        let path = name.to_lowercase();
+        let is_promising =
+            path.ends_with(".zip") || FORMATS.iter().any(|format| (format.is_promised_by)(&path));
+        let is_litter = path.contains("__macosx") || file_name(&path).starts_with("._");
+        match split {
+            Split::Done => {}
+            Split::OtherFormat if asked_for || (is_promising && !is_litter) => {
+                self.report.failures.push(format!("{name}: it is not {}", format_names()));
             }
-            Ok(false) => self.batch.files_skipped += 1,
-            Err(error) => self.batch.failures.push(format!("{name}: {error:#}")),
+            Split::OtherFormat | Split::NothingToUse => self.report.files_skipped += 1,
         }
     }
 
-    /// Returns whether the file was recognised. One that fails adds nothing.
-    fn file(&mut self, name: &str, contents: &mut dyn Read, place: &Place, depth: usize) -> Result<bool> {
-        (self.progress)(name);
-        let mut bytes = Vec::new();
-        contents.take(HEAD).read_to_end(&mut bytes)?;
-        let declared = match place {
-            Place::File(path) => path.metadata()?.len(),
-            Place::Member { size, .. } => *size,
-        };
-        let mut read_rest = |bytes: &mut Vec<u8>, limit: usize| -> Result<()> {
-            let too_large = || format!("it is over the limit of {} MiB for a file of its kind", limit >> 20);
-            ensure!(declared <= limit as u64, too_large());
-            bytes.reserve_exact(declared as usize + 1);
-            contents.take(limit as u64).read_to_end(bytes)?;
-            ensure!(bytes.len() <= limit, too_large());
-            Ok(())
-        };
-        let file_name = name.rsplit('/').next().unwrap_or(name);
-        if file_name.starts_with("._") {
-            return Ok(false);
-        } else if fit::is_fit(&bytes) {
-            read_rest(&mut bytes, fit::LARGEST)?;
-            let contents = fit::read(&bytes)?;
-            if contents.records.is_empty() && contents.hrv.is_empty() {
-                self.batch.files_skipped += 1;
-                return Ok(true);
-            }
-            self.batch.records.extend(contents.records);
-            self.batch.nightly_hrv.extend(contents.hrv);
-        } else if sheet::is_zip(&bytes) && !file_name.to_lowercase().ends_with(".xlsx") {
-            return self.archive(name, place, depth).map(|()| true);
-        } else if let Some(family) = export::Family::of(file_name, &bytes) {
-            read_rest(&mut bytes, LARGEST_JSON)?;
-            let before = (self.batch.records.len(), self.batch.wellness.len());
-            export::read(family, &sheet::text(&bytes)?, &mut self.batch).inspect_err(|_| {
-                self.batch.records.truncate(before.0);
-                self.batch.wellness.truncate(before.1);
-            })?;
-        } else if could_be_sheet(file_name, &bytes) {
-            read_rest(&mut bytes, LARGEST_CSV)?;
-            let Some(read) = activities_csv::read(&bytes, self.unit)? else { return Ok(false) };
-            let overruled = if self.unit.is_some() && self.unit != read.unit {
-                ", as its stride lengths show"
-            } else {
-                ""
-            };
-            self.batch
-                .notes
-                .extend(read.unit.map(|unit| format!("{file_name}: distances read as {unit}{overruled}")));
-            self.batch.notes.extend(read.caution.map(|caution| format!("{file_name}: {caution}")));
-            self.batch.records.extend(read.records);
-            self.batch.unknown_sports.extend(read.unknown_sports);
-        } else {
-            return Ok(false);
+    fn file(
+        &mut self,
+        path: &str,
+        contents: &mut dyn Read,
+        place: &Place,
+        depth: usize,
+    ) -> Result<Split, Stop> {
+        (self.progress)(path);
+        let name = file_name(path);
+        let mut head = Vec::new();
+        contents.take(HEAD).read_to_end(&mut head).map_err(anyhow::Error::from)?;
+        if name.starts_with("._") {
+            return Ok(Split::OtherFormat);
         }
-        self.batch.files_read += 1;
-        Ok(true)
+        if sheet::is_zip(&head) && !name.to_lowercase().ends_with(".xlsx") {
+            return self.archive(path, place, depth).map(|()| Split::Done);
+        }
+        let mut bytes = head.clone();
+        for format in FORMATS.iter().filter(|format| (format.may_be)(name, &head)) {
+            read_rest(contents, place, format.largest, &mut bytes)?;
+            let split = self.split(format, &File { name, bytes: &bytes, options: self.options })?;
+            if split != Split::OtherFormat {
+                return Ok(split);
+            }
+        }
+        Ok(Split::OtherFormat)
     }
 
-    fn archive(&mut self, name: &str, place: &Place, depth: usize) -> Result<()> {
+    /// A file that fails adds nothing.
+    fn split(&mut self, format: &Format, file: &File) -> Result<Split, Stop> {
+        let mut output = Output { take: &mut |record| self.sink.take(record), report: self.report };
+        let split = (format.split)(file, &mut output);
+        let is_whole = matches!(split, Ok(Split::Done));
+        self.sink.end_file(is_whole).map_err(Stop::SinkFailed)?;
+        self.report.files_read += usize::from(is_whole);
+        Ok(split?)
+    }
+
+    fn archive(&mut self, name: &str, place: &Place, depth: usize) -> Result<(), Stop> {
         if depth == DEEPEST_ARCHIVE {
-            bail!(OverLimit(format!("archives are nested deeper than the limit of {DEEPEST_ARCHIVE}")));
+            return Err(Stop::OverLimit(format!(
+                "archives are nested deeper than the limit of {DEEPEST_ARCHIVE}"
+            )));
         }
-        let mut archive = ZipArchive::new(place.open()?)
+        let mut archive = ZipArchive::new(place.open().map_err(anyhow::Error::from)?)
             .map_err(|error| anyhow!("the archive is cut short or damaged ({error})"))?;
-        let metadata = archive.metadata();
-        let entries = (0..metadata.len())
-            .map(|index| metadata.entry(index).map(|it| (it.header_start(), it.size(), index)));
-        let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
-        self.members += entries.len();
-        self.unpacked = entries.iter().fold(self.unpacked, |sum, entry| sum.saturating_add(entry.1));
-        if self.members > MOST_MEMBERS {
-            bail!(OverLimit(format!("it has more members than the limit of {MOST_MEMBERS}")));
-        }
-        if self.unpacked > MOST_UNPACKED {
-            bail!(OverLimit(format!("it unpacks to more than the limit of {} GiB", MOST_UNPACKED >> 30)));
-        }
-        // In the order in which they are stored, so that a nested archive is read in one sweep.
-        entries.sort_unstable();
         let outer = Rc::new(place.clone());
-        for (_, size, index) in entries {
+        for index in self.members_within_limits(&archive)? {
             let mut member =
                 archive.by_index(index).context("the archive is cut short, damaged or encrypted")?;
             if member.is_dir() {
                 continue;
             }
-            let name = format!("{name}/{}", member.name()?);
+            let name = format!("{name}/{}", member.name().map_err(anyhow::Error::from)?);
             let place = Place::Member {
                 archive: Rc::clone(&outer),
                 offset: member.data_start().unwrap_or_default(),
                 packed: member.compressed_size(),
-                size,
+                size: member.size(),
                 deflated: member.compression() != CompressionMethod::Stored,
             };
             match self.file(&name, &mut member, &place, depth + 1) {
-                Err(error) if error.is::<OverLimit>() => return Err(error),
-                read => self.settle(&name, false, read),
+                Ok(split) => self.settle(&name, false, split),
+                Err(Stop::Unreadable(error)) => self.report.failures.push(format!("{name}: {error:#}")),
+                Err(stop) => return Err(stop),
             }
         }
         Ok(())
     }
+
+    /// The members' indices in the order in which they are stored, so that a nested archive is read in one sweep.
+    fn members_within_limits(&mut self, archive: &ZipArchive<Box<dyn Stream>>) -> Result<Vec<usize>, Stop> {
+        let directory = archive.metadata();
+        let mut by_offset = Vec::new();
+        for index in 0..directory.len() {
+            let entry = directory.entry(index).map_err(anyhow::Error::from)?;
+            self.unpacked = self.unpacked.saturating_add(entry.size());
+            by_offset.push((entry.header_start(), index));
+        }
+        self.members += by_offset.len();
+        if self.members > MOST_MEMBERS {
+            return Err(Stop::OverLimit(format!("it has more members than the limit of {MOST_MEMBERS}")));
+        }
+        if self.unpacked > MOST_UNPACKED {
+            return Err(Stop::OverLimit(format!(
+                "it unpacks to more than the limit of {} GiB",
+                MOST_UNPACKED >> 30
+            )));
+        }
+        by_offset.sort_unstable();
+        Ok(by_offset.into_iter().map(|(_, index)| index).collect())
+    }
 }
 
-/// Text with separators in it, or a name that says so. Other JSON, pictures and tracks are not worth reading.
-fn could_be_sheet(name: &str, head: &[u8]) -> bool {
-    let by_name = [".csv", ".tsv", ".xlsx"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-    let (head, ..) = encoding_rs::UTF_8.decode(head);
-    let is_text = !head.contains('\0') && !head.trim_start().starts_with(['{', '[', '<', '%']);
-    by_name || (is_text && head.matches([',', ';', '\t']).count() >= 12)
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn read_rest(contents: &mut dyn Read, place: &Place, limit: usize, bytes: &mut Vec<u8>) -> Result<()> {
+    let declared = match place {
+        Place::File(path) => path.metadata()?.len(),
+        Place::Member { size, .. } => *size,
+    };
+    let too_large = || format!("it is over the limit of {} MiB for a file of its kind", limit >> 20);
+    ensure!(declared <= limit as u64, too_large());
+    bytes.reserve_exact((declared as usize + 1).saturating_sub(bytes.len()));
+    contents.take(limit as u64).read_to_end(bytes)?;
+    ensure!(bytes.len() <= limit, too_large());
+    Ok(())
 }

@@ -1,13 +1,22 @@
-//! An item of the activity list, or one activity's detail, as a record.
+//! An item of the activity list, or one activity's detail, as a recording.
 
 use serde_json::Value;
 
 use super::json::{self, measure};
-use crate::model::activity::{ActivityId, Recording, Source, Sport, Start};
+use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::activity_type::ActivityType;
+use crate::model::record::{Record, RecordKind};
+use crate::model::source::Source;
+use crate::model::text::digest;
+
+/// An item with no id is kept too, under its digest, for a better reader.
+pub fn record(item: Value, source: Source) -> Record {
+    let key = json::id(&item["activityId"]).map_or_else(|| digest(item.to_string()), |id| id.0);
+    json::record(source, RecordKind::Activity, key, item)
+}
 
 /// The detail renames the list's fields and nests its numbers; otherwise the two are alike.
-pub fn record(item: &Value, source: Source) -> Result<Recording, String> {
+pub fn recording(item: &Value, source: Source) -> Result<Recording, String> {
     let either =
         |listed: &str, detailed: &str| item.get(listed).filter(|it| !it.is_null()).unwrap_or(&item[detailed]);
     let figures = item.get("summaryDTO").unwrap_or(item);
@@ -16,39 +25,41 @@ pub fn record(item: &Value, source: Source) -> Result<Recording, String> {
     let start = Start::from_parts(json::wall_clock(&figures["startTimeLocal"]), utc);
     let start = start.ok_or_else(|| format!("activity {id} has no readable start time"))?;
     let kind = either("activityType", "activityTypeDTO");
-    let flag =
-        |names: &[&str]| names.iter().any(|name| item[name] == true || item["metadataDTO"][name] == true);
-    let key = if flag(&["parent", "isParent", "isMultiSportParent"]) {
+    let flag = |names: &[&str]| {
+        let places = names.iter().flat_map(|name| [&item[name], &item["metadataDTO"][name]]);
+        places.filter_map(Value::as_bool).max()
+    };
+    let key = if flag(&["parent", "isParent", "isMultiSportParent"]) == Some(true) {
         ActivityType::MultiSport
     } else {
         ActivityType::named(kind["typeKey"].as_str().unwrap_or_default())
     };
 
-    let mut record = Recording::new(id, source, start, key);
-    if !record.is_multisport() {
-        record.sport =
-            [&kind["typeId"], &kind["parentTypeId"]].into_iter().find_map(sport).unwrap_or(record.sport);
+    let mut recording = Recording::new(id, source, start, key);
+    if !recording.is_multisport() {
+        recording.sport =
+            [&kind["typeId"], &kind["parentTypeId"]].into_iter().find_map(sport).unwrap_or(recording.sport);
     }
-    record.name = item["activityName"].as_str().map(str::to_owned);
-    record.distance = measure(&figures["distance"]);
-    record.duration = measure(&figures["duration"]);
-    record.elapsed = measure(&figures["elapsedDuration"]);
+    recording.name = item["activityName"].as_str().map(str::to_owned);
+    recording.distance = measure(&figures["distance"]);
+    recording.duration = measure(&figures["duration"]);
+    recording.elapsed = measure(&figures["elapsedDuration"]);
     // Replies from before 2024 give it in milliseconds.
     if let Some((elapsed, timer)) =
-        record.elapsed.zip(record.duration).filter(|(elapsed, timer)| *elapsed / *timer > 500.0)
+        recording.elapsed.zip(recording.duration).filter(|(elapsed, timer)| *elapsed / *timer > 500.0)
     {
-        record.elapsed = Some(elapsed * 0.001).filter(|elapsed| *elapsed >= timer);
+        recording.elapsed = Some(elapsed * 0.001).filter(|elapsed| *elapsed >= timer);
     }
-    record.mean_hr = measure(&figures["averageHR"]);
-    record.max_hr = measure(&figures["maxHR"]);
+    recording.mean_hr = measure(&figures["averageHR"]);
+    recording.max_hr = measure(&figures["maxHR"]);
     let cadence =
         figures["averageRunningCadenceInStepsPerMinute"].as_f64().or(figures["averageRunCadence"].as_f64());
-    record.cadence = cadence.filter(|cadence| *cadence > 0.0);
-    record.device_load = measure(&figures["activityTrainingLoad"]);
-    record.parent = json::id(&item["parentId"]);
-    record.race = either("eventType", "eventTypeDTO")["typeKey"] == "race";
-    record.manual = flag(&["manualActivity", "isManualActivity"]);
-    Ok(record)
+    recording.cadence = cadence.filter(|cadence| *cadence > 0.0);
+    recording.device_load = measure(&figures["activityTrainingLoad"]);
+    recording.parent = json::id(&item["parentId"]);
+    recording.race = either("eventType", "eventTypeDTO")["typeKey"].as_str().map(|event| event == "race");
+    recording.manual = flag(&["manualActivity", "isManualActivity"]);
+    Ok(recording)
 }
 
 /// By the type's number or its parent's, so that a type that Garmin adds later still finds its sport.

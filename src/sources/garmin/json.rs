@@ -3,8 +3,10 @@
 use chrono::{DateTime, NaiveDateTime, SubsecRound};
 use serde_json::Value;
 
-use crate::model::activity::{ActivityId, WithRaw};
+use crate::model::activity::ActivityId;
 use crate::model::day::Day;
+use crate::model::record::{Record, RecordKind};
+use crate::model::source::Source;
 use crate::model::units::Measure;
 
 pub fn measure<M: Measure>(value: &Value) -> Option<M> {
@@ -48,17 +50,14 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub fn with_raw<T>(fact: T, raw: Value) -> WithRaw<T> {
-    WithRaw { fact, raw: scrubbed(raw) }
-}
-
-/// The record as text, less the names of people and where they were.
-pub fn scrubbed(mut value: Value) -> String {
-    scrub(&mut value);
-    value.to_string()
+/// A record of a reply, less the names of people and where they were.
+pub fn record(source: Source, kind: RecordKind, key: impl ToString, mut body: Value) -> Record {
+    scrub(&mut body);
+    Record::new(source, kind, key, body)
 }
 
 fn scrub(value: &mut Value) {
+    // Most lack their first letter, so that `latitude` and `startLatitude` both match.
     const PERSONAL: [&str; 11] = [
         "atitude",
         "ongitude",

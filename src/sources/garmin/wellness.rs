@@ -5,7 +5,9 @@ use serde_json::Value;
 use super::json::{self, measure};
 use crate::model::day::{Day, Span};
 use crate::model::facts::{HeartRates, Profile, UploadMark};
-use crate::model::metric::{Metric, WellnessDay};
+use crate::model::metric::{Metric, Reading};
+use crate::model::record::{Record, RecordKind};
+use crate::model::source::Source;
 use crate::model::units::{HOUR, Unit};
 use crate::model::words;
 
@@ -53,42 +55,57 @@ impl Family {
         }
     }
 
-    pub fn day(self, row: &Value) -> Option<WellnessDay> {
-        let number = |pointer: &str| row.pointer(pointer).and_then(Value::as_f64);
+    /// None for a row with no date.
+    pub fn record(self, source: Source, row: Value) -> Option<Record> {
+        let kind = match self {
+            Family::Daily => RecordKind::Daily,
+            Family::Sleep => RecordKind::Sleep,
+            Family::Hrv => RecordKind::Hrv,
+            Family::Vo2max => RecordKind::Vo2max,
+            Family::Weight => RecordKind::Weight,
+        };
         let dates = [&row["calendarDate"], &row["generic"]["calendarDate"], &row["summaryDate"]];
         let day = dates.into_iter().find_map(json::day)?;
-        let of = |finished, until, values: &[_]| WellnessDay::new(self.into(), day, finished, until, values);
-        Some(match self {
-            Family::Daily => {
-                let mark = upload_mark(row);
-                let values = [
-                    (Metric::RestingHr, number("/heartRate/restingValue")),
-                    (Metric::Steps, number("/movement/steps/value")),
-                    (Metric::Stress, number("/stress/avgLevel")),
-                    (Metric::BodyBattery, number("/bodyBattery/maxValue")),
-                ];
-                of(mark.is_none_or(|mark| mark.covers >= day), mark.map(|mark| mark.at), &values)
-            }
-            Family::Sleep => {
-                let values = [
-                    (Metric::SleepHours, number("/sleepTimeSeconds").map(|seconds| seconds / HOUR.0)),
-                    (Metric::SleepScore, number("/sleepScores/overall/value")),
-                ];
-                of(night_is_finished(row), json::moment(&row["sleepEndTimestampGMT"]), &values)
-            }
-            Family::Hrv => of(true, None, &[(Metric::Hrv, number("/lastNightAvg"))]),
-            Family::Vo2max => of(
-                true,
-                None,
-                &[(Metric::Vo2max, number("/generic/vo2MaxPreciseValue").or(number("/generic/vo2MaxValue")))],
-            ),
-            Family::Weight => {
-                // Grams in every reply seen, though Garmin's own document says kilograms.
-                let kilograms =
-                    number("/latestWeight/weight").map(|it| if it > 1000.0 { it / 1000.0 } else { it });
-                of(true, None, &[(Metric::Weight, kilograms)])
-            }
-        })
+        Some(json::record(source, kind, day, row))
+    }
+}
+
+pub fn readings(kind: RecordKind, day: Day, row: &Value) -> Vec<Reading> {
+    let number = |pointer: &str| row.pointer(pointer).and_then(Value::as_f64);
+    let single = |metric, value| Reading::all_of(day, true, None, &[(metric, value)]);
+    match kind {
+        RecordKind::Daily => {
+            let mark = upload_mark(row);
+            let values = [
+                (Metric::RestingHr, number("/heartRate/restingValue")),
+                (Metric::Steps, number("/movement/steps/value")),
+                (Metric::Stress, number("/stress/avgLevel")),
+                (Metric::BodyBattery, number("/bodyBattery/maxValue")),
+            ];
+            Reading::all_of(
+                day,
+                mark.is_none_or(|mark| mark.covers >= day),
+                mark.map(|mark| mark.at),
+                &values,
+            )
+        }
+        RecordKind::Sleep => {
+            let values = [
+                (Metric::SleepHours, number("/sleepTimeSeconds").map(|seconds| seconds / HOUR.0)),
+                (Metric::SleepScore, number("/sleepScores/overall/value")),
+            ];
+            Reading::all_of(day, night_is_finished(row), json::moment(&row["sleepEndTimestampGMT"]), &values)
+        }
+        RecordKind::Hrv => single(Metric::Hrv, number("/lastNightAvg")),
+        RecordKind::Vo2max => {
+            single(Metric::Vo2max, number("/generic/vo2MaxPreciseValue").or(number("/generic/vo2MaxValue")))
+        }
+        RecordKind::Weight => {
+            // Grams in every reply seen, though Garmin's own document says kilograms.
+            let in_kilograms = |weight: f64| if weight > 1000.0 { weight / 1000.0 } else { weight };
+            single(Metric::Weight, number("/latestWeight/weight").map(in_kilograms))
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -1,0 +1,51 @@
+//! How far each sort of source is believed, where several speak of the same thing.
+
+use std::collections::BTreeMap;
+
+use crate::model::facts::HeartRates;
+use crate::model::metric::{Metric, Reading};
+use crate::model::source::{Nature, Source};
+
+/// An account holds the athlete's latest edits, and its archive those up to some day. A table's figures are rounded.
+const MOST_TRUSTED_FIRST: [Nature; 5] =
+    [Nature::Account, Nature::Archive, Nature::DeviceFile, Nature::Table, Nature::Typed];
+
+/// Sorts the most trusted source first.
+pub fn rank(source: Source) -> impl Ord {
+    (MOST_TRUSTED_FIRST.iter().position(|nature| *nature == source.nature()), source)
+}
+
+/// Whether the athlete can set an activity's sport there, so that "other" is an answer and not a gap.
+pub fn names_every_sport(source: Source) -> bool {
+    source.nature() == Nature::Account
+}
+
+/// Whether a recording there is a device's own upload, and not a copy that outlives a deletion.
+pub fn holds_originals(source: Source) -> bool {
+    matches!(source.nature(), Nature::Account | Nature::Archive)
+}
+
+/// Whether a file of it holds every activity up to its newest.
+pub fn lists_everything(source: Source) -> bool {
+    matches!(source.nature(), Nature::Archive | Nature::Table)
+}
+
+/// One reading for each metric and day, in that order. A finished day beats an unfinished one, and then the more
+/// trusted source wins.
+pub fn readings(all: &[(Source, Reading)]) -> Vec<Reading> {
+    let mut by_metric: BTreeMap<Metric, Vec<&(Source, Reading)>> = BTreeMap::new();
+    for sourced in all {
+        by_metric.entry(sourced.1.metric).or_default().push(sourced);
+    }
+    let mut chosen = Vec::with_capacity(all.len());
+    for mut series in by_metric.into_values() {
+        series.sort_by_key(|(source, reading)| (reading.day, !reading.finished, rank(*source)));
+        series.dedup_by_key(|(_, reading)| reading.day);
+        chosen.extend(series.into_iter().map(|(_, reading)| *reading));
+    }
+    chosen
+}
+
+pub fn zones(all: &[(Source, HeartRates)]) -> HeartRates {
+    all.iter().min_by_key(|(source, _)| rank(*source)).map(|(_, rates)| *rates).unwrap_or_default()
+}

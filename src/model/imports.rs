@@ -1,0 +1,45 @@
+//! What was imported, and how recent a file is.
+
+use chrono::{NaiveDateTime, TimeDelta};
+use serde::{Deserialize, Serialize};
+
+use super::words;
+
+/// A newest date this long after every other in its file may be a device's wrong clock.
+const LONE_AFTER: TimeDelta = TimeDelta::days(90);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ImportId(pub i64);
+
+words!(ImportKind { Files = "files" });
+
+/// How much an import held, whether or not it was new.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Holdings {
+    pub activities: usize,
+    pub wellness_days: usize,
+}
+
+/// How recent a file is, in Unix time. Of two that disagree, the later edition is right.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edition {
+    /// The newest date that no one wrong clock can have set.
+    pub settled: i64,
+    pub newest: i64,
+}
+
+impl Edition {
+    /// From the dates of everything in a file that had happened when it was imported.
+    pub fn of(mut dates: Vec<NaiveDateTime>) -> Edition {
+        dates.sort_unstable();
+        dates.dedup();
+        let (settled, newest) = match dates[..] {
+            [] => return Edition::default(),
+            [.., second, newest] if newest - second > LONE_AFTER => (second, newest),
+            [.., newest] => (newest, newest),
+        };
+        Edition { settled: settled.and_utc().timestamp(), newest: newest.and_utc().timestamp() }
+    }
+}

@@ -5,8 +5,7 @@ mod changes;
 mod demo;
 pub mod files;
 pub mod plan;
-mod records;
-pub mod sync;
+pub mod records;
 
 use std::path::Path;
 
@@ -57,7 +56,7 @@ pub struct Publication {
     pub rows: usize,
     pub written: usize,
     pub changes: Vec<Change>,
-    laps_wanted: Vec<ActivityId>,
+    pub laps_wanted: Vec<ActivityId>,
 }
 
 impl<'a> Pipeline<'a> {

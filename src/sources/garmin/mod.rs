@@ -3,6 +3,7 @@
 pub mod activity;
 mod client;
 pub mod json;
+pub mod sync;
 pub mod wellness;
 
 use super::Reader;

@@ -9,12 +9,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Cause, Pipeline, Publication};
 use crate::model::day::{Day, Moment};
 use crate::model::facts::{Profile, SyncError, SyncStatus};
 use crate::model::record::{Record, RecordKind, Saved};
 use crate::model::source::Source;
 use crate::model::text::{count, one_line};
+use crate::pipeline::{Cause, Pipeline, Publication};
 use crate::sources::garmin::{self, Client, Failure};
 use crate::store::Transaction;
 use cursor::Cursor;
@@ -200,7 +200,7 @@ impl Pass<'_> {
 
     fn receive(&self, records: &[Record]) -> Result<Vec<Saved>> {
         self.save(|transaction| {
-            records.iter().map(|record| super::records::receive(transaction, record)).collect()
+            records.iter().map(|record| crate::pipeline::records::receive(transaction, record)).collect()
         })
     }
 

@@ -53,7 +53,7 @@ fn fuzz(seeds: &[&str], parse: impl Fn(&str, &mut Rng) -> bool) {
 }
 
 fn assert_can_be_judged(facts: Facts) {
-    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc()).rows;
+    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc());
     assert!(rows.iter().all(|row| !row.detail.is_empty()));
 }
 

@@ -14,8 +14,8 @@ use crate::clock::Clock;
 use crate::model::day::Day;
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
-use crate::settings::secret::{KeySource, Secret};
-use crate::sources::garmin::{Client, KEY_PAGE, wellness};
+use crate::settings::secret::Secret;
+use crate::sources::garmin::{self, KEY_PAGE};
 
 const EXAMPLE: &str = include_str!("../../config/config.toml");
 
@@ -27,14 +27,11 @@ pub fn run(locations: &Locations, mut expires: Option<Day>) -> Result<()> {
     complain(format!("Make a key at {KEY_PAGE}"));
     let typed =
         if is_terminal { rpassword::prompt_password("Paste it here (it is not shown): ")? } else { line()? };
-    let key = match KeySource::find(&settings.garmin).filter(|_| typed.trim().is_empty()) {
-        Some(source) => source.read()?,
-        None => Secret::new(&typed, "the key")?,
+    let key = match (garmin::ACCOUNT.configured)(&settings).key {
+        Some(in_use) if typed.trim().is_empty() => in_use.read()?,
+        _ => Secret::new(&typed, "the key")?,
     };
-    let profile = block_on(async {
-        let mut client = Client::new(key.clone(), settings.garmin.requests_per_minute, clock)?;
-        Ok(wellness::profile(&client.json(wellness::PROFILE).await?))
-    })?;
+    let profile = block_on(garmin::check_key(key.clone(), &settings, clock))?;
     say(format!(
         "Garmin accepted the key.{}",
         profile.timezone.map(|zone| format!(" Your time zone is {zone}.")).unwrap_or_default()

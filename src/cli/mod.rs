@@ -9,6 +9,7 @@ mod plan;
 mod plan_view;
 mod reading;
 mod service;
+mod status;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -22,7 +23,6 @@ use crate::model::text::count;
 use crate::pipeline::{Cause, Pipeline, Setup};
 use crate::settings::Settings;
 use crate::settings::locations::Locations;
-use crate::settings::secret::KeySource;
 use crate::store::Reader;
 use args::{Cli, Command};
 use output::{complain, say};
@@ -35,18 +35,12 @@ struct AlreadyTold;
 struct Context {
     locations: Locations,
     setup: Setup,
-    key: Option<KeySource>,
 }
 
 impl Context {
     fn new(locations: Locations) -> Result<Context> {
         let settings = Settings::load(locations.config_to_read()).map_err(owner::with_way_in)?;
-        let key = KeySource::find(&settings.garmin);
-        Ok(Context {
-            locations,
-            setup: Setup { settings, clock: Clock::from_environment()?, has_key: key.is_some() },
-            key,
-        })
+        Ok(Context { locations, setup: Setup::new(settings, Clock::from_environment()?) })
     }
 
     /// Under `sudo` this gives up root, so read every input first.
@@ -101,7 +95,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
         Command::Activity(correction) => activities::correct(&context()?, correction),
         Command::Plan(command) => plan::run(&context()?, command),
         Command::Judge => judge(&context()?),
-        Command::Status { json } => reading::status(&context()?, json),
+        Command::Status { json } => status::run(&context()?, json),
         Command::Brief(options) => reading::brief(&context()?, options),
         Command::Mcp => reading::mcp(&context()?),
         Command::Call { tool, json } => reading::call(&context()?, &tool, json.as_deref()),

@@ -44,7 +44,7 @@ pub fn wrote(pipeline: &Pipeline, publication: Option<&Publication>) {
     if verdicts.len() > CHANGES_SHOWN {
         say(format!("And {} more: see `formd plan show`.", verdicts.len() - CHANGES_SHOWN));
     }
-    say(format!("Wrote {}", pipeline.writer.path().display()));
+    say(format!("Wrote {}", pipeline.database().display()));
 }
 
 /// A spinner on a terminal; elsewhere a line now and then.

@@ -16,48 +16,9 @@ use crate::answers::tools;
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
 use crate::judge::{self, race};
-use crate::model::day::Moment;
 use crate::model::text::{count, json_text};
-use crate::store::health;
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
-
-pub fn status(context: &Context, as_json: bool) -> Result<()> {
-    let desk = context.desk();
-    let trouble = health::trouble(&context.locations.data);
-    let is_well = desk.view(|view| {
-        let (freshness, sync) = (&view.freshness, &view.state.sync);
-        let error = sync.error.as_ref().filter(|_| view.state.uses_garmin);
-        let warnings: Vec<&String> = trouble.iter().chain(&view.state.warnings).collect();
-        if as_json {
-            let mut status = json!(freshness);
-            let more = json!({
-                "database": desk.reader.path().to_string_lossy(), "timezone": view.state.timezone, "garmin": view.state.uses_garmin,
-                "last_attempt": sync.last_attempt, "failures": sync.failures, "last_error": error.map(|error| &error.message),
-                "needs_person": error.is_some_and(|error| error.needs_person), "warnings": warnings, "freshness": freshness,
-            });
-            status.as_object_mut().into_iter().for_each(|fields| fields.extend(more.as_object().cloned().unwrap_or_default()));
-            say(json_text(&status));
-        } else {
-            let local = |at: Option<Moment>| at.map(|at| at.with_timezone(&view.state.timezone).format("%Y-%m-%d %H:%M %Z").to_string());
-            let lines = [
-                ("State", Some(if freshness.stale { "stale" } else { "fresh" }.to_owned())),
-                ("Database", Some(desk.reader.path().display().to_string())),
-                ("Judged", local(freshness.judged_at).or(Some("never".to_owned()))),
-                ("Closed through", freshness.closed_through.map(|day| day.to_string())),
-                ("Data through", freshness.data_through.map(|day| day.to_string())),
-                ("Last sync", local(sync.last_success).or(Some(if view.state.uses_garmin { "never" } else { "Garmin is not connected" }.to_owned()))),
-                ("Watch uploaded", local(sync.mark.map(|mark| mark.at))),
-                ("Failing", error.map(|_| format!("{} in a row, the last at {}", count(sync.failures, "sync"), local(sync.last_attempt).unwrap_or_default()))),
-                ("What to do", freshness.note.clone()),
-            ];
-            let warnings = warnings.iter().map(|warning| ("Warning", Some(warning.to_string())));
-            lines.into_iter().chain(warnings).for_each(|(name, value)| value.into_iter().for_each(|value| say(format!("{name:<16}{value}"))));
-        }
-        Ok(!freshness.stale && trouble.is_none())
-    })?;
-    if is_well { Ok(()) } else { bail!(AlreadyTold) }
-}
 
 pub fn brief(context: &Context, options: args::Brief) -> Result<()> {
     let (desk, settings) = (context.desk(), &context.setup.settings.brief);

@@ -2,62 +2,87 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::output::{self, Progress, complain, say};
 use super::owner::quoted;
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
-use crate::daemon::{self, Key};
+use crate::daemon::{self, Clients};
 use crate::model::day::Span;
+use crate::model::text::listing;
+use crate::pipeline::{Cause, Link, Pipeline, Setup};
 use crate::settings::locations::{Locations, demo_folder};
-use crate::settings::secret::NO_KEY;
-use crate::sources::garmin::Client;
+use crate::settings::secret::Secret;
 use crate::web::Access;
 
 pub fn daemon(context: &Context) -> Result<()> {
     let access = Access::new(&context.setup.settings.http)?;
-    let key = context.key.clone().map(|source| Key { at_start: source.read().ok(), source });
+    let clients = Clients::new(&context.setup);
     context.prepare_to_write()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
         .max_blocking_threads(4)
         .enable_all()
         .build()?;
-    let outcome = runtime.block_on(daemon::run(&context.setup, &context.locations.data, key, access));
+    let outcome = runtime.block_on(daemon::run(&context.setup, &context.locations.data, clients, access));
     runtime.shutdown_background();
     outcome
 }
 
 pub fn sync(context: &Context, full: bool) -> Result<()> {
-    let settings = &context.setup.settings;
-    let key = context.key.as_ref().context(NO_KEY).and_then(|source| source.read());
+    let keys: Vec<(&Link, Result<Secret>)> =
+        to_sync(&context.setup)?.into_iter().map(|link| (link, link.read_key())).collect();
     let pipeline = context.pipeline()?;
-    ensure!(!pipeline.writer.facts().is_demo()?, "this is the demo's database, which never syncs");
-    block_on(async {
-        let source_error = pipeline.follow_plan_source().await?;
-        if settings.garmin.enabled && (context.key.is_some() || settings.plan.source.is_none()) {
-            let mut client = Client::new(key?, settings.garmin.requests_per_minute, context.setup.clock)?;
-            let progress = Progress::new("Syncing");
-            let synced = pipeline.sync(&mut client, full, &|step| progress.show(step)).await?;
-            drop(progress);
-            say(format!("Read from Garmin: {}.", synced.summary()));
-            synced.skipped.iter().for_each(|why| complain(format!("warning: left out, as {why}")));
-            output::wrote(&pipeline, Some(&synced.publication));
-            if let Some(error) = synced.error {
-                bail!(
-                    "{}{}",
-                    error.message,
-                    if error.needs_person { "" } else { "; nothing is lost, so try again later" }
-                );
-            }
-        } else {
-            ensure!(settings.plan.source.is_some(), "garmin.enabled is false, so there is nothing to sync");
-            output::wrote(&pipeline, Some(&pipeline.publish(crate::pipeline::Cause::Rejudged)?));
+    ensure!(!pipeline.is_demo()?, "this is the demo's database, which never syncs");
+    let failures = block_on(async {
+        let mut failures = Vec::new();
+        if let Some(error) = pipeline.follow_plan_source().await? {
+            failures.push(format!("plan.source could not be read, so the plan is as it was: {error}"));
         }
-        source_error
-            .map_or(Ok(()), |error| bail!("plan.source could not be read, so the plan is as it was: {error}"))
-    })
+        if keys.is_empty() {
+            output::wrote(&pipeline, Some(&pipeline.publish(Cause::Rejudged)?));
+        }
+        for (link, key) in keys {
+            failures.extend(
+                sync_account(&pipeline, link, key, full).await.err().map(|error| format!("{error:#}")),
+            );
+        }
+        Ok(failures)
+    })?;
+    ensure!(failures.is_empty(), failures.join("\n"));
+    Ok(())
+}
+
+/// The accounts that have a key. With none of those and no `plan.source`, those that lack one, to say so.
+fn to_sync(setup: &Setup) -> Result<Vec<&Link>> {
+    let enabled = setup.links.iter().filter(|link| link.configured.enabled);
+    let (with_key, without_key): (Vec<&Link>, Vec<&Link>) =
+        enabled.partition(|link| link.configured.key.is_some());
+    if !with_key.is_empty() || setup.settings.plan.source.is_some() {
+        return Ok(with_key);
+    }
+    let settings: Vec<String> =
+        setup.links.iter().map(|link| format!("{}.enabled is false", link.source())).collect();
+    ensure!(!without_key.is_empty(), "{}, so there is nothing to sync", listing(&settings));
+    Ok(without_key)
+}
+
+async fn sync_account(pipeline: &Pipeline<'_>, link: &Link, key: Result<Secret>, full: bool) -> Result<()> {
+    let mut client = (link.account.connect)(key?, &pipeline.setup.settings, pipeline.setup.clock)?;
+    let progress = Progress::new("Syncing");
+    let synced = pipeline.sync(link.source(), client.as_mut(), full, &|step| progress.show(step)).await?;
+    drop(progress);
+    say(format!("Read from {}: {}.", link.source().title(), synced.summary()));
+    for why in &synced.tally.unreadable {
+        complain(format!("warning: left out, as {why}"));
+    }
+    output::wrote(pipeline, Some(&synced.publication));
+    match synced.error {
+        Some(error) if error.needs_person => bail!(error.message),
+        Some(error) => bail!("{}; nothing is lost, so try again later", error.message),
+        None => Ok(()),
+    }
 }
 
 /// The demo reads settings only from a file that is named, so that it runs the same beside a real installation.
@@ -65,7 +90,8 @@ pub fn demo(config: Option<PathBuf>, data_dir: Option<PathBuf>, years: u32, serv
     let own_folder = data_dir.is_none();
     let folder = data_dir.map_or_else(demo_folder, Ok)?;
     let mut context = Context::new(Locations::apart(config, folder.clone()))?;
-    (context.setup.settings.garmin.enabled, context.setup.settings.plan.source) = (false, None);
+    context.setup.links.clear();
+    context.setup.settings.plan.source = None;
     let pipeline = context.pipeline()?;
     pipeline.demo(years, own_folder)?;
     context.desk().view(|view| {

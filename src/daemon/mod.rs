@@ -3,6 +3,7 @@
 //! Writing happens on the main thread, one job at a time. Requests are served on the runtime's workers, so a
 //! slow sync or a locked database never holds up an answer.
 
+mod clients;
 mod schedule;
 
 use std::path::Path;
@@ -16,33 +17,26 @@ use tokio::sync::watch;
 use tokio_cron_scheduler::{Job, JobScheduler};
 
 use crate::answers::Desk;
+use crate::model::account::{AccountState, SyncError};
 use crate::model::day::{Day, Moment};
-use crate::model::facts::SyncError;
+use crate::model::source::Source;
 use crate::model::text::one_line;
 use crate::pipeline::{Cause, Pipeline, Publication, Setup};
-use crate::settings::secret::{KeySource, Secret};
-use crate::sources::garmin::Client;
+use crate::sources::account::Service;
 use crate::store::{Reader, health};
 use crate::web;
+pub use clients::Clients;
 
 /// How long a failed judging rests before it is tried again.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(3);
 
-/// The key is read again before each pass, so that a renewed one is picked up.
-pub struct Key {
-    pub source: KeySource,
-    /// As read at the start, when the process may still have been root.
-    pub at_start: Option<Secret>,
-}
-
 struct Daemon<'a> {
     setup: &'a Setup,
     folder: &'a Path,
-    key: Option<Key>,
     desk: Arc<Desk>,
 }
 
-pub async fn run(setup: &Setup, folder: &Path, key: Option<Key>, access: web::Access) -> Result<()> {
+pub async fn run(setup: &Setup, folder: &Path, clients: Clients, access: web::Access) -> Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let hang_up = signal(SignalKind::hangup())?;
     let address = setup.settings.http.listen;
@@ -51,9 +45,9 @@ pub async fn run(setup: &Setup, folder: &Path, key: Option<Key>, access: web::Ac
         format!("cannot listen on {address}; is formd running already? http.listen sets another address")
     })?;
     let desk = Arc::new(Desk { reader: Reader::new(folder), clock: setup.clock });
-    let daemon = Daemon { setup, folder, key, desk: Arc::clone(&desk) };
+    let daemon = Daemon { setup, folder, desk: Arc::clone(&desk) };
     // A database that cannot even be opened needs a person. One that cannot be written just now does not.
-    let database = Pipeline::open(setup, folder)?.writer.path().to_owned();
+    let database = Pipeline::open(setup, folder)?.database().to_owned();
     daemon.judge(Cause::Rejudged);
 
     tracing::info!("serving http://{} from {}", listener.local_addr()?, database.display());
@@ -61,7 +55,7 @@ pub async fn run(setup: &Setup, folder: &Path, key: Option<Key>, access: web::Ac
     let (mut scheduler, ticks) = ticker().await?;
     notify(NotifyState::Ready);
     let outcome = tokio::select! {
-        outcome = daemon.sync_when_due(ticks.clone(), hang_up) => outcome,
+        outcome = daemon.sync_when_due(clients, ticks.clone(), hang_up) => outcome,
         outcome = daemon.judge_each_new_day(ticks) => outcome,
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
@@ -97,7 +91,9 @@ impl Daemon<'_> {
     fn settle<T>(&self, outcome: Result<T>) -> Option<T> {
         let failure = outcome.as_ref().err().map(|error| one_line(&format!("{error:#}")));
         health::record(self.folder, failure.as_deref());
-        failure.inspect(|failure| tracing::error!("{failure}"));
+        if let Some(failure) = failure {
+            tracing::error!("{failure}");
+        }
         outcome.ok()
     }
 
@@ -123,13 +119,20 @@ impl Daemon<'_> {
         }
     }
 
-    async fn sync_when_due(&self, mut ticks: watch::Receiver<()>, mut hang_up: Signal) -> Result<()> {
-        let (cron, mut client) = (self.setup.settings.garmin.cron()?, None);
+    async fn sync_when_due(
+        &self,
+        mut clients: Clients,
+        mut ticks: watch::Receiver<()>,
+        mut hang_up: Signal,
+    ) -> Result<()> {
+        let cron = self.setup.settings.garmin.cron()?;
         loop {
-            let stored = self.settle(self.pass(&mut client).await).is_some();
+            let stored = self.settle(self.pass(&mut clients).await).is_some();
             let ended = self.setup.clock.now();
             let state = self.desk.view(|view| {
-                Ok((view.state.timezone, view.state.sync.failures * u32::from(view.state.uses_garmin)))
+                // The schedule is kept for as long as any account answers.
+                let failures = view.state.accounts.iter().map(|account| account.sync.failures).min();
+                Ok((view.state.timezone, failures.unwrap_or(0)))
             });
             let (zone, failures) = state.unwrap_or((chrono_tz::UTC, 0));
             let due =
@@ -145,30 +148,39 @@ impl Daemon<'_> {
         }
     }
 
-    async fn pass(&self, client: &mut Option<Client>) -> Result<()> {
+    /// One account that fails does not hold up the others.
+    async fn pass(&self, clients: &mut Clients) -> Result<()> {
         let pipeline = Pipeline::open(self.setup, self.folder)?;
-        let is_demo = pipeline.writer.facts().is_demo()?;
-        if let Some(error) = if is_demo { None } else { pipeline.follow_plan_source().await? } {
+        if !pipeline.is_demo()?
+            && let Some(error) = pipeline.follow_plan_source().await?
+        {
             tracing::warn!("plan.source could not be read, so the plan is as it was: {}", one_line(&error));
         }
-        if !pipeline.rules()?.uses_garmin {
-            return pipeline.publish(Cause::Rejudged).map(|publication| log_changes(&publication));
+        let connected = pipeline.connected()?;
+        if connected.is_empty() {
+            log_changes(&pipeline.publish(Cause::Rejudged)?);
         }
-        let client = match self.client(client) {
-            Ok(client) => client,
-            Err(error) => {
-                let message = format!("{error:#}");
-                tracing::error!("cannot sync: {message}");
-                return pipeline
-                    .record_sync(self.setup.clock.now(), Some(SyncError { message, needs_person: true }), 0)
-                    .map(drop);
+        for link in connected {
+            match clients.of(link, self.setup) {
+                Ok(client) => self.sync(&pipeline, link.source(), client).await?,
+                Err(error) => {
+                    let message = format!("{error:#}");
+                    tracing::error!("cannot sync: {message}");
+                    let error = Some(SyncError { message, needs_person: true });
+                    pipeline.record_sync(link.source(), self.setup.clock.now(), error, 0)?;
+                }
             }
-        };
-        let is_backfill = self.desk.view(|view| Ok(view.freshness.last_sync.is_none()))?;
+        }
+        Ok(())
+    }
+
+    async fn sync(&self, pipeline: &Pipeline<'_>, source: Source, client: &mut dyn Service) -> Result<()> {
+        let has_synced = |account: &AccountState| account.sync.last_success.is_some();
+        let is_backfill = !self.desk.view(|view| Ok(view.state.account(source).is_some_and(has_synced)))?;
         let progress = |step: &str| {
             if is_backfill { tracing::info!("first sync: {step}") } else { tracing::debug!("sync: {step}") }
         };
-        let synced = pipeline.sync(client, false, &progress).await?;
+        let synced = pipeline.sync(source, client, false, &progress).await?;
         match &synced.error {
             Some(error) if error.needs_person => tracing::error!("sync failed: {}", error.message),
             Some(error) => tracing::warn!("sync failed, and will be tried again: {}", error.message),
@@ -177,20 +189,6 @@ impl Daemon<'_> {
         }
         log_changes(&synced.publication);
         Ok(())
-    }
-
-    /// Keeps the client, and so its token, for as long as the key is the same.
-    fn client<'c>(&self, client: &'c mut Option<Client>) -> Result<&'c mut Client> {
-        let key = self.key.as_ref().context(crate::settings::secret::NO_KEY)?;
-        let key = key.source.read().or_else(|error| key.at_start.clone().ok_or(error))?;
-        Ok(match client.take().filter(|client| client.has_key(&key)) {
-            Some(same) => client.insert(same),
-            None => client.insert(Client::new(
-                key,
-                self.setup.settings.garmin.requests_per_minute,
-                self.setup.clock,
-            )?),
-        })
     }
 }
 

@@ -1,5 +1,9 @@
 //! Which day it is, and which days are closed: "not uploaded yet" is not "did not happen".
 
+use chrono_tz::Tz;
+
+use super::trust;
+use crate::model::account::{AccountState, SyncStatus};
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
@@ -8,21 +12,30 @@ use crate::model::source::Source;
 
 /// After this long without an upload, a good sync is taken to mean that nothing was recorded.
 const UPLOAD_PATIENCE_DAYS: i64 = 7;
-/// Days in a week with a resting heart rate.
+/// A watch is worn all day if this many days of a week have a resting heart rate.
 const WORN_ALL_DAY_FROM: usize = 2;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Calendar {
     pub now: Moment,
     pub today: Day,
     pub closed_through: Option<Day>,
+    pub accounts: Vec<AccountState>,
 }
 
 impl Calendar {
     pub fn new(facts: &Facts, rules: &Rules, now: Moment) -> Calendar {
         let today = Day::at(now, rules.timezone);
-        let known_through = if rules.uses_garmin { uploaded_through(facts, rules, now) } else { Some(today) };
-        Calendar { now, today, closed_through: known_through.map(|day| day.min(today - 1)) }
+        let mut accounts = Vec::new();
+        for connection in &rules.connections {
+            let sync = facts.syncs.get(&connection.source).cloned().unwrap_or_default();
+            let uploads =
+                Uploads { facts, source: connection.source, sync: &sync, zone: rules.timezone, now };
+            let complete_through = uploads.complete_through().map(|day| day.min(today - 1));
+            accounts.push(AccountState { source: connection.source, complete_through, sync });
+        }
+        let complete: Vec<Option<Day>> = accounts.iter().map(|account| account.complete_through).collect();
+        Calendar { now, today, closed_through: closed_through(&complete, today), accounts }
     }
 
     pub fn is_closed(&self, day: Day) -> bool {
@@ -30,40 +43,82 @@ impl Calendar {
     }
 }
 
-fn uploaded_through(facts: &Facts, rules: &Rules, now: Moment) -> Option<Day> {
-    let sync = &facts.sync;
-    let by_mark = sync.mark.map(|mark| mark.covers);
-    let by_patience = sync.listed_at.map(|at| Day::at(at.min(now), rules.timezone) - UPLOAD_PATIENCE_DAYS);
-    let is_listed = |recording: &Recording| {
-        sync.listed_at.is_some_and(|at| recording.start.utc().is_none_or(|start| start <= at))
+/// A day closes once every account is complete through it or, when patience has run out, once any is.
+fn closed_through(complete_through: &[Option<Day>], today: Day) -> Option<Day> {
+    let (Some(by_all), Some(by_any)) = (complete_through.iter().min(), complete_through.iter().max()) else {
+        return Some(today - 1);
     };
-    // A second device uploads by itself, and says nothing of a watch that is worn all day.
-    let watch_speaks_for_itself = |recording: &Recording| {
+    by_any.map(|day| day.min(today - UPLOAD_PATIENCE_DAYS)).max(*by_all)
+}
+
+/// What shows how far one account has been uploaded to.
+struct Uploads<'a> {
+    facts: &'a Facts,
+    source: Source,
+    sync: &'a SyncStatus,
+    zone: Tz,
+    now: Moment,
+}
+
+impl Uploads<'_> {
+    fn complete_through(&self) -> Option<Day> {
+        let by_mark = self.sync.mark.map(|mark| mark.covers);
+        let by_patience =
+            self.sync.listed_at.map(|at| Day::at(at.min(self.now), self.zone) - UPLOAD_PATIENCE_DAYS);
+        let own = self.facts.recordings.iter().filter(|recording| recording.source == self.source);
+        let by_recording = own
+            .filter(|recording| {
+                Some(recording.start.own_day() - 1) > by_mark && self.shows_an_upload(recording)
+            })
+            .map(|recording| recording.start.own_day() - 1)
+            .max();
+        let whole_lists = self.facts.file_reach.iter().filter(|(source, _)| trust::lists_everything(*source));
+        let by_file = whole_lists.map(|(_, newest)| *newest - 1).max();
+        by_mark.max(by_patience).max(by_recording).max(by_file)
+    }
+
+    /// Whether everything from before this recording must have come with it.
+    fn shows_an_upload(&self, recording: &Recording) -> bool {
+        let was_listed =
+            self.sync.listed_at.is_some_and(|at| recording.start.utc().is_none_or(|start| start <= at));
+        was_listed
+            && recording.start.has_passed(self.now, self.zone)
+            && !recording.is_typed()
+            && !self.may_be_from_second_device(recording)
+    }
+
+    /// A bike computer uploads by itself, and says nothing of a watch that is in use beside it. A watch that is
+    /// worn all day would have moved the mark, so any recording past the mark is another device's too.
+    fn may_be_from_second_device(&self, recording: &Recording) -> bool {
         let week = Span::ending(recording.start.own_day(), UPLOAD_PATIENCE_DAYS);
-        let is_in_use = by_mark.is_some_and(|mark| week.contains(mark + 1));
+        let watch_is_in_use = self.sync.mark.is_some_and(|mark| week.contains(mark.covers + 1));
         let days_worn = || {
-            facts
-                .readings
-                .iter()
+            let readings = self.facts.readings.iter().filter(|(source, _)| *source == self.source);
+            readings
                 .filter(|(_, reading)| reading.metric == Metric::RestingHr && week.contains(reading.day))
                 .count()
         };
-        is_in_use && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
-    };
-    let shows_an_upload = |recording: &&Recording| match recording.source {
-        Source::Garmin => {
-            !recording.is_typed() && is_listed(recording) && !watch_speaks_for_itself(recording)
-        }
-        _ => false,
-    };
-    let by_recording = (facts.recordings.iter())
-        .filter(|recording| {
-            Some(recording.start.own_day() - 1) > by_mark && recording.start.has_passed(now, rules.timezone)
-        })
-        .filter(shows_an_upload)
-        .map(|recording| recording.start.own_day() - 1)
-        .max();
-    let listed = facts.file_reach.iter().filter(|(source, _)| super::trust::lists_everything(*source));
-    let by_file = listed.map(|(_, newest)| *newest - 1).max();
-    by_mark.max(by_patience).max(by_recording).max(by_file)
+        watch_is_in_use && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_waits_for_every_account_for_seven_days() {
+        let today = Day::literal(2026, 6, 20);
+        let days_behind = |accounts: &[Option<i64>]| {
+            let complete: Vec<_> = accounts.iter().map(|behind| behind.map(|days| today - days)).collect();
+            closed_through(&complete, today).map(|closed| today - closed)
+        };
+        assert_eq!(days_behind(&[]), Some(1));
+        assert_eq!(days_behind(&[None]), None);
+        assert_eq!(days_behind(&[Some(30)]), Some(30));
+        assert_eq!(days_behind(&[Some(1), Some(6)]), Some(6));
+        assert_eq!(days_behind(&[Some(1), Some(8)]), Some(7));
+        assert_eq!(days_behind(&[Some(1), None]), Some(7));
+        assert_eq!(days_behind(&[Some(9), Some(30)]), Some(9));
+    }
 }

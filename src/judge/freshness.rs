@@ -3,10 +3,12 @@
 use super::activities::History;
 use super::baseline::Wellness;
 use super::calendar::Calendar;
+use crate::model::account::AccountState;
 use crate::model::day::{Day, Moment};
-use crate::model::facts::{Facts, Rules, SyncStatus};
+use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Freshness, Row, StoreState};
 use crate::model::labels::Currency;
+use crate::model::source::Source;
 use crate::model::text::joined;
 use crate::model::units::Unit;
 
@@ -21,86 +23,71 @@ pub(super) fn row(
     calendar: &Calendar,
 ) -> Row<StoreState> {
     let last_activity = history.counted.last().map(|activity| activity.day);
-    let mut state = StoreState {
-        freshness: Freshness {
-            judged_at: Some(calendar.now),
-            closed_through: calendar.closed_through,
-            data_through: last_activity.max(wellness.span().map(|span| span.to)),
-            last_sync: facts.sync.last_success,
-            stale: false,
-            note: None,
-        },
-        timezone: rules.timezone,
-        units: rules.units,
-        uses_garmin: rules.uses_garmin,
-        sync: facts.sync.clone(),
-        warnings: super::warnings::all(facts, rules, calendar.today),
+    let freshness = Freshness {
+        judged_at: Some(calendar.now),
+        closed_through: calendar.closed_through,
+        data_through: last_activity.max(wellness.span().map(|span| span.to)),
+        last_sync: facts.syncs.values().filter_map(|sync| sync.last_success).max(),
+        ..Freshness::default()
     };
+    let warnings = super::warnings::all(facts, rules, calendar.today);
+    let mut state =
+        StoreState::new(freshness, rules.timezone, rules.units, calendar.accounts.clone(), warnings);
     state.freshness = at(&state, calendar.now);
     Row::plain(calendar.today, if state.freshness.stale { Currency::Stale } else { Currency::Fresh }, state)
 }
 
 /// The state of a store that holds nothing yet.
 pub fn never_judged() -> StoreState {
-    StoreState {
-        freshness: Freshness {
-            judged_at: None,
-            closed_through: None,
-            data_through: None,
-            last_sync: None,
-            stale: true,
-            note: None,
-        },
-        timezone: chrono_tz::UTC,
-        units: Unit::Km,
-        uses_garmin: false,
-        sync: SyncStatus::default(),
-        warnings: Vec::new(),
-    }
+    StoreState::new(Freshness::default(), chrono_tz::UTC, Unit::Km, Vec::new(), Vec::new())
 }
 
 pub fn at(state: &StoreState, now: Moment) -> Freshness {
     let today = Day::at(now, state.timezone);
-    let judged_on = state.freshness.judged_at.map(|at| Day::at(at, state.timezone));
-    let unattended = judged_on.filter(|day| *day != today).map(|day| {
-        format!("Last judged on {day}, so these are that day's figures: start the formd service, or run `formd {}`.",
-            if state.uses_garmin { "sync" } else { "judge" })
-    });
-    let lacking = match judged_on {
-        Some(day) if state.uses_garmin => garmin_trouble(state, day),
-        _ => data_trouble(state, today),
-    };
-    let note = joined([unattended, lacking]);
+    let judged_on = state.freshness.judged_at.map_or(today, |at| Day::at(at, state.timezone));
+    let mut troubles = Vec::new();
+    if judged_on != today {
+        let command = if state.accounts.is_empty() { "judge" } else { "sync" };
+        troubles.push(Some(format!(
+            "Last judged on {judged_on}, so these are that day's figures: start the formd service, or run `formd {command}`."
+        )));
+    }
+    if state.accounts.is_empty() {
+        troubles.push(data_trouble(state, today));
+    }
+    troubles.extend(state.accounts.iter().map(|account| account_trouble(account, judged_on)));
+    let note = joined(troubles);
     Freshness { stale: note.is_some(), note, ..state.freshness.clone() }
 }
 
-fn garmin_trouble(state: &StoreState, judged_on: Day) -> Option<String> {
-    match (&state.sync.error, state.freshness.closed_through) {
-        (Some(error), _) if error.needs_person => Some(format!("Garmin sync is failing: {}.", error.message)),
-        (Some(error), _) => Some(format!(
-            "Garmin sync is failing: {}. The service retries by itself; `formd sync` tries now.",
-            error.message
-        )),
-        _ if state.sync.last_success.is_none() => Some(
-            "The first sync with Garmin has not finished: leave the service running, or run `formd sync`."
-                .to_owned(),
-        ),
-        (_, Some(closed)) if judged_on - closed <= CLOSED_WITHIN_DAYS => None,
-        (_, closed) => Some(format!(
-            "The watch has not uploaded a whole day{}: sync it with Garmin Connect.",
-            closed.map(|day| format!(" since {day}")).unwrap_or_default()
-        )),
+fn account_trouble(account: &AccountState, judged_on: Day) -> Option<String> {
+    let name = account.source.title();
+    if let Some(error) = &account.sync.error {
+        let remedy =
+            if error.needs_person { "" } else { " The service retries by itself; `formd sync` tries now." };
+        return Some(format!("{name} sync is failing: {}.{remedy}", error.message));
     }
+    if account.sync.last_success.is_none() {
+        return Some(format!(
+            "The first sync with {name} has not finished: leave the service running, or run `formd sync`."
+        ));
+    }
+    let since = match account.complete_through {
+        Some(day) if judged_on - day <= CLOSED_WITHIN_DAYS => return None,
+        Some(day) => format!(" since {day}"),
+        None => String::new(),
+    };
+    Some(format!("The watch has not uploaded a whole day{since}: sync it with {name}."))
 }
 
 fn data_trouble(state: &StoreState, today: Day) -> Option<String> {
-    const REMEDY: &str =
-        "connect Garmin with `formd init`, or add activities with `formd import` or `formd log`";
-    match state.freshness.data_through {
-        None => Some(format!("There is no data yet: {REMEDY}.")),
-        Some(last) if today - last > DATA_WITHIN_DAYS => {
-            Some(format!("The last data is from {last}: {REMEDY}."))
-        }
-        Some(_) => None,
-    }
+    let trouble = match state.freshness.data_through {
+        None => "There is no data yet".to_owned(),
+        Some(last) if today - last > DATA_WITHIN_DAYS => format!("The last data is from {last}"),
+        Some(_) => return None,
+    };
+    let accounts = Source::accounts().map(Source::title).collect::<Vec<_>>().join(" or ");
+    Some(format!(
+        "{trouble}: connect {accounts} with `formd init`, or add activities with `formd import` or `formd log`."
+    ))
 }

@@ -25,16 +25,10 @@ use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::metric::Metric;
 use calendar::Calendar;
 
-pub use activities::{impossible, legs_cover};
+pub use activities::impossible;
 
-pub struct Outcome {
-    /// In the order of the table's key.
-    pub rows: Vec<Judgment>,
-    /// Activities whose laps would decide an intensity that is now unverified.
-    pub laps_wanted: Vec<ActivityId>,
-}
-
-pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
+/// Every judgment, in the order of the table's key.
+pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
     let readings = trust::readings(&facts.readings);
     let history = activities::history(facts, &readings, rules, now);
     let calendar = Calendar::new(facts, rules, now);
@@ -61,7 +55,13 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Outcome {
         }
     }
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
-    Outcome { rows: in_key_order(wellness.rows, rows), laps_wanted: graded.laps_wanted }
+    in_key_order(wellness.rows, rows)
+}
+
+/// The activities whose laps would decide an intensity that is now unverified, oldest first.
+pub fn laps_wanted(facts: &Facts, rules: &Rules, now: Moment) -> Vec<ActivityId> {
+    let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
+    plan::grade(&facts.plans, &history.counted, rules, &Calendar::new(facts, rules, now)).laps_wanted
 }
 
 /// Each past race, predicted from what was known the day before.

@@ -1,5 +1,8 @@
 //! Things that a person should look at, though the judgments are still current.
 
+use std::collections::BTreeMap;
+
+use crate::model::account::{Connection, UploadMark};
 use crate::model::activity::Recording;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
@@ -13,81 +16,105 @@ const QUIET_DAYS: i64 = 7;
 const QUIET_NOTICE_DAYS: i64 = 60;
 /// Fewer values than this were never a habit.
 const HABIT: usize = 3;
+/// A field that is lacking from fewer activities than this may be chance.
+const ACTIVITIES_TO_MISS_A_FIELD: usize = 2;
+
+/// A field's name, and the last day on which it had a value.
+type Quiet = (&'static str, Day);
 
 pub fn all(facts: &Facts, rules: &Rules, today: Day) -> Vec<String> {
-    let mut warnings: Vec<String> = Vec::new();
-    if rules.uses_garmin {
-        warnings.extend(rules.key_expires.and_then(|expiry| key_expiry(expiry, today)));
-        warnings.extend(facts.sync.skipped.iter().map(|why| format!("Left out of the last sync: {why}.")));
-        warnings.extend(quiet_fields(facts, today).into_iter().map(|(field, last)| {
-            format!(
-                "Garmin's replies have had no {field} since {last}, though other data arrives. \
-                 If the watch still records it, Garmin's format may have changed: update formd."
-            )
-        }));
+    let mut warnings = Vec::new();
+    for &Connection { source, key_expires } in &rules.connections {
+        let (name, sync) = (source.title(), facts.syncs.get(&source).cloned().unwrap_or_default());
+        warnings.extend(key_expires.and_then(|expiry| key_expiry(name, expiry, today)));
+        warnings.extend(sync.skipped.iter().map(|why| format!("Left out of the last sync: {why}.")));
+        let quiet =
+            [quiet_readings(facts, source, sync.mark, today), quiet_activity_fields(facts, source, today)];
+        for (field, last) in quiet.concat() {
+            warnings.push(format!(
+                "{name}'s replies have had no {field} since {last}, though other data arrives. \
+                 If the watch still records it, {name}'s format may have changed: update formd."
+            ));
+        }
     }
-    let source = facts.plan_source_error.as_ref();
-    warnings.extend(
-        source.map(|error| format!("plan.source could not be read, so the plan is as it was: {error}")),
-    );
+    if let Some(error) = &facts.plan_source_error {
+        warnings.push(format!("plan.source could not be read, so the plan is as it was: {error}"));
+    }
     warnings
 }
 
-fn key_expiry(expiry: Day, today: Day) -> Option<String> {
+fn key_expiry(account: &str, expiry: Day, today: Day) -> Option<String> {
     let when = match expiry - today {
         ..0 => format!("expired on {expiry}"),
         days @ 0..=KEY_NOTICE_DAYS => format!("expires on {expiry}, in {}", count(days, "day")),
         _ => return None,
     };
-    Some(format!("The Garmin key {when}: make a new key, then run `formd init`."))
+    Some(format!("The {account} key {when}: make a new key, then run `formd init`."))
 }
 
-/// Each field that has gone empty while replies keep coming, with the last day on which it had a value.
-fn quiet_fields(facts: &Facts, today: Day) -> Vec<(&'static str, Day)> {
-    let recent = Span::ending(today, QUIET_DAYS + QUIET_NOTICE_DAYS);
-    let went_quiet = |days: Vec<Day>, latest_reply: Option<Day>| {
-        let last = days.iter().copied().max().filter(|_| days.len() >= HABIT)?;
-        (latest_reply? - last >= QUIET_DAYS).then_some(last)
+fn watched(today: Day) -> Span {
+    Span::ending(today, QUIET_DAYS + QUIET_NOTICE_DAYS)
+}
+
+/// The last of the days with a value, if they were a habit and replies have gone on since.
+fn went_quiet(days_with_value: &[Day], latest_reply: Day) -> Option<Day> {
+    let last = days_with_value.iter().copied().max()?;
+    (days_with_value.len() >= HABIT && latest_reply - last >= QUIET_DAYS).then_some(last)
+}
+
+fn quiet_readings(facts: &Facts, source: Source, mark: Option<UploadMark>, today: Day) -> Vec<Quiet> {
+    let mut days_by_metric: BTreeMap<Metric, Vec<Day>> = BTreeMap::new();
+    for (_, reading) in facts.readings.iter().filter(|(from, _)| *from == source) {
+        let is_daily = !matches!(reading.metric, Metric::Weight | Metric::Vo2max);
+        if is_daily && watched(today).contains(reading.day) {
+            days_by_metric.entry(reading.metric).or_default().push(reading.day);
+        }
+    }
+    let uploaded_on = mark.map(|mark| (mark.covers + 1).min(today));
+    let Some(latest) = days_by_metric.values().flatten().copied().max().max(uploaded_on) else {
+        return Vec::new();
     };
     let mut quiet = Vec::new();
-
-    let is_daily = |metric: &Metric| !matches!(metric, Metric::Weight | Metric::Vo2max);
-    let readings: Vec<_> = facts
-        .readings
-        .iter()
-        .map(|(_, reading)| reading)
-        .filter(|it| recent.contains(it.day) && is_daily(&it.metric))
-        .collect();
-    let mark = facts.sync.mark.map(|mark| (mark.covers + 1).min(today));
-    let latest = readings.iter().map(|reading| reading.day).max().max(mark);
-    for metric in Metric::WELLNESS {
-        let days = readings.iter().filter(|reading| reading.metric == metric).map(|reading| reading.day);
-        quiet.extend(went_quiet(days.collect(), latest).map(|last| (metric.title(), last)));
+    for (metric, days) in &days_by_metric {
+        quiet.extend(went_quiet(days, latest).map(|last| (metric.title(), last)));
     }
-    let mark_lags =
-        |mark: &Day| recent.contains(*mark) && latest.is_some_and(|latest| latest - *mark >= QUIET_DAYS);
-    quiet.extend(mark.filter(mark_lags).map(|last| ("upload time", last)));
+    if let Some(day) = uploaded_on
+        && watched(today).contains(day)
+        && latest - day >= QUIET_DAYS
+    {
+        quiet.push(("upload time", day));
+    }
+    quiet
+}
 
-    let is_recent = |it: &&Recording| {
-        it.source == Source::Garmin && !it.is_typed() && recent.contains(it.start.own_day())
-    };
-    let recordings: Vec<&Recording> = facts.recordings.iter().filter(is_recent).collect();
+fn quiet_activity_fields(facts: &Facts, source: Source, today: Day) -> Vec<Quiet> {
     type HasField = fn(&Recording) -> bool;
-    let fields: [(&str, HasField); 4] = [
+    const FIELDS: [(&str, HasField); 4] = [
         ("training load", |recording| recording.device_load.is_some()),
         ("activity heart rate", |recording| recording.mean_hr.is_some()),
         ("activity distance", |recording| recording.distance.is_some()),
         ("activity duration", |recording| recording.duration.is_some()),
     ];
-    for (field, has) in fields {
+    let is_watched = |recording: &&Recording| {
+        recording.source == source
+            && !recording.is_typed()
+            && watched(today).contains(recording.start.own_day())
+    };
+    let recordings: Vec<&Recording> = facts.recordings.iter().filter(is_watched).collect();
+    let mut quiet = Vec::new();
+    for (field, has_field) in FIELDS {
+        let with_field: Vec<&Recording> =
+            recordings.iter().copied().filter(|recording| has_field(recording)).collect();
+        let days: Vec<Day> = with_field.iter().map(|recording| recording.start.own_day()).collect();
+        let Some(last) = went_quiet(&days, today) else { continue };
         // Only a sport that used to have the field can lack it: a week of strength work has no distances.
-        let with: Vec<_> = recordings.iter().filter(|recording| has(recording)).collect();
-        let alike =
-            recordings.iter().filter(|recording| with.iter().any(|other| other.sport == recording.sport));
-        let days: Vec<Day> = with.iter().map(|recording| recording.start.own_day()).collect();
-        let last = days.iter().copied().max();
-        let lacking = alike.filter(|recording| Some(recording.start.own_day()) > last).count();
-        quiet.extend(went_quiet(days, (lacking >= 2).then_some(today)).map(|last| (field, last)));
+        let lacks_it = |recording: &&&Recording| {
+            recording.start.own_day() > last
+                && with_field.iter().any(|earlier| earlier.sport == recording.sport)
+        };
+        if recordings.iter().filter(lacks_it).count() >= ACTIVITIES_TO_MISS_A_FIELD {
+            quiet.push((field, last));
+        }
     }
     quiet
 }

@@ -242,3 +242,11 @@ impl Correction {
         }
     }
 }
+
+/// Legs stand for their parent once they hold this much of its time; transitions may be missing.
+const LEGS_COVER: f64 = 0.8;
+
+/// Whether a multisport activity's legs are all there.
+pub fn legs_cover(parent: Option<Seconds>, legs: Seconds) -> bool {
+    legs.0 > 0.0 && legs >= parent.unwrap_or_default() * LEGS_COVER
+}

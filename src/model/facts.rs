@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
+use super::account::{Connection, SyncStatus};
 use super::activity::{ActivityId, Correction, Recording};
-use super::day::{Day, Moment};
+use super::day::Day;
 use super::metric::Reading;
 use super::plan::Plan;
 use super::source::Source;
@@ -23,7 +24,7 @@ pub struct Facts {
     pub zones: Vec<(Source, HeartRates)>,
     /// The day of the newest activity in each imported file, leaving out any that was dated ahead.
     pub file_reach: Vec<(Source, Day)>,
-    pub sync: SyncStatus,
+    pub syncs: HashMap<Source, SyncStatus>,
     /// Why `plan.source` could not be read when it was last tried.
     pub plan_source_error: Option<String>,
 }
@@ -54,44 +55,6 @@ pub struct PlanSourceState {
     pub error: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Profile {
-    pub timezone: Option<Tz>,
-    pub units: Option<Unit>,
-}
-
-/// How far the watch has uploaded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct UploadMark {
-    pub at: Moment,
-    /// The last day whose end the upload has passed, by the watch's own clock.
-    pub covers: Day,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct SyncStatus {
-    pub last_attempt: Option<Moment>,
-    pub last_success: Option<Moment>,
-    /// Failed passes since the last good one.
-    pub failures: u32,
-    pub error: Option<SyncError>,
-    /// When the activities were last listed in full.
-    pub listed_at: Option<Moment>,
-    /// The mark as it stood before that listing, so that the listing holds all that it covers.
-    pub mark: Option<UploadMark>,
-    pub requests: u64,
-    /// What the last listing held that could not be read.
-    pub skipped: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct SyncError {
-    pub message: String,
-    /// Retrying will not help.
-    pub needs_person: bool,
-}
-
 words!(LoadModel { Garmin = "garmin", HeartRate = "heart_rate" });
 
 /// The settings that judging depends on, with every default already chosen.
@@ -100,9 +63,7 @@ pub struct Rules {
     pub timezone: Tz,
     pub units: Unit,
     pub heart_rates: HeartRates,
-    /// Days wait for the watch's upload before they close.
-    pub uses_garmin: bool,
-    pub key_expires: Option<Day>,
+    pub connections: Vec<Connection>,
     pub load_model: LoadModel,
     pub ctl_days: f64,
     pub atl_days: f64,
@@ -116,8 +77,7 @@ impl Default for Rules {
             timezone: chrono_tz::UTC,
             units: Unit::Km,
             heart_rates: HeartRates::default(),
-            uses_garmin: false,
-            key_expires: None,
+            connections: Vec::new(),
             load_model: LoadModel::Garmin,
             ctl_days: 42.0,
             atl_days: 7.0,

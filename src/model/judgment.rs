@@ -10,10 +10,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::account::{AccountState, SyncStatus};
 use super::activity::{ActivityId, LapRole, Sport};
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
-use super::facts::SyncStatus;
 use super::labels::{
     Concern, Counted, Currency, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone, Verdict,
 };
@@ -281,7 +281,7 @@ pub struct LapRow {
     pub pace_text: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Freshness {
     pub judged_at: Option<Moment>,
     pub closed_through: Option<Day>,
@@ -299,9 +299,33 @@ pub struct StoreState {
     pub freshness: Freshness,
     pub timezone: Tz,
     pub units: Unit,
-    pub uses_garmin: bool,
-    pub sync: SyncStatus,
+    #[serde(default)]
+    pub accounts: Vec<AccountState>,
     pub warnings: Vec<String>,
+    /// The row is public, and these two fields were released in it. They repeat Garmin's part of `accounts`.
+    #[serde(default)]
+    uses_garmin: bool,
+    #[serde(default)]
+    sync: SyncStatus,
+}
+
+impl StoreState {
+    pub fn new(
+        freshness: Freshness,
+        timezone: Tz,
+        units: Unit,
+        accounts: Vec<AccountState>,
+        warnings: Vec<String>,
+    ) -> StoreState {
+        let garmin = accounts.iter().find(|account| account.source == Source::Garmin);
+        let (uses_garmin, sync) =
+            (garmin.is_some(), garmin.map(|account| account.sync.clone()).unwrap_or_default());
+        StoreState { freshness, timezone, units, accounts, warnings, uses_garmin, sync }
+    }
+
+    pub fn account(&self, source: Source) -> Option<&AccountState> {
+        self.accounts.iter().find(|account| account.source == source)
+    }
 }
 
 /// A row of `judgment_changes`.

@@ -1,5 +1,6 @@
 //! The vocabulary that every other module shares. It depends on none of them.
 
+pub mod account;
 pub mod activity;
 pub mod activity_type;
 pub mod day;

@@ -1,5 +1,7 @@
 //! Where a record came from, and what sort of source that is. Rules ask for a source's nature, never its name.
 
+use strum::VariantArray;
+
 use super::words;
 
 words!(Source { Garmin = "garmin", Export = "export", Fit = "fit", Csv = "csv", Demo = "demo", Manual = "manual" });
@@ -27,6 +29,11 @@ impl Source {
             Source::Csv => Nature::Table,
             Source::Manual => Nature::Typed,
         }
+    }
+
+    /// The sources that formd can sync with.
+    pub fn accounts() -> impl Iterator<Item = Source> {
+        Source::VARIANTS.iter().copied().filter(|source| source.nature() == Nature::Account)
     }
 
     /// What a sentence calls it.

@@ -4,6 +4,7 @@ use crate::model::activity::Sport;
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::{Change, Judgment, Kind, PlanDay, SUMMARISED};
 use crate::model::labels::{Execution, Position, Readiness, Verdict};
+use crate::model::source::Source;
 use crate::model::text::count;
 use crate::store::Relabelled;
 
@@ -13,7 +14,7 @@ const MOST_LISTED: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Cause {
-    Sync,
+    Sync(Source),
     Import,
     Logged,
     Unlogged,
@@ -27,9 +28,9 @@ pub enum Cause {
 }
 
 impl Cause {
-    fn text(self) -> &'static str {
-        match self {
-            Cause::Sync => "new data came from Garmin",
+    fn text(self) -> String {
+        let text = match self {
+            Cause::Sync(source) => return format!("new data came from {}", source.title()),
             Cause::Import => "files were imported",
             Cause::Logged => "an activity was logged by hand",
             Cause::Unlogged => "a logged activity was deleted",
@@ -40,7 +41,8 @@ impl Cause {
             Cause::Reread => "a new version of formd read the stored records again",
             Cause::NewDay => "a new day began",
             Cause::Rejudged => "time passed, or a setting changed",
-        }
+        };
+        text.to_owned()
     }
 }
 
@@ -90,8 +92,7 @@ pub fn log(
             subject: row.subject.to_string(),
             old_label: old_label.clone(),
             new_label: row.label.to_owned(),
-            cause:
-                explain(row, old_label, *is_new_day, cause, today).unwrap_or_else(|| cause.text().to_owned()),
+            cause: explain(row, old_label, *is_new_day, cause, today).unwrap_or_else(|| cause.text()),
         }));
     }
     changes
@@ -99,7 +100,7 @@ pub fn log(
 
 /// A cause that is more telling than the command that published it.
 fn explain(row: &Judgment, old_label: &str, is_new_day: bool, cause: Cause, today: Day) -> Option<String> {
-    let by_itself = matches!(cause, Cause::Sync | Cause::NewDay | Cause::Rejudged);
+    let by_itself = matches!(cause, Cause::Sync(_) | Cause::NewDay | Cause::Rejudged);
     let text = match row.kind {
         Kind::PlanDay => return explain_verdict(row, old_label.parse().ok()?, cause, today),
         Kind::TrainingLoad if is_new_day => "the day closed",
@@ -107,13 +108,13 @@ fn explain(row: &Judgment, old_label: &str, is_new_day: bool, cause: Cause, toda
             "nothing has come from that night yet"
         }
         Kind::Readiness if is_new_day => "a new night's signals",
-        Kind::Readiness if cause == Cause::Sync && old_label.parse() == Ok(Readiness::Unknown) => {
+        Kind::Readiness if matches!(cause, Cause::Sync(_)) && old_label.parse() == Ok(Readiness::Unknown) => {
             "the night was uploaded"
         }
         Kind::Baseline if by_itself && old_label.parse() == Ok(Position::Unfinished) => {
             "the day's value became final"
         }
-        Kind::Freshness if cause == Cause::Sync => "the state of the sync changed",
+        Kind::Freshness if matches!(cause, Cause::Sync(_)) => "the state of the sync changed",
         _ => return None,
     };
     Some(text.to_owned())
@@ -132,10 +133,10 @@ fn explain_verdict(row: &Judgment, old: Verdict, cause: Cause, today: Day) -> Op
         (_, Verdict::Done, _) if day.moved_to.is_some() => {
             format!("a {noun} on {} counts for it", day.moved_to?.weekday())
         }
-        (_, Verdict::Done, Cause::Sync) if row.date < today => format!("a {noun} uploaded late"),
-        (_, Verdict::Done, Cause::Sync) => format!("a {noun} was uploaded"),
+        (_, Verdict::Done, Cause::Sync(_)) if row.date < today => format!("a {noun} uploaded late"),
+        (_, Verdict::Done, Cause::Sync(_)) => format!("a {noun} was uploaded"),
         (_, Verdict::Done, Cause::Logged) => format!("a {noun} was logged by hand"),
-        (Verdict::Done, _, Cause::Sync) => {
+        (Verdict::Done, _, Cause::Sync(_)) => {
             format!("the {noun} was deleted or changed at Garmin, or now counts for another day")
         }
         (Verdict::Pending, Verdict::Missed, _) => format!("the day closed with no {noun} to pay for it"),

@@ -32,7 +32,7 @@ impl Pipeline<'_> {
             }
             transaction.save_plan(&demo.plan)
         })?;
-        // The newest activity arrives by itself, so that there is a change to show.
-        self.change(Cause::Sync, |transaction| records::receive(transaction, late)).map(drop)
+        // The newest activity arrives by itself, as if by a sync, so that there is a change to show.
+        self.change(Cause::Sync(Source::Garmin), |transaction| records::receive(transaction, late)).map(drop)
     }
 }

@@ -5,58 +5,32 @@ mod changes;
 mod demo;
 pub mod files;
 pub mod plan;
-pub mod records;
+mod records;
+mod setup;
+pub mod sync;
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::clock::Clock;
 use crate::judge;
 use crate::model::activity::ActivityId;
 use crate::model::day::Day;
-use crate::model::facts::{Rules, SyncStatus};
+use crate::model::facts::Rules;
 use crate::model::judgment::{Change, StoreState};
-use crate::model::source::Source;
-use crate::settings::Settings;
-use crate::store::{FactsView, Transaction, Writer};
+use crate::store::{Transaction, Writer};
 pub use changes::Cause;
-
-/// What judging needs besides the facts.
-#[derive(Debug, Clone)]
-pub struct Setup {
-    pub settings: Settings,
-    pub clock: Clock,
-    pub has_key: bool,
-}
-
-impl Setup {
-    pub fn may_sync(&self, facts: FactsView) -> Result<bool> {
-        Ok(self.settings.garmin.enabled && !facts.is_demo()?)
-    }
-
-    pub fn rules(&self, facts: FactsView) -> Result<Rules> {
-        let connected = self.has_key
-            || facts.document::<SyncStatus>()?.listed_at.is_some()
-            || facts.has_recordings_of(Source::Garmin)?;
-        Ok(self.settings.rules(facts.document()?, connected && self.may_sync(facts)?))
-    }
-
-    pub fn today(&self, facts: FactsView) -> Result<Day> {
-        Ok(Day::at(self.clock.now(), self.rules(facts)?.timezone))
-    }
-}
+pub use setup::{Link, Setup};
 
 pub struct Pipeline<'a> {
     pub setup: &'a Setup,
-    pub writer: Writer,
+    writer: Writer,
 }
 
 pub struct Publication {
     pub rows: usize,
     pub written: usize,
     pub changes: Vec<Change>,
-    pub laps_wanted: Vec<ActivityId>,
 }
 
 impl<'a> Pipeline<'a> {
@@ -90,6 +64,19 @@ impl<'a> Pipeline<'a> {
         self.setup.rules(self.writer.facts())
     }
 
+    pub fn database(&self) -> &Path {
+        self.writer.path()
+    }
+
+    pub fn is_demo(&self) -> Result<bool> {
+        self.writer.facts().is_demo()
+    }
+
+    /// The accounts that days wait for.
+    pub fn connected(&self) -> Result<Vec<&'a Link>> {
+        self.setup.connected(self.writer.facts())
+    }
+
     pub fn today(&self) -> Result<Day> {
         self.setup.today(self.writer.facts())
     }
@@ -107,18 +94,22 @@ impl<'a> Pipeline<'a> {
         self.writer.transaction(|transaction| self.publish_in(transaction, cause))
     }
 
+    /// The activities whose laps would decide a verdict, oldest first.
+    fn laps_wanted(&self) -> Result<Vec<ActivityId>> {
+        let facts = self.writer.facts();
+        // Only a pace is checked on laps, and most plans have none: that spares their polls a judging.
+        if !facts.plans()?.iter().flat_map(judge::plan::edits::edited).any(|workout| workout.pace.is_some()) {
+            return Ok(Vec::new());
+        }
+        Ok(judge::laps_wanted(&facts.all()?, &self.rules()?, self.setup.clock.now()))
+    }
+
     fn publish_in(&self, transaction: &Transaction, cause: Cause) -> Result<Publication> {
         let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
-        let outcome = judge::judge(&transaction.facts().all()?, &rules, now);
-        let published = transaction.publish(&outcome.rows)?;
-        let changes =
-            changes::log(&outcome.rows, &published.relabelled, cause, now, Day::at(now, rules.timezone));
+        let rows = judge::judge(&transaction.facts().all()?, &rules, now);
+        let published = transaction.publish(&rows)?;
+        let changes = changes::log(&rows, &published.relabelled, cause, now, Day::at(now, rules.timezone));
         transaction.log_changes(&changes)?;
-        Ok(Publication {
-            rows: outcome.rows.len(),
-            written: published.written,
-            changes,
-            laps_wanted: outcome.laps_wanted,
-        })
+        Ok(Publication { rows: rows.len(), written: published.written, changes })
     }
 }

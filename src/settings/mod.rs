@@ -14,8 +14,9 @@ use croner::Cron;
 use croner::parser::{CronParser, Seconds, Year};
 use serde::Deserialize;
 
+use crate::model::account::{Connection, Profile};
 use crate::model::day::Day;
-use crate::model::facts::{HeartRates, LoadModel, Profile, Rules};
+use crate::model::facts::{HeartRates, LoadModel, Rules};
 use crate::model::units::{Bpm, Unit};
 use secret::Secret;
 
@@ -173,7 +174,7 @@ impl Settings {
         Ok(settings)
     }
 
-    pub fn rules(&self, profile: Profile, uses_garmin: bool) -> Rules {
+    pub fn rules(&self, profile: Profile, connections: Vec<Connection>) -> Rules {
         let (athlete, default) = (&self.athlete, Rules::default());
         Rules {
             timezone: athlete.timezone.or(profile.timezone).unwrap_or_else(crate::clock::host_zone),
@@ -183,8 +184,7 @@ impl Settings {
                 resting: athlete.resting_hr.map(Bpm),
                 threshold: athlete.threshold_hr.map(Bpm),
             },
-            uses_garmin,
-            key_expires: self.garmin.key_expires,
+            connections,
             load_model: self.load.model.unwrap_or(default.load_model),
             ctl_days: self.load.ctl_days.unwrap_or(default.ctl_days),
             atl_days: self.load.atl_days.unwrap_or(default.atl_days),

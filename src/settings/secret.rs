@@ -7,9 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use url::Url;
 
-use super::Garmin;
-
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(transparent)]
 pub struct Secret(String);
 
@@ -44,36 +42,47 @@ impl Secret {
     }
 }
 
-pub const NO_KEY: &str = "no Garmin key is set: run `formd init`";
-const KEY_VARIABLE: &str = "GARMIN_PERSONAL_API_KEY";
+/// Where an account's key may be, in the order in which they are tried.
+pub struct KeyPlaces<'a> {
+    /// For messages.
+    pub account: &'static str,
+    /// The name of a systemd credential.
+    pub credential: &'static str,
+    pub file: Option<&'a Path>,
+    pub variable: &'static str,
+    /// A file under the home folder, where the account's own tools keep it.
+    pub in_home: Option<&'static str>,
+}
 
-/// Where the Garmin key is to be found.
 #[derive(Debug, Clone)]
 pub enum KeySource {
-    File(PathBuf),
-    Variable,
+    File { account: &'static str, path: PathBuf },
+    Variable(&'static str),
+}
+
+impl KeyPlaces<'_> {
+    /// The first place that is set. An empty key there is an error when read, not a reason to try the next.
+    pub fn find(&self) -> Option<KeySource> {
+        let under = |variable, name| Some(PathBuf::from(std::env::var_os(variable)?).join(name));
+        let in_file = |path| KeySource::File { account: self.account, path };
+        // The unit supplies a blank credential where there is no key file, so that it starts without one.
+        let credential = under("CREDENTIALS_DIRECTORY", self.credential)
+            .filter(|file| std::fs::read(file).is_ok_and(|key| !key.trim_ascii().is_empty()));
+        if let Some(path) = credential.or(self.file.map(Path::to_owned)) {
+            return Some(in_file(path));
+        }
+        if std::env::var_os(self.variable).is_some() {
+            return Some(KeySource::Variable(self.variable));
+        }
+        under("HOME", self.in_home?).filter(|file| file.exists()).map(in_file)
+    }
 }
 
 impl KeySource {
-    /// The first source that is set. An empty one is an error when read, not a reason to try the next.
-    pub fn find(settings: &Garmin) -> Option<KeySource> {
-        let folder = |variable| std::env::var_os(variable).map(PathBuf::from);
-        let credential = folder("CREDENTIALS_DIRECTORY").map(|folder| folder.join("garmin-key"));
-        // The unit supplies a blank credential where there is no key file, so that it starts without one.
-        let credential =
-            credential.filter(|file| std::fs::read(file).is_ok_and(|key| !key.trim_ascii().is_empty()));
-        let garmins_own = folder("HOME").map(|home| home.join(".config/garmin/connect-personal-api-key"));
-        (credential.or(settings.key_file.clone()).map(KeySource::File))
-            .or(std::env::var_os(KEY_VARIABLE).map(|_| KeySource::Variable))
-            .or(garmins_own.filter(|file| file.exists()).map(KeySource::File))
-    }
-
     pub fn read(&self) -> Result<Secret> {
         match self {
-            KeySource::File(file) => Secret::read(file, "the Garmin key file"),
-            KeySource::Variable => {
-                Secret::new(&std::env::var(KEY_VARIABLE).unwrap_or_default(), KEY_VARIABLE)
-            }
+            KeySource::File { account, path } => Secret::read(path, &format!("the {account} key file")),
+            KeySource::Variable(name) => Secret::new(&std::env::var(name).unwrap_or_default(), name),
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::model::units::{KILOMETRE, Metres, Pace, Seconds, round};
 
 pub const READER: Reader = Reader {
     source: Source::Demo,
-    version: garmin::READER.version,
+    version: garmin::ACCOUNT.reader.version,
     read: |record| match record.id.kind {
         RecordKind::Laps => Vec::deserialize(&record.body).ok().map(Fact::Laps),
         _ => garmin::read(record),

@@ -1,5 +1,6 @@
 //! Where records come from, and the readers that derive facts from them. Nothing here touches the store.
 
+pub mod account;
 mod dates;
 pub mod demo;
 pub mod files;
@@ -10,6 +11,9 @@ pub mod typed;
 
 use crate::model::record::{Fact, Record};
 use crate::model::source::Source;
+use account::Account;
+
+pub static ACCOUNTS: [Account; 1] = [garmin::ACCOUNT];
 
 /// Derives the facts of one source's records.
 #[derive(Clone, Copy)]
@@ -23,7 +27,8 @@ pub struct Reader {
 
 pub fn readers() -> impl Iterator<Item = Reader> {
     let of_files = files::FORMATS.iter().map(|format| format.reader);
-    of_files.chain([garmin::READER, typed::READER, demo::READER])
+    let of_accounts = ACCOUNTS.iter().map(|account| account.reader);
+    of_accounts.chain(of_files).chain([typed::READER, demo::READER])
 }
 
 pub fn read(record: &Record) -> Option<Fact> {

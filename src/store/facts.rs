@@ -30,7 +30,7 @@ impl FactsView<'_> {
                 Ok((word(row, 0)?, json(row, 1)?))
             })?,
             file_reach: self.file_reach()?,
-            sync: self.document()?,
+            syncs: self.of_each_account()?.into_iter().collect(),
             plan_source_error: self.document::<PlanSourceState>()?.error,
         })
     }

@@ -7,11 +7,12 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
     include_str!("../../migrations/0004_records.sql"),
+    include_str!("../../migrations/0005_accounts.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

@@ -25,7 +25,7 @@ use crate::model::imports::ImportKind;
 use crate::model::metric::Metric;
 use crate::model::record::RecordKind;
 use crate::model::source::Source;
-pub use documents::Document;
+pub use documents::Cursor;
 pub use facts::FactsView;
 pub use imports::BatchId;
 pub use publish::Relabelled;

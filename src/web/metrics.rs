@@ -8,8 +8,10 @@ use axum::http::header::CONTENT_TYPE;
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::App;
+use super::{App, respond};
+use crate::answers::status::Status;
 use crate::model::day::Moment;
+use crate::model::source::Source;
 
 /// By route and status, of which there are few.
 #[derive(Default)]
@@ -28,37 +30,52 @@ pub(super) async fn count(State(app): State<Arc<App>>, request: Request, next: N
 }
 
 pub(super) async fn render(State(app): State<Arc<App>>) -> Response {
-    app.respond(|view| {
-        let describe = |name: &str, help: &str| {
-            let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-            format!("# HELP formd_{name} {help}\n# TYPE formd_{name} {kind}\n")
-        };
-        let seconds = |moment: Option<Moment>| moment.map_or(0, |moment| moment.timestamp());
-        let sync = &view.state.sync;
-        let values = [
-            (
-                "last_sync_timestamp_seconds",
-                "When a sync last succeeded; 0 for never.",
-                seconds(sync.last_success),
-            ),
-            (
-                "judged_timestamp_seconds",
-                "When the judgments were last published.",
-                seconds(view.freshness.judged_at),
-            ),
-            ("sync_failures", "Failed syncs since the last good one.", sync.failures.into()),
-            ("stale", "1 when answers are stale.", view.freshness.stale.into()),
-            ("warnings", "Warnings that `formd status` shows.", view.state.warnings.len() as i64),
-            ("garmin_requests_total", "Requests sent to Garmin.", sync.requests as i64),
-        ];
-        let mut text: String = values
+    respond(app.desk.status().map(|status| {
+        let text = of_store(&status) + &of_requests(&app.requests);
+        ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
+    }))
+}
+
+fn describe(name: &str, help: &str) -> String {
+    let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+    format!("# HELP formd_{name} {help}\n# TYPE formd_{name} {kind}\n")
+}
+
+fn of_store(status: &Status) -> String {
+    let mut text = String::new();
+    let mut add = |name: &str, help: &str, value: i64| {
+        text += &format!("{}formd_{name} {value}\n", describe(name, help))
+    };
+    let seconds = |moment: Option<Moment>| moment.map_or(0, |moment| moment.timestamp());
+    let freshness = &status.freshness;
+    add(
+        "last_sync_timestamp_seconds",
+        "When a sync last succeeded; 0 for never.",
+        seconds(freshness.last_sync),
+    );
+    add("judged_timestamp_seconds", "When the judgments were last published.", seconds(freshness.judged_at));
+    add("sync_failures", "Failed syncs since the last good one.", status.worst.failures.into());
+    add("stale", "1 when answers are stale.", freshness.stale.into());
+    add("warnings", "Warnings that `formd status` shows.", status.warnings.len() as i64);
+    for source in Source::accounts() {
+        let requests = status
+            .sources
             .iter()
-            .map(|(name, help, value)| format!("{}formd_{name} {value}\n", describe(name, help)))
-            .collect();
-        text += &describe("http_requests_total", "Requests served since the start.");
-        for ((route, status), count) in app.requests.0.lock().unwrap_or_else(PoisonError::into_inner).iter() {
-            text += &format!("formd_http_requests_total{{route=\"{route}\",status=\"{status}\"}} {count}\n");
-        }
-        Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
-    })
+            .find(|account| account.source == source)
+            .map_or(0, |account| account.requests);
+        add(
+            &format!("{source}_requests_total"),
+            &format!("Requests sent to {}.", source.title()),
+            requests as i64,
+        );
+    }
+    text
+}
+
+fn of_requests(requests: &Requests) -> String {
+    let mut text = describe("http_requests_total", "Requests served since the start.");
+    for ((route, status), count) in requests.0.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        text += &format!("formd_http_requests_total{{route=\"{route}\",status=\"{status}\"}} {count}\n");
+    }
+    text
 }

@@ -38,13 +38,17 @@ struct App {
     requests: metrics::Requests,
 }
 
+fn respond(answer: Result<impl IntoResponse>) -> Response {
+    answer.map(IntoResponse::into_response).unwrap_or_else(|error| {
+        tracing::error!("{error:#}");
+        (StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read; `formd status` says why.\n")
+            .into_response()
+    })
+}
+
 impl App {
     fn respond<R: IntoResponse>(&self, read: impl FnOnce(&View) -> Result<R>) -> Response {
-        self.desk.view(read).map(IntoResponse::into_response).unwrap_or_else(|error| {
-            tracing::error!("{error:#}");
-            (StatusCode::SERVICE_UNAVAILABLE, "The database cannot be read; `formd status` says why.\n")
-                .into_response()
-        })
+        respond(self.desk.view(read))
     }
 }
 

@@ -19,7 +19,6 @@ use crate::model::summary::EstimateBasis;
 use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Unit};
 
 pub(super) use load::ordinary;
-pub use multisport::legs_cover;
 pub use plausibility::impossible;
 
 /// One real outing: the best of each field from all the recordings of it.

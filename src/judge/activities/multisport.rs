@@ -2,15 +2,9 @@
 
 use super::Activity;
 use super::duplicates::extent;
+use crate::model::activity::legs_cover;
 use crate::model::day::Span;
 use crate::model::units::Seconds;
-
-/// Legs stand for their parent once they hold this much of its time; transitions may be missing.
-const LEGS_COVER: f64 = 0.8;
-
-pub fn legs_cover(parent: Option<Seconds>, legs: Seconds) -> bool {
-    legs.0 > 0.0 && legs >= parent.unwrap_or_default() * LEGS_COVER
-}
 
 fn is_linked(leg: &Activity, parent: &Activity) -> bool {
     let mut parents = leg.recordings.iter().filter_map(|recording| recording.parent.as_ref());

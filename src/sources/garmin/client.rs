@@ -83,10 +83,6 @@ impl Client {
         })
     }
 
-    pub fn has_key(&self, key: &Secret) -> bool {
-        self.key.expose() == key.expose()
-    }
-
     /// The number of requests since this was last asked.
     pub fn take_request_count(&mut self) -> u64 {
         std::mem::take(&mut self.requests)

@@ -3,16 +3,49 @@
 pub mod activity;
 mod client;
 pub mod json;
-pub mod sync;
+mod sync;
 pub mod wellness;
 
 use super::Reader;
+use super::account::{Account, Configured};
 use super::files::fit;
+use crate::clock::Clock;
+use crate::model::account::Profile;
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
-pub use client::{Client, Failure, KEY_PAGE};
+use crate::settings::Settings;
+use crate::settings::secret::{KeyPlaces, Secret};
+pub use client::KEY_PAGE;
+use client::{Client, Failure};
 
-pub const READER: Reader = Reader { source: Source::Garmin, version: 1, read };
+pub const ACCOUNT: Account = Account {
+    reader: Reader { source: Source::Garmin, version: 1, read },
+    configured,
+    connect: |key, settings, clock| {
+        Ok(Box::new(Client::new(key, settings.garmin.requests_per_minute, clock)?))
+    },
+};
+
+fn configured(settings: &Settings) -> Configured {
+    let places = KeyPlaces {
+        account: Source::Garmin.title(),
+        credential: "garmin-key",
+        file: settings.garmin.key_file.as_deref(),
+        variable: "GARMIN_PERSONAL_API_KEY",
+        in_home: Some(".config/garmin/connect-personal-api-key"),
+    };
+    Configured {
+        enabled: settings.garmin.enabled,
+        key: places.find(),
+        key_expires: settings.garmin.key_expires,
+    }
+}
+
+/// Tries a key, and returns the profile of its account.
+pub async fn check_key(key: Secret, settings: &Settings, clock: Clock) -> anyhow::Result<Profile> {
+    let mut client = Client::new(key, settings.garmin.requests_per_minute, clock)?;
+    Ok(wellness::profile(&client.json(wellness::PROFILE).await?))
+}
 
 pub fn read(Record { id, body }: &Record) -> Option<Fact> {
     match id.kind {

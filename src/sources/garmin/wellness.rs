@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::json::{self, measure};
+use crate::model::account::{Profile, UploadMark};
 use crate::model::day::{Day, Span};
-use crate::model::facts::{HeartRates, Profile, UploadMark};
+use crate::model::facts::HeartRates;
 use crate::model::metric::{Metric, Reading};
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use crate::model::account::UploadMark;
 use crate::model::activity::ActivityId;
 use crate::model::day::Day;
-use crate::model::facts::UploadMark;
 use crate::sources::garmin::wellness::Family;
-use crate::store::Document;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,7 +17,7 @@ pub struct Cursor {
     pub owes_profile: bool,
     /// The greatest mark seen, which counts once the activities have been listed after it.
     pub mark: Option<UploadMark>,
-    /// The day on which the newest activities were last listed without a gap below them.
+    /// The day of the last listing that reached down to what was already stored.
     pub listed_on: Option<Day>,
     pub older_activities: Backfill,
     /// A page size that this account is known to manage, where the usual one fails.
@@ -31,10 +30,6 @@ pub struct Cursor {
     /// Sleep can appear a little after the upload that moved the mark.
     pub look_again_for_night: bool,
     families: BTreeMap<Family, Coverage>,
-}
-
-impl Document for Cursor {
-    const NAME: &'static str = "cursor";
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -65,6 +60,8 @@ impl Cursor {
     }
 
     pub fn owe_everything(&mut self) {
-        Family::VARIANTS.iter().for_each(|&family| self.of(family).up_to_date = false);
+        for &family in Family::VARIANTS {
+            self.of(family).up_to_date = false;
+        }
     }
 }

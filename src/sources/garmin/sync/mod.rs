@@ -1,138 +1,85 @@
-//! One pass against Garmin. Each reply is stored with the cursor that it moves, so a pass can die anywhere.
+//! One pass against Garmin. Each reply is delivered with the cursor that it moves, so a pass can die anywhere.
 
 mod activities;
 mod cursor;
+mod laps;
 mod wellness;
 
-use std::fs::{File, TryLockError};
-use std::time::Duration;
+use serde_json::{Value, json};
 
-use anyhow::{Context, Result};
-
-use crate::model::day::{Day, Moment};
-use crate::model::facts::{Profile, SyncError, SyncStatus};
-use crate::model::record::{Record, RecordKind, Saved};
+use super::wellness::{Family, PROFILE, ZONES};
+use super::{Client, Failure};
+use crate::model::account::SyncError;
+use crate::model::day::Day;
+use crate::model::record::{RecordKind, Saved};
 use crate::model::source::Source;
-use crate::model::text::{count, one_line};
-use crate::pipeline::{Cause, Pipeline, Publication};
-use crate::sources::garmin::{self, Client, Failure};
-use crate::store::Transaction;
+use crate::sources::account::{Delivery, Inbox, PassReport, Pending, Service};
 use cursor::Cursor;
 
-pub struct Synced {
-    pub activities: usize,
-    pub deleted: usize,
-    pub wellness_days: usize,
-    pub requests: u64,
-    pub error: Option<SyncError>,
-    pub skipped: Vec<String>,
-    pub publication: Publication,
+/// Why a step of the pass did not finish.
+enum Halt {
+    Garmin(Failure),
+    Inbox(anyhow::Error),
 }
 
-impl Synced {
-    pub fn has_news(&self) -> bool {
-        self.activities + self.deleted + self.wellness_days > 0
-    }
-
-    pub fn summary(&self) -> String {
-        format!(
-            "{} new or changed, {} deleted, {} of wellness data, in {}",
-            count(self.activities, "activity"),
-            self.deleted,
-            count(self.wellness_days, "day"),
-            count(self.requests, "request")
-        )
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Halt {
+        Halt::Garmin(failure)
     }
 }
+
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Halt {
+        Halt::Inbox(error)
+    }
+}
+
+type Step<T = ()> = Result<T, Halt>;
 
 struct Pass<'a> {
-    pipeline: &'a Pipeline<'a>,
+    inbox: &'a dyn Inbox,
     client: &'a mut Client,
-    progress: &'a dyn Fn(&str),
     cursor: Cursor,
-    began: Moment,
     today: Day,
-    activities: usize,
-    deleted: usize,
-    wellness_days: std::collections::HashSet<Day>,
-    skipped: Vec<String>,
+    has_new_activities: bool,
+    /// Why activities in the list could not be read.
+    unreadable: Vec<String>,
     problems: Vec<String>,
     /// The mark has just moved, and last night is not there yet.
     awaits_night: bool,
 }
 
-impl Pipeline<'_> {
-    /// What goes wrong at Garmin is in the result, and in the store. An error is the store's own.
-    pub async fn sync(&self, client: &mut Client, full: bool, progress: &dyn Fn(&str)) -> Result<Synced> {
-        let _only_sync = self.lock(progress).await?;
-        let mut pass = Pass {
-            pipeline: self,
-            client,
-            progress,
-            cursor: if full { Cursor::default() } else { self.writer.facts().document()? },
-            began: self.setup.clock.now(),
-            today: self.today()?,
-            activities: 0,
-            deleted: 0,
-            wellness_days: Default::default(),
-            skipped: Vec::new(),
-            problems: Vec::new(),
-            awaits_night: false,
-        };
-        let needs_person = match pass.run().await.map_err(anyhow::Error::downcast::<Failure>) {
-            Ok(()) => false,
-            Err(Ok(failure)) => {
-                pass.problems.push(failure.to_string());
-                matches!(failure, Failure::KeyRefused(_))
+impl Service for Client {
+    fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, PassReport> {
+        Box::pin(async move {
+            let mut pass = Pass {
+                inbox,
+                client: self,
+                cursor: serde_json::from_value::<Option<Cursor>>(inbox.cursor()?)?.unwrap_or_default(),
+                today: inbox.today()?,
+                has_new_activities: false,
+                unreadable: Vec::new(),
+                problems: Vec::new(),
+                awaits_night: false,
+            };
+            let mut needs_person = false;
+            match pass.run().await {
+                Ok(()) => {}
+                Err(Halt::Garmin(failure)) => {
+                    pass.problems.push(failure.to_string());
+                    needs_person = matches!(failure, Failure::KeyRefused(_));
+                }
+                Err(Halt::Inbox(error)) => return Err(error),
             }
-            Err(Err(of_the_store)) => return Err(of_the_store),
-        };
-        let error = (!pass.problems.is_empty())
-            .then(|| SyncError { message: one_line(&pass.problems.join("; ")), needs_person });
-        let requests = pass.client.take_request_count();
-        let publication = self.record_sync(pass.began, error.clone(), requests)?;
-        let Pass { activities, deleted, wellness_days, skipped, .. } = pass;
-        Ok(Synced {
-            activities,
-            deleted,
-            wellness_days: wellness_days.len(),
-            requests,
-            error,
-            skipped,
-            publication,
+            let error = (!pass.problems.is_empty())
+                .then(|| SyncError { message: pass.problems.join("; "), needs_person });
+            Ok(PassReport { requests: pass.client.take_request_count(), error })
         })
-    }
-
-    /// Records how a pass ended, and publishes.
-    pub fn record_sync(&self, began: Moment, error: Option<SyncError>, requests: u64) -> Result<Publication> {
-        let record = |status: &mut SyncStatus| {
-            status.last_attempt = Some(began);
-            status.last_success =
-                if error.is_none() { Some(self.setup.clock.now()) } else { status.last_success };
-            status.failures = if error.is_none() { 0 } else { status.failures.saturating_add(1) };
-            status.requests += requests;
-            status.error = error;
-        };
-        Ok(self.change(Cause::Sync, |transaction| transaction.update(record))?.1)
-    }
-
-    /// The system releases the lock when its holder dies, however it dies.
-    async fn lock(&self, progress: &dyn Fn(&str)) -> Result<File> {
-        let path = self.writer.path().with_file_name("sync.lock");
-        let lock = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        loop {
-            match lock.try_lock() {
-                Ok(()) => return Ok(lock),
-                Err(TryLockError::WouldBlock) => progress("waiting for another sync to end"),
-                Err(TryLockError::Error(error)) => return Err(error).context("cannot take the sync lock"),
-            }
-            tokio::time::sleep(Duration::from_millis(200)).await;
-        }
     }
 }
 
 impl Pass<'_> {
-    async fn run(&mut self) -> Result<()> {
+    async fn run(&mut self) -> Step {
         // Once a day, look at what can change without the watch: settings, a scale, edits to older activities.
         let is_review = self.cursor.reviewed_on != Some(self.today);
         if is_review {
@@ -142,72 +89,56 @@ impl Pass<'_> {
         }
         if is_review || self.cursor.owes_profile {
             let outcome = self.profile().await;
-            self.cursor.owes_profile = !self.survives("profile", outcome)?;
+            self.cursor.owes_profile = !self.went_well("profile", outcome)?;
         }
         // The mark must be read before the list: only then does the list hold all that the mark covers.
-        let outcome = self.recent(garmin::wellness::Family::Daily).await;
-        self.survives("daily summaries", outcome)?;
+        let outcome = self.recent(Family::Daily).await;
+        self.went_well("daily summaries", outcome)?;
         let outcome = self.list_activities(is_review).await;
-        if self.survives("activities", outcome)? {
-            let (mark, began, skipped) = (self.cursor.mark, self.began, self.skipped.clone());
+        if self.went_well("activities", outcome)? {
             self.cursor.reviewed_on = Some(self.today);
-            self.save(|transaction| {
-                transaction.update(|status: &mut SyncStatus| {
-                    (status.listed_at, status.mark, status.skipped) =
-                        (Some(began), mark.or(status.mark), skipped);
-                })
-            })?;
+            self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable: self.unreadable.clone() })?;
         }
         self.wellness().await?;
         let outcome = self.laps().await;
-        self.survives("laps", outcome)?;
-        self.save(|_| Ok(()))
+        self.went_well("laps", outcome)?;
+        self.save_cursor()
     }
 
-    /// Notes a step's failure and goes on, unless no later step could succeed. Returns whether it went well.
-    fn survives(&mut self, step: &str, outcome: Result<()>) -> Result<bool> {
+    /// Notes a step's failure so that the pass can go on, unless no later step could succeed.
+    fn went_well(&mut self, step: &str, outcome: Step) -> Step<bool> {
         match outcome {
-            Err(error) if error.downcast_ref::<Failure>().is_some_and(|failure| !failure.ends_the_pass()) => {
-                self.problems.push(format!("{step}: {error}"));
+            Ok(()) => Ok(true),
+            Err(Halt::Garmin(failure)) if !failure.ends_the_pass() => {
+                self.problems.push(format!("{step}: {failure}"));
                 Ok(false)
             }
-            other => other.map(|()| true),
+            Err(halt) => Err(halt),
         }
     }
 
-    fn save<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
-        self.pipeline
-            .writer
-            .transaction(|transaction| transaction.save(&self.cursor).and_then(|()| work(transaction)))
+    fn deliver(&self, delivery: Delivery) -> Step<Vec<Saved>> {
+        Ok(self.inbox.deliver(json!(self.cursor), delivery)?)
     }
 
-    async fn profile(&mut self) -> Result<()> {
-        (self.progress)("profile");
+    fn save_cursor(&self) -> Step {
+        self.deliver(Delivery::Nothing).map(drop)
+    }
+
+    async fn profile(&mut self) -> Step {
+        self.inbox.progress("profile");
         self.cursor.owes_profile = true;
-        let profile = garmin::wellness::profile(&self.optional(garmin::wellness::PROFILE).await?);
-        self.save(|transaction| {
-            transaction.update(|stored: &mut Profile| {
-                *stored = Profile {
-                    timezone: profile.timezone.or(stored.timezone),
-                    units: profile.units.or(stored.units),
-                };
-            })
-        })?;
-        self.today = self.pipeline.today()?;
-        let reply = self.optional(garmin::wellness::ZONES).await?;
-        self.receive(&[garmin::json::record(Source::Garmin, RecordKind::Zones, "", reply)]).map(drop)
-    }
-
-    fn receive(&self, records: &[Record]) -> Result<Vec<Saved>> {
-        self.save(|transaction| {
-            records.iter().map(|record| crate::pipeline::records::receive(transaction, record)).collect()
-        })
+        let profile = super::wellness::profile(&self.optional(PROFILE).await?);
+        self.deliver(Delivery::Profile(profile))?;
+        self.today = self.inbox.today()?;
+        let zones = super::json::record(Source::Garmin, RecordKind::Zones, "", self.optional(ZONES).await?);
+        self.deliver(Delivery::Records(vec![zones])).map(drop)
     }
 
     /// A path that Garmin may not offer to this account.
-    async fn optional(&mut self, path: &str) -> Result<serde_json::Value, Failure> {
+    async fn optional(&mut self, path: &str) -> Result<Value, Failure> {
         match self.client.json(path).await {
-            Err(Failure::NotFound { .. }) => Ok(serde_json::Value::Null),
+            Err(Failure::NotFound { .. }) => Ok(Value::Null),
             other => other,
         }
     }

@@ -1,14 +1,14 @@
 //! The families that Garmin serves by date range: the recent days, and then history, newest first.
 
-use anyhow::Result;
 use strum::VariantArray;
 
-use super::Pass;
 use super::cursor::Backfill;
+use super::{Pass, Step};
 use crate::model::day::{Day, Span};
 use crate::model::metric::Reading;
-use crate::model::record::{Record, Saved};
+use crate::model::record::Record;
 use crate::model::source::Source;
+use crate::sources::account::Delivery;
 use crate::sources::garmin::Failure;
 use crate::sources::garmin::wellness::{self, Family};
 
@@ -21,25 +21,27 @@ const EDGE_DAYS: i64 = 3;
 
 impl Pass<'_> {
     /// Everything but the recent daily summaries, which come before the activities.
-    pub(super) async fn wellness(&mut self) -> Result<()> {
+    pub(super) async fn wellness(&mut self) -> Step {
         let mut failed = Vec::new();
         for &family in Family::VARIANTS.iter().filter(|family| **family != Family::Daily) {
             let looks_again =
                 self.cursor.look_again_for_night && matches!(family, Family::Sleep | Family::Hrv);
             if !self.cursor.of(family).up_to_date || looks_again {
                 let outcome = self.recent(family).await;
-                failed.extend((!self.survives(family.into(), outcome)?).then_some(family));
+                if !self.went_well(family.into(), outcome)? {
+                    failed.push(family);
+                }
             }
         }
         self.cursor.look_again_for_night = self.awaits_night;
         for &family in Family::VARIANTS.iter().filter(|family| !failed.contains(family)) {
             let outcome = self.older(family).await;
-            self.survives(family.into(), outcome)?;
+            self.went_well(family.into(), outcome)?;
         }
         Ok(())
     }
 
-    pub(super) async fn recent(&mut self, family: Family) -> Result<()> {
+    pub(super) async fn recent(&mut self, family: Family) -> Step {
         // A traveller's watch can be a day ahead of the profile's zone.
         let last =
             self.cursor.mark.map_or(self.today, |mark| (mark.covers + 1).clamp(self.today, self.today + 1));
@@ -55,16 +57,20 @@ impl Pass<'_> {
             }
             to = span.from - 1;
         }
-        // The summaries are read at every poll, so only from the mark. Re-reading the others mends what an empty reply left out.
-        let uploaded = self.cursor.mark.map_or(self.today - 7, |mark| mark.covers - 1);
-        let uploaded = if family == Family::Daily { uploaded } else { Day::EARLIEST };
-        let unsettled_from = uploaded.clamp(self.today - WATCH_MEMORY_DAYS, self.today - 2);
+        // The summaries are read at every poll, so only from the mark. The others are read seldom and so further
+        // back, which mends what an empty reply left out.
+        let (earliest, latest) = (self.today - WATCH_MEMORY_DAYS, self.today - 2);
+        let unsettled_from = match (family, self.cursor.mark) {
+            (Family::Daily, Some(mark)) => (mark.covers - 1).clamp(earliest, latest),
+            (Family::Daily, None) => self.today - 7,
+            _ => earliest,
+        };
         let coverage = self.cursor.of(family);
         (coverage.unsettled_from, coverage.up_to_date) = (Some(unsettled_from), true);
-        self.save(|_| Ok(()))
+        self.save_cursor()
     }
 
-    async fn older(&mut self, family: Family) -> Result<()> {
+    async fn older(&mut self, family: Family) -> Step {
         while let Backfill::Until(to) = self.cursor.of(family).older {
             // Whether history ends here is only known once the activities and the summaries have shown their start.
             let start_is_known = self.cursor.older_activities == Backfill::Done
@@ -77,7 +83,7 @@ impl Pass<'_> {
             }
             let (span, oldest) = self.fetch(family, None, to).await?;
             self.cursor.of(family).older = self.next_older(family, span, oldest);
-            self.save(|_| Ok(()))?;
+            self.save_cursor()?;
         }
         Ok(())
     }
@@ -89,8 +95,8 @@ impl Pass<'_> {
         if read.from <= FIRST_POSSIBLE_DAY { Backfill::Done } else { Backfill::Until(read.from - 1) }
     }
 
-    fn history_start(&self, family: Family) -> Result<Option<Day>> {
-        let first_activity = self.pipeline.writer.facts().first_day_of(Source::Garmin)?;
+    fn history_start(&self, family: Family) -> Step<Option<Day>> {
+        let first_activity = self.inbox.first_activity_day()?;
         Ok(match (family, self.cursor.first_summary) {
             // Sleep costs a request a month, and there is none from before the watch was worn all day.
             (Family::Sleep, Some(first_summary)) => Some(first_summary),
@@ -100,17 +106,12 @@ impl Pass<'_> {
     }
 
     /// Stores one range that ends on `to`. Returns the range, and the oldest day in it that had data.
-    async fn fetch(
-        &mut self,
-        family: Family,
-        not_before: Option<Day>,
-        to: Day,
-    ) -> Result<(Span, Option<Day>)> {
+    async fn fetch(&mut self, family: Family, not_before: Option<Day>, to: Day) -> Step<(Span, Option<Day>)> {
         let (long, short) = family.range_days();
         let range =
             |days| Span { from: Span::ending(to, days).from.max(not_before.unwrap_or(Day::EARLIEST)), to };
         let mut span = range(if self.cursor.of(family).short_ranges { short } else { long });
-        (self.progress)(&format!("{family}, {span}"));
+        self.inbox.progress(&format!("{family}, {span}"));
         let mut reply = self.client.json(&family.path(span)).await;
         if matches!(reply, Err(Failure::Status(_))) && span.days() > short {
             span = range(short);
@@ -150,11 +151,7 @@ impl Pass<'_> {
             }
             _ => {}
         }
-        for (record, saved) in records.iter().zip(self.receive(&records)?) {
-            if saved != Saved::Same {
-                self.wellness_days.extend(record.id.day());
-            }
-        }
+        self.deliver(Delivery::Records(records))?;
         Ok((span, oldest))
     }
 }

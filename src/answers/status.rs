@@ -1,0 +1,91 @@
+//! Whether all is well: the store, and each account's sync.
+
+use chrono_tz::Tz;
+use serde::Serialize;
+
+use super::{Desk, View};
+use crate::model::account::AccountState;
+use crate::model::day::{Day, Moment};
+use crate::model::judgment::Freshness;
+use crate::model::source::Source;
+use crate::store::health;
+
+#[derive(Serialize)]
+pub struct Status {
+    pub database: String,
+    pub timezone: Tz,
+    /// Whether Garmin is connected.
+    garmin: bool,
+    /// Of the account that has failed most.
+    #[serde(flatten)]
+    pub worst: Attempts,
+    pub sources: Vec<AccountStatus>,
+    pub warnings: Vec<String>,
+    pub freshness: Freshness,
+    /// The same fields again, at the top.
+    #[serde(flatten)]
+    unnested_freshness: Freshness,
+    #[serde(skip)]
+    pub is_well: bool,
+}
+
+#[derive(Serialize)]
+pub struct AccountStatus {
+    pub source: Source,
+    pub last_sync: Option<Moment>,
+    pub uploaded_at: Option<Moment>,
+    complete_through: Option<Day>,
+    pub requests: u64,
+    #[serde(flatten)]
+    pub attempts: Attempts,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Attempts {
+    pub last_attempt: Option<Moment>,
+    /// Failed passes since the last good one.
+    pub failures: u32,
+    pub last_error: Option<String>,
+    needs_person: bool,
+}
+
+impl AccountStatus {
+    fn of(AccountState { source, complete_through, sync }: &AccountState) -> AccountStatus {
+        AccountStatus {
+            source: *source,
+            last_sync: sync.last_success,
+            uploaded_at: sync.mark.map(|mark| mark.at),
+            complete_through: *complete_through,
+            requests: sync.requests,
+            attempts: Attempts {
+                last_attempt: sync.last_attempt,
+                failures: sync.failures,
+                last_error: sync.error.as_ref().map(|error| error.message.clone()),
+                needs_person: sync.error.as_ref().is_some_and(|error| error.needs_person),
+            },
+        }
+    }
+}
+
+impl Desk {
+    pub fn status(&self) -> anyhow::Result<Status> {
+        let trouble = self.reader.path().parent().and_then(health::trouble);
+        self.view(|view| Ok(status(view, self.reader.path().display().to_string(), trouble)))
+    }
+}
+
+fn status(view: &View, database: String, trouble: Option<String>) -> Status {
+    let sources: Vec<AccountStatus> = view.state.accounts.iter().map(AccountStatus::of).collect();
+    let attempts = sources.iter().map(|account| &account.attempts);
+    Status {
+        database,
+        timezone: view.state.timezone,
+        garmin: view.state.account(Source::Garmin).is_some(),
+        worst: attempts.max_by_key(|attempts| attempts.failures).cloned().unwrap_or_default(),
+        sources,
+        is_well: !view.freshness.stale && trouble.is_none(),
+        warnings: trouble.into_iter().chain(view.state.warnings.iter().cloned()).collect(),
+        freshness: view.freshness.clone(),
+        unnested_freshness: view.freshness.clone(),
+    }
+}

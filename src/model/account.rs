@@ -1,0 +1,69 @@
+//! What any account that formd syncs with can say of itself.
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use super::day::{Day, Moment};
+use super::source::Source;
+use super::units::Unit;
+
+/// An account whose uploads days wait for.
+#[derive(Debug, Clone, Copy)]
+pub struct Connection {
+    pub source: Source,
+    pub key_expires: Option<Day>,
+}
+
+/// How a connected account stood when it was judged.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AccountState {
+    pub source: Source,
+    /// The last day of which it has delivered everything.
+    pub complete_through: Option<Day>,
+    pub sync: SyncStatus,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub timezone: Option<Tz>,
+    pub units: Option<Unit>,
+}
+
+impl Profile {
+    /// This profile, with the other's values where it has none.
+    pub fn or(self, other: Profile) -> Profile {
+        Profile { timezone: self.timezone.or(other.timezone), units: self.units.or(other.units) }
+    }
+}
+
+/// How far the watch has uploaded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct UploadMark {
+    pub at: Moment,
+    /// The last day whose end the upload has passed, by the watch's own clock.
+    pub covers: Day,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SyncStatus {
+    pub last_attempt: Option<Moment>,
+    pub last_success: Option<Moment>,
+    /// Failed passes since the last good one.
+    pub failures: u32,
+    pub error: Option<SyncError>,
+    /// When the activities were last listed in full.
+    pub listed_at: Option<Moment>,
+    /// Read before that listing, so every activity that it covers was listed.
+    pub mark: Option<UploadMark>,
+    pub requests: u64,
+    /// What the last listing held that could not be read.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SyncError {
+    pub message: String,
+    /// Retrying will not help.
+    pub needs_person: bool,
+}

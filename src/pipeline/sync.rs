@@ -1,0 +1,207 @@
+//! A pass against one account: what it delivers is stored, and how it ended is judged.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fs::{File, TryLockError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::{Cause, Pipeline, Publication, records};
+use crate::model::account::{SyncError, SyncStatus};
+use crate::model::activity::Recording;
+use crate::model::day::{Day, Moment, Span};
+use crate::model::record::{Record, RecordKind, Saved};
+use crate::model::source::Source;
+use crate::model::text::{count, one_line};
+use crate::sources::account::{Delivery, Inbox, PassReport, Service};
+use crate::store::{Cursor, Transaction};
+
+const TRY_LOCK_EVERY: Duration = Duration::from_millis(200);
+
+/// What a pass brought.
+#[derive(Default)]
+pub struct Tally {
+    activities: usize,
+    deleted: usize,
+    wellness_days: HashSet<Day>,
+    /// Why activities could not be read.
+    pub unreadable: Vec<String>,
+}
+
+pub struct Synced {
+    pub tally: Tally,
+    pub requests: u64,
+    pub error: Option<SyncError>,
+    pub publication: Publication,
+}
+
+impl Synced {
+    pub fn has_news(&self) -> bool {
+        self.tally.activities + self.tally.deleted + self.tally.wellness_days.len() > 0
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "{} new or changed, {} deleted, {} of wellness data, in {}",
+            count(self.tally.activities, "activity"),
+            self.tally.deleted,
+            count(self.tally.wellness_days.len(), "day"),
+            count(self.requests, "request")
+        )
+    }
+}
+
+impl Pipeline<'_> {
+    /// What goes wrong at the account is in the result, and in the store. An error is the store's own.
+    pub async fn sync(
+        &self,
+        source: Source,
+        service: &mut dyn Service,
+        full: bool,
+        progress: &dyn Fn(&str),
+    ) -> Result<Synced> {
+        let _only_sync = self.lock(progress).await?;
+        let began = self.setup.clock.now();
+        let inbox = StoreInbox { pipeline: self, source, full, began, progress, tally: RefCell::default() };
+        let PassReport { requests, error } = service.pass(&inbox).await?;
+        let error = error.map(|error| SyncError { message: one_line(&error.message), ..error });
+        let publication = self.record_sync(source, began, error.clone(), requests)?;
+        Ok(Synced { tally: inbox.tally.into_inner(), requests, error, publication })
+    }
+
+    /// Records how a pass ended, and publishes.
+    pub fn record_sync(
+        &self,
+        source: Source,
+        began: Moment,
+        error: Option<SyncError>,
+        requests: u64,
+    ) -> Result<Publication> {
+        let ((), publication) = self.change(Cause::Sync(source), |transaction| {
+            let mut status: SyncStatus = transaction.facts().of_account(source)?;
+            if error.is_none() {
+                (status.last_success, status.failures) = (Some(self.setup.clock.now()), 0);
+            } else {
+                status.failures = status.failures.saturating_add(1);
+            }
+            status.last_attempt = Some(began);
+            status.requests += requests;
+            status.error = error;
+            transaction.save_for_account(source, &status)
+        })?;
+        Ok(publication)
+    }
+
+    /// The system releases the lock when its holder dies, however it dies.
+    async fn lock(&self, progress: &dyn Fn(&str)) -> Result<File> {
+        let path = self.writer.path().with_file_name("sync.lock");
+        let lock = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(lock),
+                Err(TryLockError::WouldBlock) => progress("waiting for another sync to end"),
+                Err(TryLockError::Error(error)) => return Err(error).context("cannot take the sync lock"),
+            }
+            tokio::time::sleep(TRY_LOCK_EVERY).await;
+        }
+    }
+}
+
+struct StoreInbox<'a> {
+    pipeline: &'a Pipeline<'a>,
+    source: Source,
+    full: bool,
+    began: Moment,
+    progress: &'a dyn Fn(&str),
+    tally: RefCell<Tally>,
+}
+
+impl StoreInbox<'_> {
+    fn receive(&self, transaction: &Transaction, record: &Record) -> Result<Saved> {
+        let saved = records::receive(transaction, record)?;
+        let mut tally = self.tally.borrow_mut();
+        match (saved, record.id.kind) {
+            (Saved::Same, _) => {}
+            (_, RecordKind::Activity) => tally.activities += 1,
+            _ => tally.wellness_days.extend(record.id.day()),
+        }
+        Ok(saved)
+    }
+
+    fn store(&self, transaction: &Transaction, delivery: Delivery) -> Result<Vec<Saved>> {
+        let (source, facts) = (self.source, transaction.facts());
+        match delivery {
+            Delivery::Nothing => {}
+            Delivery::Records(records) => {
+                return records.iter().map(|record| self.receive(transaction, record)).collect();
+            }
+            Delivery::Deleted(ids) => {
+                for id in &ids {
+                    transaction.mark_deleted(source, id, self.pipeline.setup.clock.now())?;
+                }
+                self.tally.borrow_mut().deleted += ids.len();
+            }
+            Delivery::Profile(profile) => {
+                transaction.save_for_account(source, &profile.or(facts.of_account(source)?))?
+            }
+            Delivery::Listed { mark, unreadable } => {
+                let mut status: SyncStatus = facts.of_account(source)?;
+                status.listed_at = Some(self.began);
+                status.mark = mark.or(status.mark);
+                status.skipped.clone_from(&unreadable);
+                transaction.save_for_account(source, &status)?;
+                self.tally.borrow_mut().unreadable = unreadable;
+            }
+        }
+        Ok(Vec::new())
+    }
+}
+
+impl Inbox for StoreInbox<'_> {
+    fn today(&self) -> Result<Day> {
+        self.pipeline.today()
+    }
+
+    fn progress(&self, step: &str) {
+        (self.progress)(step);
+    }
+
+    fn cursor(&self) -> Result<Value> {
+        if self.full {
+            return Ok(Value::Null);
+        }
+        Ok(self.pipeline.writer.facts().of_account::<Cursor>(self.source)?.0)
+    }
+
+    fn deliver(&self, cursor: Value, delivery: Delivery) -> Result<Vec<Saved>> {
+        self.pipeline.writer.transaction(|transaction| {
+            transaction.save_for_account(self.source, &Cursor(cursor))?;
+            self.store(transaction, delivery)
+        })
+    }
+
+    fn recordings(&self, span: Span) -> Result<Vec<Recording>> {
+        self.pipeline.writer.facts().recordings_of(self.source, span)
+    }
+
+    fn multisport_recordings(&self) -> Result<Vec<Recording>> {
+        self.pipeline.writer.facts().multisport_of(self.source)
+    }
+
+    fn first_activity_day(&self) -> Result<Option<Day>> {
+        self.pipeline.writer.facts().first_day_of(self.source)
+    }
+
+    fn recordings_awaiting_laps(&self) -> Result<Vec<Recording>> {
+        let facts = self.pipeline.writer.facts();
+        let mut awaiting = Vec::new();
+        for id in self.pipeline.laps_wanted()?.iter().rev() {
+            if facts.laps(self.source, id)?.is_none() {
+                awaiting.extend(facts.recording(self.source, id)?.filter(|recording| !recording.is_typed()));
+            }
+        }
+        Ok(awaiting)
+    }
+}

@@ -5,13 +5,16 @@ use fastrand::Rng;
 
 use crate::judge::judge;
 use crate::model::day::Day;
+use crate::model::entry::Entry;
 use crate::model::facts::{Facts, Rules};
-use crate::model::plan::{Plan, Workout};
+use crate::model::plan::{Plan, Planned};
 use crate::model::record::Fact;
-use crate::model::units::Unit;
+use crate::model::units::{Measure, Unit};
+use crate::model::workout::Workout;
 use crate::sources;
 use crate::sources::files::{self, File, Output, Report, Split, activities_csv};
-use crate::sources::plans::{self as plan, Anchor, Options};
+use crate::sources::plans::{self as plan, Anchor, Draft, Options};
+use crate::workout;
 
 const TODAY: Day = Day::literal(2026, 6, 15);
 
@@ -57,16 +60,28 @@ fn assert_can_be_judged(facts: Facts) {
     assert!(rows.iter().all(|row| !row.detail.is_empty()));
 }
 
-fn assert_sound(workouts: Vec<Workout>) {
-    let stored: Vec<Workout> = serde_json::from_str(&serde_json::to_string(&workouts).unwrap()).unwrap();
-    assert_eq!(stored, workouts);
-    let figures = workouts.iter().flat_map(|it| {
-        [it.distance.map(|it| it.0), it.duration.map(|it| it.0), it.pace.map(|it| it.fastest.0)]
-    });
-    assert!(figures.flatten().all(|figure| figure > 0.0));
+fn assert_sound(draft: Draft) {
+    for (id, entry) in &draft.entries {
+        let stored: Entry = serde_json::from_str(&serde_json::to_string(entry).unwrap()).unwrap();
+        let read_again = serde_json::to_string(&workout::read(&stored, &mut Vec::new()).unwrap()).unwrap();
+        assert_eq!(serde_json::from_str::<Vec<Workout>>(&read_again).unwrap(), draft.library.0[id]);
+    }
+    let workouts = draft.planned();
+    for Planned { workout, .. } in &workouts {
+        let figures = [
+            workout.distance.map(Measure::get),
+            workout.duration.map(Measure::get),
+            workout.pace.map(|pace| pace.fastest.0),
+        ];
+        assert!(figures.into_iter().flatten().all(|figure| figure > 0.0));
+    }
     let options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: TODAY };
     plan::read(&plan::to_csv(&workouts, Unit::Km).unwrap(), options).unwrap();
-    assert_can_be_judged(Facts { plans: vec![Plan { workouts, ..Plan::default() }], ..Facts::default() });
+    assert_can_be_judged(Facts {
+        plans: vec![Plan { slots: draft.slots, ..Plan::default() }],
+        library: draft.library,
+        ..Facts::default()
+    });
 }
 
 #[test]
@@ -80,15 +95,13 @@ fn workout_text() {
         "Run 2 min / walk 1 min x 8, 5:00 Z1, 25:00 Z2",
         "Rolling 400s • 8km\n2km warm up\n5 reps of:\n• 400m at 4:55/km",
     ];
-    fuzz(&seeds, |text, _| {
-        plan::read_text(TODAY, text, Unit::Km).map(|draft| assert_sound(draft.workouts)).is_ok()
-    });
+    fuzz(&seeds, |text, _| plan::read_text(TODAY, text, Unit::Km).map(assert_sound).is_ok());
 }
 
 #[test]
 fn a_wild_figure_beside_the_target_does_not_spoil_the_export() {
     let text = "Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h";
-    assert_sound(plan::read_text(TODAY, text, Unit::Km).unwrap().workouts);
+    assert_sound(plan::read_text(TODAY, text, Unit::Km).unwrap());
 }
 
 #[test]
@@ -103,7 +116,7 @@ fn plans() {
         let anchor = random.choice([None, Some(Anchor::Start(TODAY)), Some(Anchor::Race(TODAY))]).unwrap();
         let options =
             Options { unit: Some(Unit::Mi), anchor, timezone: chrono_tz::Asia::Tokyo, today: TODAY };
-        plan::read(text.as_bytes(), options).map(|draft| assert_sound(draft.workouts)).is_ok()
+        plan::read(text.as_bytes(), options).map(assert_sound).is_ok()
     });
 }
 

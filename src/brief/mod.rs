@@ -14,9 +14,9 @@ use crate::answers::day::ReadinessAnswer;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Change, Freshness, Kind, PlanDay, Row, SignalName};
 use crate::model::labels::{Counted, Readiness, TsbZone, Verdict};
-use crate::model::plan::WorkoutType;
 use crate::model::summary::{FormPoint, LoadStatus, PlanProgress, ProjectionModel, Week};
 use crate::model::text::{count, one_line, sentence};
+use crate::model::workout::WorkoutType;
 pub use render::Format;
 
 const MOST_CHANGES: usize = 4;

@@ -2,6 +2,7 @@
 
 mod activities;
 mod args;
+mod draft_view;
 mod init;
 mod output;
 mod owner;

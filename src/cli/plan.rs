@@ -6,12 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
-use super::{Context, plan_view};
+use super::{Context, draft_view, plan_view};
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
 use crate::model::plan::{Edit, NO_PLAN};
-use crate::model::text::{count, headline, listing, one_line};
+use crate::model::text::{count, file_name, headline, listing, one_line};
 use crate::pipeline::plan::{Effect, ImportRules, feed};
 use crate::pipeline::{Pipeline, Publication};
 use crate::sources::plans::{self as plan_file, Anchor, Draft, Options};
@@ -47,10 +47,13 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
         Plan::Set { date, text, workout } => edit(context, |pipeline, today| {
             let (date, units) = (date.day(today), pipeline.rules()?.units);
             let draft = plan_file::read_text(date, &text, units)?;
-            let understood: Vec<String> =
-                draft.workouts.iter().map(|it| plan_view::understood(it, units)).collect();
+            let understood: Vec<String> = draft
+                .planned()
+                .iter()
+                .map(|planned| draft_view::understood(&planned.workout, units))
+                .collect();
             warn(&draft);
-            let publication = pipeline.set_day(date, workout, draft.workouts)?;
+            let ((), publication) = pipeline.set_day(date, workout, &draft)?;
             Ok((format!("Set {} to: {}.", date.short(), understood.join("; ")), vec![date], publication))
         }),
         Plan::Move { from, to, workout } => edit(context, |pipeline, today| {
@@ -127,11 +130,12 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     let read =
         plan_file::read(&bytes, Options { unit: options.unit, anchor, timezone: rules.timezone, today });
     let draft = read.with_context(|| format!("{name} was not imported"))?;
-    plan_view::draft(
-        &draft.workouts,
-        context.setup.settings.athlete.units.or(plan_view::unit_of(&draft.workouts)).unwrap_or(rules.units),
-        options.dry_run,
-    );
+    let planned = draft.planned();
+    let units = context.setup.settings.athlete.units.or(draft_view::unit_of(&planned)).unwrap_or(rules.units);
+    if options.dry_run {
+        draft_view::each_workout(&planned, units);
+    }
+    draft_view::summary(&planned, units);
     warn(&draft);
     let Some(pipeline) = pipeline else {
         say("This was a dry run: nothing was stored.");
@@ -139,7 +143,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     };
     let import_rules =
         ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
-    let (effect, publication) = pipeline.import_plan(draft.workouts, import_rules)?;
+    let ((_, effect), publication) = pipeline.import_plan(&file_name(&options.file), &draft, import_rules)?;
     match effect {
         Effect::Started => say("It is now the active plan; `formd plan show` has its verdicts."),
         Effect::Unchanged => say("The active plan is the same already."),
@@ -165,7 +169,10 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
 
 fn export(context: &Context) -> Result<()> {
     let csv = context.desk().reader.read_facts(|facts| {
-        plan_file::to_csv(&edited(&facts.plans()?.pop().context(NO_PLAN)?), context.setup.rules(facts)?.units)
+        plan_file::to_csv(
+            &edited(&facts.plans()?.pop().context(NO_PLAN)?, &facts.library()?),
+            context.setup.rules(facts)?.units,
+        )
     })?;
     match std::io::stdout().write_all(&csv) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {

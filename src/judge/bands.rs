@@ -4,8 +4,8 @@ use crate::model::labels::{
     Concern, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, Readiness, Side, Sign,
     Strength, TsbZone,
 };
-use crate::model::plan::PaceTarget;
 use crate::model::units::{Bpm, Pace, Seconds, round};
+use crate::model::workout::PaceTarget;
 
 /// Keeps inclusive edges inclusive: 4 of 5 miles is 0.7999999999999999 in floating point.
 const SLACK: f64 = 1e-9;

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::activities::{Activity, History};
 use super::bands;
 use super::calendar::Calendar;
+use super::plan::edits::Prescription;
 use super::stats::Spread;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
@@ -12,7 +13,6 @@ use crate::model::facts::Rules;
 use crate::model::judgment::{Row, TrainingLoad};
 use crate::model::labels::TsbZone;
 use crate::model::metric::{Metric, Series};
-use crate::model::plan::Workout;
 use crate::model::summary::{ChartRange, FormCurve, FormPoint, LoadStatus, TodaySoFar, ZonedForm};
 use crate::model::text::joined;
 use crate::model::units::{Load, Measure, Metres, Seconds, Unit, round};
@@ -194,7 +194,7 @@ impl Form {
     pub fn ahead(
         &self,
         history: &History,
-        to_do: &[&Workout],
+        to_do: &[&Prescription],
         race: Option<Day>,
         rules: &Rules,
         calendar: &Calendar,
@@ -205,7 +205,7 @@ impl Form {
         let habits = history.habits(calendar.today);
         let step = |state: &mut FormDay, day| {
             let planned =
-                Span::day(day).cut(to_do, |workout| workout.date).iter().map(|it| habits.load_of(it));
+                Span::day(day).cut(to_do, |owed| owed.date).iter().map(|owed| habits.load_of(&owed.workout));
             *state = state.next(history.on(day), planned.sum(), rules);
             Some(*state)
         };

@@ -34,7 +34,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
     let calendar = Calendar::new(facts, rules, now);
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
-    let graded = plan::grade(&facts.plans, &history.counted, rules, &calendar);
+    let graded = plan::grade(facts, &history.counted, rules, &calendar);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
 
@@ -61,7 +61,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
 /// The activities whose laps would decide an intensity that is now unverified, oldest first.
 pub fn laps_wanted(facts: &Facts, rules: &Rules, now: Moment) -> Vec<ActivityId> {
     let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
-    plan::grade(&facts.plans, &history.counted, rules, &Calendar::new(facts, rules, now)).laps_wanted
+    plan::grade(facts, &history.counted, rules, &Calendar::new(facts, rules, now)).laps_wanted
 }
 
 /// Each past race, predicted from what was known the day before.

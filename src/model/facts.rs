@@ -9,7 +9,7 @@ use super::account::{Connection, SyncStatus};
 use super::activity::{ActivityId, Correction, Recording};
 use super::day::Day;
 use super::metric::Reading;
-use super::plan::Plan;
+use super::plan::{Library, Plan};
 use super::source::Source;
 use super::units::{Bpm, Unit};
 use super::words;
@@ -21,6 +21,7 @@ pub struct Facts {
     pub readings: Vec<(Source, Reading)>,
     /// Oldest first; the last is the active one.
     pub plans: Vec<Plan>,
+    pub library: Library,
     pub zones: Vec<(Source, HeartRates)>,
     /// The day of the newest activity in each imported file, leaving out any that was dated ahead.
     pub file_reach: Vec<(Source, Day)>,

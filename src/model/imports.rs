@@ -3,6 +3,9 @@
 use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
+use super::day::Day;
+use super::plan::{Plan, Slot};
+use super::units::Seconds;
 use super::words;
 
 /// A newest date this long after every other in its file may be a device's wrong clock.
@@ -12,7 +15,7 @@ const LONE_AFTER: TimeDelta = TimeDelta::days(90);
 #[serde(transparent)]
 pub struct ImportId(pub i64);
 
-words!(ImportKind { Files = "files" });
+words!(ImportKind { Files = "files", Plan = "plan", PlanSource = "plan.source" });
 
 /// How much an import held, whether or not it was new.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -20,6 +23,29 @@ words!(ImportKind { Files = "files" });
 pub struct Holdings {
     pub activities: usize,
     pub wellness_days: usize,
+    /// Rest days are left out.
+    pub workouts: usize,
+}
+
+/// A version of a plan, with all that decides how it joins the active one. Its JSON form is stored.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PlanRequest {
+    pub slots: Vec<Slot>,
+    pub goal: Option<Seconds>,
+    pub rewrite_past: bool,
+    pub from_feed: bool,
+    pub today: Day,
+    /// The texts of today's workouts that were already done.
+    pub done_today: Vec<String>,
+}
+
+/// What an import did to a plan.
+pub struct PlanImport {
+    pub id: ImportId,
+    pub request: PlanRequest,
+    /// None if it started the plan.
+    pub before: Option<Plan>,
+    pub after: Plan,
 }
 
 /// How recent a file is, in Unix time. Of two that disagree, the later edition is right.

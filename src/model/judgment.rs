@@ -18,10 +18,10 @@ use super::labels::{
     Concern, Counted, Currency, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone, Verdict,
 };
 use super::metric::Metric;
-use super::plan::WorkoutType;
 use super::source::Source;
 use super::units::{Bpm, Load, MINUTE, Metres, Seconds, Unit};
 use super::words;
+use super::workout::WorkoutType;
 
 words! {
     /// In alphabetical order, which is the table's.

@@ -4,6 +4,7 @@ pub mod account;
 pub mod activity;
 pub mod activity_type;
 pub mod day;
+pub mod entry;
 pub mod facts;
 pub mod imports;
 pub mod judgment;
@@ -15,6 +16,7 @@ pub mod source;
 pub mod summary;
 pub mod text;
 pub mod units;
+pub mod workout;
 
 /// Declares an enum whose variants have one fixed spelling in JSON, SQL and text.
 macro_rules! words {

@@ -1,146 +1,58 @@
-//! What is prescribed, and the athlete's edits to it. The JSON forms are stored.
+//! A plan: which entry stands on which day, and the athlete's edits. Both name entries by id, so they outlast any
+//! change in how an entry is read. The JSON forms are stored.
+
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::activity::Sport;
 use super::day::{Day, Span};
-use super::units::{Bpm, Metres, Pace, Seconds, Unit};
-use super::words;
+use super::entry::EntryId;
+use super::units::Seconds;
+use super::workout::Workout;
 
-words! {
-    /// A workout in another sport than running, with no word on how hard it is, has the sport's name.
-    WorkoutType {
-        Easy = "easy",
-        Long = "long",
-        Tempo = "tempo",
-        Intervals = "intervals",
-        Race = "race",
-        Cross = "cross",
-        Rest = "rest",
-        Ride = "ride",
-        Swim = "swim",
-        Walk = "walk",
-        Strength = "strength",
-        Other = "other",
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct PaceTarget {
-    pub fastest: Pace,
-    /// None for a limit such as "no faster than 6:00/km".
-    pub slowest: Option<Pace>,
-}
-
-impl PaceTarget {
-    pub fn text(self, sport: Sport, unit: Unit) -> String {
-        let (fastest, slowest) =
-            (unit.sport_pace(sport, self.fastest), self.slowest.map(|it| unit.sport_pace(sport, it)));
-        match slowest {
-            None => format!("no faster than {fastest}"),
-            Some(slowest) if slowest == fastest => slowest,
-            Some(slowest) => format!("{}-{slowest}", fastest.split(['/', ' ']).next().unwrap_or_default()),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Length {
-    Distance(Metres),
-    Time(Seconds),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Repeats {
-    pub count: usize,
-    pub each: Length,
-}
+pub const NO_PLAN: &str = "there is no training plan yet: add one with `formd plan import FILE`";
 
 #[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WorkoutId {
+    pub entry: EntryId,
+    /// Which of the entry's sessions, from 0. None is the whole entry, however many it is read as.
+    pub session: Option<usize>,
+}
+
+impl WorkoutId {
+    pub fn whole(entry: EntryId) -> WorkoutId {
+        WorkoutId { entry, session: None }
+    }
+
+    pub fn overlaps(&self, other: &WorkoutId) -> bool {
+        self.entry == other.entry
+            && self.session.zip(other.session).is_none_or(|(ours, theirs)| ours == theirs)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Workout {
+pub struct Slot {
     pub date: Day,
-    /// As typed.
-    pub text: String,
-    pub sport: Sport,
-    pub kind: WorkoutType,
-    pub distance: Option<Metres>,
-    pub duration: Option<Seconds>,
-    pub pace: Option<PaceTarget>,
-    /// Pace wording that holds no pace, such as `Z2`.
-    pub pace_note: Option<String>,
-    /// The pace is for the work inside the session, so its mean says nothing.
-    #[serde(default)]
-    pub paced_in_parts: bool,
-    pub repeats: Option<Repeats>,
-    pub max_hr: Option<Bpm>,
-    /// A run for which cross-training may stand in.
-    #[serde(default)]
-    pub or_cross: bool,
+    pub workout: WorkoutId,
 }
 
-impl Workout {
-    pub fn rest(date: Day) -> Workout {
-        Workout {
-            date,
-            text: "Rest".to_owned(),
-            sport: Sport::Other,
-            kind: WorkoutType::Rest,
-            distance: None,
-            duration: None,
-            pace: None,
-            pace_note: None,
-            paced_in_parts: false,
-            repeats: None,
-            max_hr: None,
-            or_cross: false,
-        }
-    }
-
-    pub fn is_rest(&self) -> bool {
-        self.kind == WorkoutType::Rest
-    }
-
-    pub fn is_race(&self) -> bool {
-        self.kind == WorkoutType::Race
-    }
-
-    /// What execution is measured against: distance if prescribed, else duration.
-    pub fn target(&self) -> Option<Length> {
-        self.distance.map(Length::Distance).or(self.duration.map(Length::Time))
-    }
-
-    /// `8.0 km at 4:50/km`
-    pub fn target_text(&self, unit: Unit) -> Option<String> {
-        let parts = [
-            unit.amount(self.sport, self.distance, self.duration.filter(|_| self.distance.is_none())),
-            self.pace.map(|pace| {
-                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(self.sport, unit))
-            }),
-            self.pace_note.as_ref().map(|note| format!("({note})")),
-            self.max_hr.map(|cap| format!("under {} bpm", cap.0)),
-            self.or_cross.then(|| "or cross-training".to_owned()),
-        ];
-        let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        (!text.is_empty()).then_some(text)
-    }
-}
-
-/// Edits name workouts by content, not position, so that they outlast a re-read of the plan.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Edit {
     /// Without `replaces`, the whole day is replaced.
     Set {
         date: Day,
-        replaces: Option<Workout>,
-        with: Vec<Workout>,
+        replaces: Option<WorkoutId>,
+        with: Vec<WorkoutId>,
     },
     Move {
-        workout: Workout,
+        workout: WorkoutId,
+        from: Day,
         to: Day,
+        /// What a later import has on `from` instead. It leaves that day, though the workout stays as it was.
+        in_place_of: Option<WorkoutId>,
     },
     Excuse {
         date: Day,
@@ -152,7 +64,7 @@ impl Edit {
     pub fn days(&self) -> Vec<Day> {
         match self {
             Edit::Set { date, .. } | Edit::Excuse { date, .. } => vec![*date],
-            Edit::Move { workout, to } => vec![workout.date, *to],
+            Edit::Move { from, to, .. } => vec![*from, *to],
         }
     }
 
@@ -161,25 +73,104 @@ impl Edit {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub id: i64,
     pub goal: Option<Seconds>,
     /// As imported, by date.
-    pub workouts: Vec<Workout>,
+    pub slots: Vec<Slot>,
     /// In the order in which they were made.
     pub edits: Vec<Edit>,
 }
 
+/// One workout on its day.
+#[derive(Debug, Clone)]
+pub struct Planned {
+    pub date: Day,
+    pub id: WorkoutId,
+    pub workout: Workout,
+}
+
+/// Two are equal when they prescribe the same for the same day, however each was written.
+impl PartialEq for Planned {
+    fn eq(&self, other: &Planned) -> bool {
+        self.date == other.date && self.workout == other.workout
+    }
+}
+
+impl Planned {
+    pub fn rest(date: Day) -> Planned {
+        Planned { date, id: WorkoutId::whole(EntryId::rest()), workout: Workout::rest() }
+    }
+
+    pub fn is(&self, date: Day, id: &WorkoutId) -> bool {
+        self.date == date && self.id == *id
+    }
+}
+
+/// What each entry is read as: one workout, or several sessions.
+#[derive(Debug, Clone, Default)]
+pub struct Library(pub HashMap<EntryId, Vec<Workout>>);
+
+impl Library {
+    fn sessions(&self, entry: &EntryId) -> &[Workout] {
+        self.0.get(entry).map_or(&[], Vec::as_slice)
+    }
+
+    /// The workouts that an id names, on a day. Where a reader now finds fewer sessions, a later one means the last.
+    pub fn on(&self, date: Day, id: &WorkoutId) -> Vec<Planned> {
+        if id.entry == EntryId::rest() {
+            return vec![Planned::rest(date)];
+        }
+        let sessions = self.sessions(&id.entry);
+        let mut planned = Vec::new();
+        for (index, workout) in sessions.iter().enumerate() {
+            if id.session.is_none_or(|named| named.min(sessions.len() - 1) == index) {
+                let id =
+                    WorkoutId { entry: id.entry.clone(), session: (sessions.len() > 1).then_some(index) };
+                planned.push(Planned { date, id, workout: workout.clone() });
+            }
+        }
+        planned
+    }
+
+    /// The workouts of these slots, tidied.
+    pub fn planned(&self, slots: &[Slot]) -> Vec<Planned> {
+        let mut planned = slots.iter().flat_map(|slot| self.on(slot.date, &slot.workout)).collect();
+        tidy(&mut planned);
+        planned
+    }
+
+    /// The slots that hold these workouts. An entry is named whole wherever all its sessions stand together.
+    pub fn slots(&self, planned: &[Planned]) -> Vec<Slot> {
+        let is_next_session = |a: &Planned, b: &Planned| {
+            (a.date, &a.id.entry) == (b.date, &b.id.entry) && a.id.session < b.id.session
+        };
+        let mut slots = Vec::new();
+        for together in planned.chunk_by(is_next_session) {
+            let (date, entry) = (together[0].date, &together[0].id.entry);
+            if together.len() == self.sessions(entry).len() {
+                slots.push(Slot { date, workout: WorkoutId::whole(entry.clone()) });
+            } else {
+                slots.extend(together.iter().map(|session| Slot { date, workout: session.id.clone() }));
+            }
+        }
+        slots
+    }
+}
+
 /// The first to the last day of date-ordered workouts.
-pub fn span_of(workouts: &[Workout]) -> Option<Span> {
-    Some(Span { from: workouts.first()?.date, to: workouts.last()?.date })
+pub fn span_of(planned: &[Planned]) -> Option<Span> {
+    Some(Span { from: planned.first()?.date, to: planned.last()?.date })
+}
+
+/// One day's share of date-ordered workouts.
+pub fn on_day(planned: &[Planned], day: Day) -> &[Planned] {
+    Span::day(day).cut(planned, |planned| planned.date)
 }
 
 /// Puts workouts in date order, and drops a rest from a day that already has anything else.
-pub fn tidy(workouts: &mut Vec<Workout>) {
-    workouts.sort_by_key(|workout| (workout.date, workout.is_rest()));
-    workouts.dedup_by(|later, earlier| later.date == earlier.date && later.is_rest());
+pub fn tidy(planned: &mut Vec<Planned>) {
+    planned.sort_by_key(|planned| (planned.date, planned.workout.is_rest()));
+    planned.dedup_by(|later, earlier| later.date == earlier.date && later.workout.is_rest());
 }
-
-pub const NO_PLAN: &str = "there is no training plan yet: add one with `formd plan import FILE`";

@@ -81,3 +81,8 @@ pub fn json_text(value: &serde_json::Value) -> String {
     };
     controls.replace_all(&format!("{value:#}"), escape).into_owned()
 }
+
+/// A path's last part, or the whole where it has none, such as `.`.
+pub fn file_name(path: &std::path::Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -128,6 +128,16 @@ impl Unit {
         }
     }
 
+    /// `8.0 km` or, where there is no distance, `45 min`.
+    pub fn length_of(
+        self,
+        sport: Sport,
+        distance: Option<Metres>,
+        duration: Option<Seconds>,
+    ) -> Option<String> {
+        distance.map(|distance| self.sport_distance(sport, distance)).or(duration.map(Seconds::spoken))
+    }
+
     /// `8.0 km in 42:10`, or whichever half is known.
     pub fn amount(self, sport: Sport, distance: Option<Metres>, duration: Option<Seconds>) -> Option<String> {
         match (distance.map(|distance| self.sport_distance(sport, distance)), duration) {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Cause, Pipeline, records};
+use super::{Cause, Pipeline, plan, records};
 use crate::model::source::Source;
 use crate::sources::{demo, plans};
 
@@ -30,6 +30,7 @@ impl Pipeline<'_> {
             for record in on_time.iter().chain(&demo.other_records) {
                 records::receive(transaction, record)?;
             }
+            plan::entries::save(transaction, &demo.draft)?;
             transaction.save_plan(&demo.plan)
         })?;
         // The newest activity arrives by itself, as if by a sync, so that there is a change to show.

@@ -13,6 +13,7 @@ use crate::model::imports::{Edition, Holdings, ImportId, ImportKind};
 use crate::model::judgment::{ActivityRow, Row};
 use crate::model::labels::Counted;
 use crate::model::record::{Fact, Record, RecordId, RecordKind};
+use crate::model::text::file_name;
 use crate::model::units::Unit;
 use crate::sources;
 use crate::sources::files::{self, Report, Sink};
@@ -42,10 +43,7 @@ impl Pipeline<'_> {
     ) -> Result<(Report, Option<Imported>)> {
         self.writer.transaction(|transaction| {
             let (now, timezone) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?.timezone);
-            let names: Vec<_> = paths
-                .iter()
-                .map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
-                .collect();
+            let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
             transaction.begin_part()?;
             let import = transaction.add_import(now, ImportKind::Files, &names.join(", "))?;
             let (mut report, mut arrivals) = (Report::default(), Vec::new());
@@ -187,6 +185,7 @@ fn holdings(arrivals: &[Arrival]) -> Holdings {
     Holdings {
         activities: arrivals.iter().filter(is_activity).count(),
         wellness_days: wellness_days(arrivals.iter()),
+        workouts: 0,
     }
 }
 

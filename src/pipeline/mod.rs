@@ -44,16 +44,19 @@ impl<'a> Pipeline<'a> {
     }
 
     fn is_behind(&self) -> Result<bool> {
-        Ok(!records::outdated_readers(self.writer.facts())?.is_empty())
+        let facts = self.writer.facts();
+        Ok(!records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?)
     }
 
     fn catch_up(&self, transaction: &Transaction) -> Result<()> {
+        plan::entries::link_released_edits(transaction)?;
         let was_judged = transaction.judgments().summary::<StoreState>()?.is_some();
         if was_judged {
             // What the days since then have changed is no doing of the readers.
             self.publish_in(transaction, Cause::Rejudged)?;
         }
         records::catch_up(transaction)?;
+        plan::entries::catch_up(transaction)?;
         if was_judged {
             self.publish_in(transaction, Cause::Reread)?;
         }
@@ -98,7 +101,7 @@ impl<'a> Pipeline<'a> {
     fn laps_wanted(&self) -> Result<Vec<ActivityId>> {
         let facts = self.writer.facts();
         // Only a pace is checked on laps, and most plans have none: that spares their polls a judging.
-        if !facts.plans()?.iter().flat_map(judge::plan::edits::edited).any(|workout| workout.pace.is_some()) {
+        if !facts.library()?.0.values().flatten().any(|workout| workout.pace.is_some()) {
             return Ok(Vec::new());
         }
         Ok(judge::laps_wanted(&facts.all()?, &self.rules()?, self.setup.clock.now()))

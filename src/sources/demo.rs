@@ -12,10 +12,11 @@ use super::{Reader, plans};
 use crate::model::activity::{Lap, LapRole};
 use crate::model::activity_type::ActivityType;
 use crate::model::day::{Day, Span};
-use crate::model::plan::{Edit, Plan, Workout, WorkoutType};
+use crate::model::plan::{Edit, Plan, Planned, on_day};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
 use crate::model::units::{KILOMETRE, Metres, Pace, Seconds, round};
+use crate::model::workout::WorkoutType;
 
 pub const READER: Reader = Reader {
     source: Source::Demo,
@@ -66,20 +67,23 @@ pub struct Demo {
     /// Laps and wellness.
     pub other_records: Vec<Record>,
     pub plan: Plan,
+    /// The entries that the plan names.
+    pub draft: plans::Draft,
 }
 
 pub fn make(years: u32, options: plans::Options) -> Result<Demo> {
     let today = options.today;
     let start = today.monday() - WEEKS_DONE * 7;
-    let workouts = plans::read(plan_file(start).as_bytes(), options)?.workouts;
+    let draft = plans::read(plan_file(start).as_bytes(), options)?;
+    let planned = draft.planned();
     let mut athlete =
         Athlete { random: Rng::with_seed(42), items: Vec::new(), records: Vec::new(), strain: 2.4 };
     let history = Span::ending(today, (f64::from(years) * 365.25) as i64);
     for day in history.iter().filter(|day| *day > Day::EARLIEST) {
         athlete.night(day, ILL.contains(&(day - start)));
-        match workouts.iter().find(|workout| workout.date == day) {
+        match on_day(&planned, day).first() {
             _ if day == today => {}
-            Some(workout) => athlete.planned_day(workout, day - start),
+            Some(planned) => athlete.planned_day(planned, day - start),
             None => athlete.ordinary_day(day),
         }
     }
@@ -88,7 +92,8 @@ pub fn make(years: u32, options: plans::Options) -> Result<Demo> {
     Ok(Demo {
         activities: athlete.items.into_iter().map(|item| activity::record(item, Source::Demo)).collect(),
         other_records: athlete.records,
-        plan: Plan { id: 1, goal: Some(GOAL), workouts, edits },
+        plan: Plan { id: 1, goal: Some(GOAL), slots: draft.slots.clone(), edits },
+        draft,
     })
 }
 
@@ -188,9 +193,9 @@ impl Athlete {
     }
 
     /// A day of the plan, with its ordinary mishaps.
-    fn planned_day(&mut self, workout: &Workout, day_of_plan: i64) {
-        let (day, distance) = (workout.date, workout.distance.unwrap_or_default());
-        match (day_of_plan, workout.kind) {
+    fn planned_day(&mut self, planned: &Planned, day_of_plan: i64) {
+        let (day, distance) = (planned.date, planned.workout.distance.unwrap_or_default());
+        match (day_of_plan, planned.workout.kind) {
             // Missed.
             (10 | 36 | 39 | 73, _) => {}
             _ if ILL.contains(&day_of_plan) => {}

@@ -26,6 +26,7 @@ impl FactsView<'_> {
             corrections: self.corrections()?,
             readings: select(self.0, readings, [], |row| Ok((word(row, 5)?, reading(row)?)))?,
             plans: self.plans()?,
+            library: self.library()?,
             zones: select(self.0, "SELECT source, fact FROM zones", [], |row| {
                 Ok((word(row, 0)?, json(row, 1)?))
             })?,

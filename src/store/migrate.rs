@@ -7,12 +7,13 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 5] = [
+const MIGRATIONS: [&str; 6] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
     include_str!("../../migrations/0004_records.sql"),
     include_str!("../../migrations/0005_accounts.sql"),
+    include_str!("../../migrations/0006_plan_entries.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

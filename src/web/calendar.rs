@@ -8,10 +8,10 @@ use crate::answers::View;
 use crate::model::day::Span;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Intensity, Verdict};
-use crate::model::plan::WorkoutType;
 use crate::model::summary::PlanProgress;
 use crate::model::text::{count, headline, printable};
 use crate::model::units::MINUTE;
+use crate::model::workout::WorkoutType;
 
 /// A longer plan shows this many weeks around today.
 const MOST_WEEKS: usize = 26;

@@ -7,8 +7,8 @@ use crate::answers::View;
 use crate::model::day::Span;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::Verdict;
-use crate::model::plan::WorkoutType;
 use crate::model::text::printable;
+use crate::model::workout::WorkoutType;
 
 pub fn plan(view: &View) -> Result<String> {
     let mut calendar = Calendar::new();

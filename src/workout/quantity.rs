@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::model::plan::PaceTarget;
 use crate::model::text::pattern;
 use crate::model::units::{HOUR, KILOMETRE, MILE, MINUTE, Measure, Metres, Pace, Seconds, Unit, YARD};
+use crate::model::workout::PaceTarget;
 
 const LONGEST_DISTANCE: Metres = Metres(1_000_000.0);
 const LONGEST_DURATION: Seconds = Seconds(100.0 * 3600.0);

@@ -4,9 +4,9 @@ use anyhow::Result;
 use regex::Captures;
 
 use super::targets::{Figures, NUMBER, UNIT};
-use crate::model::plan::{Length, Repeats};
 use crate::model::text::pattern;
 use crate::model::units::{MINUTE, Seconds};
+use crate::model::workout::{Length, Repeats};
 
 /// Stands in the text where a set was cut out.
 const CUT: &str = " | ";

@@ -3,12 +3,12 @@
 use anyhow::{Result, anyhow, bail};
 use regex::Captures;
 
-use super::text::Units;
 use super::vocabulary;
 use crate::model::activity::Sport;
-use crate::model::plan::{Length, PaceTarget};
+use crate::model::entry::Units;
 use crate::model::text::pattern;
 use crate::model::units::{Bpm, MARATHON, MILE, MINUTE, Metres, Unit};
+use crate::model::workout::{Length, PaceTarget};
 use crate::workout::quantity::{self, PACE};
 
 pub const NUMBER: &str = r"[0-9]*\.?[0-9]+";

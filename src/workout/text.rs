@@ -6,30 +6,16 @@ use super::targets::Figures;
 use super::totals::Totals;
 use super::vocabulary;
 use crate::model::activity::Sport;
-use crate::model::day::Day;
-use crate::model::plan::{PaceTarget, Workout, WorkoutType};
+use crate::model::entry::Units;
 use crate::model::text::{headline, pattern};
 use crate::model::units::{Bpm, Metres, Seconds, Unit};
+use crate::model::workout::{PaceTarget, Workout, WorkoutType};
 use crate::workout::quantity::normalised;
 
 const LONGEST_TEXT: usize = 4000;
 const LONGEST_SWIM: Metres = Metres(50_000.0);
 /// A run with no word on its type is long from here, and easy below.
 const LONG_FROM: (Metres, Seconds) = (Metres(16_000.0), Seconds(90.0 * 60.0));
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Units {
-    /// By a flag or a header. Only this gives a bare number its unit.
-    pub stated: Option<Unit>,
-    /// What the rest of the plan is written in.
-    pub usual: Option<Unit>,
-}
-
-impl Units {
-    pub fn any(self) -> Option<Unit> {
-        self.stated.or(self.usual)
-    }
-}
 
 /// What a column says of a figure.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -56,8 +42,9 @@ impl<T> Given<T> {
     }
 }
 
+/// An entry's text, with what its columns have settled.
 #[derive(Debug, Clone, Default)]
-pub struct Entry<'a> {
+pub struct Input<'a> {
     /// The first line is the title; further lines are read as notes.
     pub text: &'a str,
     pub notes: &'a str,
@@ -74,26 +61,26 @@ pub struct Entry<'a> {
     pub max_hr: Option<Bpm>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(text: &'a str, units: Units) -> Entry<'a> {
-        Entry { text, units, ..Entry::default() }
+impl<'a> Input<'a> {
+    pub fn new(text: &'a str, units: Units) -> Input<'a> {
+        Input { text, units, ..Input::default() }
     }
 }
 
-pub fn read(date: Day, entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
-    ensure!(entry.text.len() <= LONGEST_TEXT, "the workout's text is over the limit of {LONGEST_TEXT} bytes");
+pub fn read(input: &Input, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
+    ensure!(input.text.len() <= LONGEST_TEXT, "the workout's text is over the limit of {LONGEST_TEXT} bytes");
     ensure!(
-        !pattern!(r"^#[A-Z/0]+[!?]?$").is_match(entry.text),
+        !pattern!(r"^#[A-Z/0]+[!?]?$").is_match(input.text),
         "{} is a spreadsheet's error, not a workout",
-        entry.text
+        input.text
     );
-    let sessions = sessions(entry.text);
+    let sessions = sessions(input.text);
     let (title, steps) = sessions[0].split_once('\n').unwrap_or((sessions[0], ""));
-    let notes: String = steps.chars().chain(['\n']).chain(entry.notes.chars().take(LONGEST_TEXT)).collect();
-    if sessions.len() > 1 && !entry.single {
+    let notes: String = steps.chars().chain(['\n']).chain(input.notes.chars().take(LONGEST_TEXT)).collect();
+    if sessions.len() > 1 && !input.single {
         return sessions
             .iter()
-            .map(|text| workout(date, text, text.lines().next().unwrap_or(text), "", entry, doubts))
+            .map(|text| workout(text, text.lines().next().unwrap_or(text), "", input, doubts))
             .collect();
     }
     if let Some(second) = sessions.get(1) {
@@ -102,7 +89,7 @@ pub fn read(date: Day, entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Wo
             headline(second)
         ));
     }
-    Ok(vec![workout(date, entry.text, title, &notes, entry, doubts)?])
+    Ok(vec![workout(input.text, title, &notes, input, doubts)?])
 }
 
 /// Splits where the sport changes, and between a morning and an evening run. There is always a first part.
@@ -143,22 +130,15 @@ fn sessions(text: &str) -> Vec<&str> {
     sessions
 }
 
-fn workout(
-    date: Day,
-    text: &str,
-    title: &str,
-    notes: &str,
-    entry: &Entry,
-    doubts: &mut Vec<String>,
-) -> Result<Workout> {
+fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec<String>) -> Result<Workout> {
     let words = vocabulary::without_asides(&normalised(title));
-    let has_target = matches!((entry.distance, entry.duration), (Given::Some(_), _) | (_, Given::Some(_)));
+    let has_target = matches!((input.distance, input.duration), (Given::Some(_), _) | (_, Given::Some(_)));
     let reads_as_rest = vocabulary::is_rest(&normalised(title)) && !has_target;
-    if entry.kind.map_or(reads_as_rest, |kind| kind == WorkoutType::Rest) {
-        return Ok(Workout { text: text.to_owned(), ..Workout::rest(date) });
+    if input.kind.map_or(reads_as_rest, |kind| kind == WorkoutType::Rest) {
+        return Ok(Workout { text: text.to_owned(), ..Workout::rest() });
     }
     let is_cross =
-        entry.kind.map_or(entry.sport != Some(Sport::Run) && vocabulary::is_cross(&words), |kind| {
+        input.kind.map_or(input.sport != Some(Sport::Run) && vocabulary::is_cross(&words), |kind| {
             kind == WorkoutType::Cross
         });
     let multisport = vocabulary::is_multisport(&words)
@@ -169,8 +149,8 @@ fn workout(
         .or(vocabulary::sport(&before_recovery));
     let or_cross = vocabulary::is_run_or_cross(&words) && !is_cross;
     let whole_event = (is_cross || multisport).then_some(Sport::Other);
-    let sport = entry.sport.or(whole_event).or(named).unwrap_or(Sport::Run);
-    if entry.sport.or(named).is_none() && pattern!(r"\bbrick\b").is_match(&words) {
+    let sport = input.sport.or(whole_event).or(named).unwrap_or(Sport::Run);
+    if input.sport.or(named).is_none() && pattern!(r"\bbrick\b").is_match(&words) {
         doubts.push(format!(
             "{:?} is read as one run; write a brick like \"Bike 40 km + Run 5 km\"",
             headline(text)
@@ -182,14 +162,14 @@ fn workout(
         .rsplit_once('•')
         .map(|(_, total)| total)
         .filter(|total| total.contains(|c: char| c.is_ascii_digit()));
-    let mut figures = Figures { rest: total.unwrap_or(&words).to_owned(), sport, units: entry.units, doubts };
+    let mut figures = Figures { rest: total.unwrap_or(&words).to_owned(), sport, units: input.units, doubts };
     // What a column has settled is still cut from the text, but cannot fail there.
-    let max_hr = figures.heart_rate_cap().or_else(|error| entry.max_hr.map(Some).ok_or(error))?;
-    let pace = figures.pace().or_else(|error| if entry.pace.is_open() { Err(error) } else { Ok(None) })?;
-    let totals = figures.totals(!entry.distance.is_open() || !entry.duration.is_open())?;
+    let max_hr = figures.heart_rate_cap().or_else(|error| input.max_hr.map(Some).ok_or(error))?;
+    let pace = figures.pace().or_else(|error| if input.pace.is_open() { Err(error) } else { Ok(None) })?;
+    let totals = figures.totals(!input.distance.is_open() || !input.duration.is_open())?;
     // The legs' figures are no total.
     let totals = if multisport && sport == Sport::Other { Totals::default() } else { totals };
-    let contradicted = match (entry.distance, totals.distance.filter(|_| !totals.has_parts)) {
+    let contradicted = match (input.distance, totals.distance.filter(|_| !totals.has_parts)) {
         (Given::Some(given), Some(written)) => (given / written - 1.0).abs() > 0.05,
         _ => vocabulary::is_rest(&normalised(title)),
     };
@@ -199,13 +179,13 @@ fn workout(
     );
     let said = vocabulary::kind(&words);
     let named_distance = vocabulary::named_distance(&words).filter(|_| sport == Sport::Run);
-    let noted = from_notes(notes, sport, entry.units);
+    let noted = from_notes(notes, sport, input.units);
     let is_bare = totals.distance.is_none() && totals.duration.is_none() && !has_target;
     let is_that_far = named_distance.is_some_and(|named| {
-        entry.distance.or(totals.distance).is_none_or(|it| (it / named - 1.0).abs() < 0.02)
+        input.distance.or(totals.distance).is_none_or(|it| (it / named - 1.0).abs() < 0.02)
     });
     let is_race = multisport || (is_that_far && said.is_none() && !vocabulary::is_at_race_pace(&words));
-    let kind = entry
+    let kind = input
         .kind
         .or(is_cross.then_some(WorkoutType::Cross))
         .or(said)
@@ -213,14 +193,14 @@ fn workout(
     // A race's time is a goal, and its name gives the distance.
     let named_distance = named_distance.filter(|_| is_bare || kind == Some(WorkoutType::Race));
     let distance =
-        entry.distance.or(totals.distance.or(named_distance).or(noted.0.distance.filter(|_| is_bare)));
+        input.distance.or(totals.distance.or(named_distance).or(noted.0.distance.filter(|_| is_bare)));
     let duration =
-        entry.duration.or(totals.duration.or(noted.0.duration.filter(|_| is_bare && distance.is_none())));
+        input.duration.or(totals.duration.or(noted.0.duration.filter(|_| is_bare && distance.is_none())));
     let kind = match kind {
         None | Some(WorkoutType::Easy) if sport == Sport::Run && vocabulary::is_run_walk(&words) => {
             WorkoutType::Easy
         }
-        Some(WorkoutType::Easy) if entry.kind.is_none() && totals.repeats.is_some() => WorkoutType::Intervals,
+        Some(WorkoutType::Easy) if input.kind.is_none() && totals.repeats.is_some() => WorkoutType::Intervals,
         Some(kind) => kind,
         None if totals.repeats.is_some() && sport != Sport::Strength => WorkoutType::Intervals,
         None if sport != Sport::Run => sport.to_string().parse().unwrap_or(WorkoutType::Other),
@@ -230,10 +210,10 @@ fn workout(
     };
     let is_hard = matches!(kind, WorkoutType::Tempo | WorkoutType::Intervals);
     let noted_pace = noted.1.filter(|pace| pace.slowest.is_some() || !is_hard && !noted.0.has_parts);
-    let from_notes = pace.is_none() && entry.pace.is_open();
-    let pace = entry.pace.or(pace.or(noted_pace));
+    let from_notes = pace.is_none() && input.pace.is_open();
+    let pace = input.pace.or(pace.or(noted_pace));
     let repeats = totals.repeats.or(noted.0.repeats.filter(|_| is_hard));
-    let in_parts = entry.paced_in_parts || totals.has_parts || (noted.0.has_parts && (is_hard || from_notes));
+    let in_parts = input.paced_in_parts || totals.has_parts || (noted.0.has_parts && (is_hard || from_notes));
     let is_too_far = sport == Sport::Swim && distance > Some(LONGEST_SWIM);
     ensure!(
         !is_too_far,
@@ -244,17 +224,16 @@ fn workout(
         doubts.push(format!("{:?} has no total distance or time, so any run will do for it", headline(text)));
     }
     Ok(Workout {
-        date,
         text: text.to_owned(),
         sport,
         kind,
         distance,
         duration,
         pace,
-        pace_note: entry.pace_note.clone(),
+        pace_note: input.pace_note.clone(),
         paced_in_parts: in_parts && pace.is_some(),
         repeats: repeats.filter(|_| pace.is_some()),
-        max_hr: entry.max_hr.or(max_hr),
+        max_hr: input.max_hr.or(max_hr),
         or_cross: or_cross && sport == Sport::Run,
     })
 }

@@ -2,18 +2,14 @@ use super::*;
 
 /// `sport type target` for each workout in a text, with distances in the given unit.
 fn read_as(text: &str, unit: Unit) -> Result<String> {
-    let entry = Entry::new(text, Units { stated: None, usual: Some(unit) });
+    let input = Input::new(text, Units::new(None, Some(unit)));
     let describe = |it: &Workout| {
         let parts = if it.paced_in_parts { " in parts" } else { "" };
         format!("{} {} {}{parts}", it.sport, it.kind, it.target_text(unit).unwrap_or_default())
             .trim()
             .to_owned()
     };
-    Ok(read(Day::literal(2026, 6, 1), &entry, &mut Vec::new())?
-        .iter()
-        .map(describe)
-        .collect::<Vec<_>>()
-        .join(" + "))
+    Ok(read(&input, &mut Vec::new())?.iter().map(describe).collect::<Vec<_>>().join(" + "))
 }
 
 #[test]
@@ -186,7 +182,7 @@ fn a_reading_that_may_be_wrong_is_warned_of() {
     ];
     for (text, warning) in cases {
         let mut doubts = Vec::new();
-        read(Day::literal(2026, 6, 1), &Entry::new(text, Units::default()), &mut doubts).unwrap();
+        read(&Input::new(text, Units::default()), &mut doubts).unwrap();
         assert!(
             doubts.concat().contains(warning) && doubts.is_empty() == warning.is_empty(),
             "{text:?}: {doubts:?}"

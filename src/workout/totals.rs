@@ -5,9 +5,9 @@ use anyhow::{Result, bail};
 use super::targets::{Figures, NUMBER, UNIT};
 use super::vocabulary;
 use crate::model::activity::Sport;
-use crate::model::plan::{Length, Repeats};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{MINUTE, Metres, Pace, Seconds, Unit, YARD, sum_known};
+use crate::model::workout::{Length, Repeats};
 use crate::workout::quantity;
 
 const WARM_UP: &str = r"(?:warm[ -]?up|w/?u)\b";

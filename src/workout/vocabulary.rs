@@ -1,9 +1,9 @@
 //! The words that name a sport or a type of workout, in normalised text.
 
 use crate::model::activity::Sport;
-use crate::model::plan::WorkoutType;
 use crate::model::text::pattern;
 use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Unit};
+use crate::model::workout::WorkoutType;
 
 /// A figure in kilometres or miles.
 const DISTANCE: &str = r"[0-9]\s*(?:km?|mi|miles?)\b";

@@ -11,9 +11,9 @@ use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{HeartRates, LoadModel, Rules};
 use crate::model::labels::LoadSource;
 use crate::model::metric::{Metric, Reading};
-use crate::model::plan::{Workout, WorkoutType};
 use crate::model::summary::{EstimateBasis, Limit, LimitSource};
 use crate::model::units::{Bpm, HOUR, Load, MINUTE, Measure, Pace, Seconds, round};
+use crate::model::workout::{Workout, WorkoutType};
 
 const HOUR_AT_THRESHOLD: Load = Load(100.0);
 const DEFAULT_MAX_HR: f64 = 190.0;

@@ -1,13 +1,15 @@
 //! The plan as it stands: what was imported, with the athlete's edits laid over it.
 
 use crate::model::day::Day;
-use crate::model::plan::{Edit, Plan, Workout, tidy};
+use crate::model::plan::{Edit, Library, Plan, Planned, tidy};
+use crate::model::workout::Workout;
 
 #[derive(Debug, Clone)]
 pub struct Prescription {
     pub plan_id: i64,
     /// The date and the place in the day, such as `2026-06-20.1`.
     pub id: String,
+    pub date: Day,
     pub workout: Workout,
     /// The reason given, which may be empty.
     pub excused: Option<String>,
@@ -20,60 +22,75 @@ impl Prescription {
 }
 
 /// A plan's workouts after its sets and moves, by date.
-pub fn edited(plan: &Plan) -> Vec<Workout> {
-    let mut workouts = plan.workouts.clone();
+pub fn edited(plan: &Plan, library: &Library) -> Vec<Planned> {
+    let mut planned = library.planned(&plan.slots);
     for edit in &plan.edits {
-        match edit {
-            Edit::Set { date, replaces: None, with } => {
-                workouts.retain(|workout| workout.date != *date);
-                workouts.extend(with.iter().cloned());
-            }
-            Edit::Set { replaces: Some(old), with, .. } => replace(&mut workouts, old, with.clone()),
-            Edit::Move { workout, to } => {
-                replace(&mut workouts, workout, vec![Workout { date: *to, ..workout.clone() }]);
-                workouts.push(Workout::rest(workout.date));
-            }
-            Edit::Excuse { .. } => {}
-        }
+        apply(edit, &mut planned, library);
     }
-    tidy(&mut workouts);
-    workouts
+    tidy(&mut planned);
+    planned
 }
 
-/// Puts `new` in the place of `old`, or of what a re-read of the plan has made of it.
-fn replace(workouts: &mut Vec<Workout>, old: &Workout, new: Vec<Workout>) {
-    let find =
-        |alike: &dyn Fn(&Workout) -> bool| workouts.iter().position(|it| it.date == old.date && alike(it));
-    let exact = find(&|it| it == old);
-    // The plan's source may have taken the same change on board.
-    if exact.is_none() && new.iter().all(|workout| workouts.contains(workout)) {
-        return;
+/// Leaves the workouts in no order, and rests beside them.
+pub fn apply(edit: &Edit, planned: &mut Vec<Planned>, library: &Library) {
+    match edit {
+        Edit::Set { date, replaces, with } => {
+            let new: Vec<Planned> = with.iter().flat_map(|id| library.on(*date, id)).collect();
+            match replaces {
+                Some(old) => {
+                    let place = take(planned, &library.on(*date, old));
+                    put(planned, new, place.is_some(), place);
+                }
+                None => {
+                    planned.retain(|planned| planned.date != *date);
+                    planned.extend(new);
+                }
+            }
+        }
+        Edit::Move { workout, from, to, in_place_of } => {
+            let place = take(planned, &library.on(*from, in_place_of.as_ref().unwrap_or(workout)));
+            put(planned, library.on(*to, workout), place.is_some(), None);
+            planned.push(Planned::rest(*from));
+        }
+        Edit::Excuse { .. } => {}
     }
-    let found = exact
-        .or(find(&|it| it.text == old.text))
-        .or(find(&|it| (it.sport, it.kind) == (old.sport, old.kind)));
-    let stays_on_its_day = new.iter().all(|workout| workout.date == old.date);
-    if let Some(index) = found {
-        workouts.remove(index);
+}
+
+/// Removes these workouts, and returns where the first one stood, if any was there.
+fn take(planned: &mut Vec<Planned>, old: &[Planned]) -> Option<usize> {
+    let mut first = None;
+    for old in old {
+        if let Some(place) = planned.iter().position(|planned| planned.is(old.date, &old.id)) {
+            planned.remove(place);
+            first = Some(first.map_or(place, |first: usize| first.min(place)));
+        }
     }
-    let place = found.filter(|_| stays_on_its_day).unwrap_or(workouts.len());
-    workouts.splice(place..place, new);
+    first
+}
+
+/// Where the old workout is gone and the new one is there, the plan's source has made the same change itself.
+fn put(planned: &mut Vec<Planned>, new: Vec<Planned>, took_the_old: bool, place: Option<usize>) {
+    if took_the_old || !new.iter().all(|new| planned.contains(new)) {
+        let place = place.unwrap_or(planned.len());
+        planned.splice(place..place, new);
+    }
 }
 
 /// Every plan's prescriptions, by date. An older plan holds only the days before a newer one starts.
-pub fn timeline(plans: &[Plan]) -> Vec<Prescription> {
+pub fn timeline(plans: &[Plan], library: &Library) -> Vec<Prescription> {
     let mut timeline: Vec<Prescription> = Vec::new();
     for plan in plans {
-        let workouts = edited(plan);
-        if let Some(first) = workouts.first() {
-            timeline.retain(|older| older.workout.date < first.date);
+        let planned = edited(plan, library);
+        if let Some(first) = planned.first() {
+            timeline.retain(|older| older.date < first.date);
         }
-        for day in workouts.chunk_by(|a, b| a.date == b.date) {
-            timeline.extend(day.iter().zip(1..).map(|(workout, place)| Prescription {
+        for day in planned.chunk_by(|a, b| a.date == b.date) {
+            timeline.extend(day.iter().zip(1..).map(|(Planned { date, workout, .. }, place)| Prescription {
                 plan_id: plan.id,
-                id: format!("{}.{place}", workout.date),
+                id: format!("{date}.{place}"),
+                date: *date,
                 workout: workout.clone(),
-                excused: excuse(plan, workout.date),
+                excused: excuse(plan, *date),
             }));
         }
     }

@@ -6,8 +6,8 @@ use crate::judge::bands;
 use crate::model::activity::{Lap, LapRole};
 use crate::model::judgment::RepeatResult;
 use crate::model::labels::Intensity;
-use crate::model::plan::{Length, PaceTarget, Repeats, Workout, WorkoutType};
 use crate::model::units::{Bpm, Metres, Pace, Seconds, Unit};
+use crate::model::workout::{Length, PaceTarget, Repeats, Workout, WorkoutType};
 
 /// A lap is one of the prescribed repeats if its length is this close.
 const REPEAT_LENGTH_WITHIN: f64 = 0.15;

@@ -92,11 +92,11 @@ impl<'a> Ledger<'a> {
     }
 
     fn date(&self, workout: usize) -> Day {
-        self.prescriptions[workout].workout.date
+        self.prescriptions[workout].date
     }
 
     fn workouts_on(&self, day: Day) -> Range<usize> {
-        indices_on(self.prescriptions, day, |it| it.workout.date)
+        indices_on(self.prescriptions, day, |it| it.date)
     }
 
     fn outings_on(&self, day: Day) -> Range<usize> {

@@ -15,10 +15,10 @@ use super::activities::Activity;
 use super::calendar::Calendar;
 use crate::model::activity::ActivityId;
 use crate::model::day::{Day, Span};
-use crate::model::facts::Rules;
+use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::Verdict;
-use crate::model::plan::{Plan, Workout};
+
 use crate::model::units::Seconds;
 use edits::Prescription;
 
@@ -37,13 +37,14 @@ pub(super) struct Graded {
     paying: HashSet<ActivityId>,
 }
 
-pub(super) fn grade(plans: &[Plan], activities: &[Activity], rules: &Rules, calendar: &Calendar) -> Graded {
-    let prescriptions = edits::timeline(plans);
-    let (Some(active), Some(first), Some(last)) = (plans.last(), prescriptions.first(), prescriptions.last())
+pub(super) fn grade(facts: &Facts, activities: &[Activity], rules: &Rules, calendar: &Calendar) -> Graded {
+    let prescriptions = edits::timeline(&facts.plans, &facts.library);
+    let (Some(active), Some(first), Some(last)) =
+        (facts.plans.last(), prescriptions.first(), prescriptions.last())
     else {
         return Graded::default();
     };
-    let reach = Span { from: first.workout.date - rules.move_days, to: last.workout.date + rules.move_days };
+    let reach = Span { from: first.date - rules.move_days, to: last.date + rules.move_days };
     let outings = outing::gather(reach.cut(activities, |activity| activity.day), &prescriptions);
     let matched = matching::pair(&prescriptions, &outings, rules.move_days, calendar);
 
@@ -63,21 +64,21 @@ impl Graded {
     }
 
     /// The active plan's last race.
-    pub fn race(&self) -> Option<&Workout> {
-        self.active().iter().map(|day| &day.prescription.workout).rfind(|workout| workout.is_race())
+    pub fn race(&self) -> Option<&Prescription> {
+        self.active().iter().map(|day| &day.prescription).rfind(|prescription| prescription.workout.is_race())
     }
 
     pub fn race_date(&self) -> Option<Day> {
         self.race().map(|race| race.date).or(self.active().last().map(|day| day.row.date))
     }
 
-    pub fn still_to_do(&self) -> Vec<&Workout> {
+    pub fn still_to_do(&self) -> Vec<&Prescription> {
         let open = |day: &&GradedDay| {
             day.row.label == Verdict::Pending
                 && day.prescription.is_owed()
                 && day.row.detail.likely_done_on.is_none()
         };
-        self.days.iter().filter(open).map(|day| &day.prescription.workout).collect()
+        self.days.iter().filter(open).map(|day| &day.prescription).collect()
     }
 
     pub fn is_unplanned(&self, activity: &Activity) -> bool {

@@ -6,8 +6,8 @@ use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Execution;
-use crate::model::plan::{Length, Workout, WorkoutType};
 use crate::model::units::{Metres, Seconds, sum_known};
+use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// How much faster or slower than ordinary an athlete may have gone.
 const PACE_MAY_DIFFER: f64 = 1.5;
@@ -127,7 +127,7 @@ impl<'a> Outing<'a> {
 
 /// The outings of date-ordered activities, each on the day on which it began.
 pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]) -> Vec<Outing<'a>> {
-    let planned = |day| Span::day(day).cut(prescriptions, |it| it.workout.date).iter().map(|it| &it.workout);
+    let planned = |day| Span::day(day).cut(prescriptions, |it| it.date).iter().map(|it| &it.workout);
     let is_real =
         |it: &&Activity| it.distance.is_some() || it.duration.is_none_or(|it| it >= LEAST_WITHOUT_DISTANCE);
     let mut outings: Vec<Outing> = Vec::new();

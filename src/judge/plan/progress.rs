@@ -52,7 +52,7 @@ impl Graded {
         let sports: BTreeSet<Sport> = days.iter().filter_map(|day| day.row.detail.sport).collect();
 
         // A triathlon is trained for in every sport.
-        let race_adherence = match self.race().map_or(Sport::Run, |race| race.sport) {
+        let race_adherence = match self.race().map_or(Sport::Run, |race| race.workout.sport) {
             Sport::Other => adherence(days),
             sport => of_sport(sport),
         };
@@ -87,7 +87,7 @@ impl Graded {
             plan_id: self.active_plan,
             first_day: span.from,
             race_date,
-            race: self.race().map(|race| headline(&race.text)),
+            race: self.race().map(|race| headline(&race.workout.text)),
             days_to_race: race_date - today,
             done: count(days, Verdict::Done),
             missed: count(days, Verdict::Missed),
@@ -145,24 +145,18 @@ fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
 /// Short enough that a whole plan fits in one answer; the reasons are in each day's own row.
 fn in_brief(day: &GradedDay, units: Unit) -> DayInBrief {
     let (workout, detail) = (&day.prescription.workout, &day.row.detail);
-    let by_distance = shown_distance(workout, detail.actual_m, units)
-        .filter(|_| workout.distance.is_some() || workout.duration.is_none());
-    let target = units.amount(
-        workout.sport,
-        workout.distance,
-        workout.duration.filter(|_| workout.distance.is_none()),
-    );
+    // What was done is told in the measure of the target.
+    let is_timed = workout.distance.is_none() && workout.duration.is_some();
+    let distance = if is_timed { None } else { shown_distance(workout, detail.actual_m, units) };
     DayInBrief {
         date: day.row.date,
         prescribed: detail.prescribed.clone(),
-        target_text: target.filter(|_| detail.unspoken_target().is_some()),
+        target_text: detail.unspoken_target().and(workout.length_text(units)),
         verdict: day.row.label,
         execution: detail.execution,
         moved_to: detail.moved_to,
         likely_done_on: detail.likely_done_on,
         intensity: detail.intensity,
-        actual: units
-            .amount(workout.sport, by_distance, detail.actual_s.filter(|_| by_distance.is_none()))
-            .or(detail.actual_text.clone()),
+        actual: units.length_of(workout.sport, distance, detail.actual_s).or(detail.actual_text.clone()),
     }
 }

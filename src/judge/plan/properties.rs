@@ -11,16 +11,17 @@ use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, Kind, PlanDay};
-use crate::model::plan::{Edit, Plan, Workout};
+use crate::model::plan::{Edit, Plan};
+
 use crate::model::source::Source;
 use crate::model::units::{KILOMETRE, Pace, Unit};
-use crate::sources::plans::{self as plan, Options};
+use crate::sources::plans::{self as plan, Draft, Options};
 
 const WEEKS: u64 = 400;
 const MONDAY: Day = Day::literal(2026, 6, 1);
 const OPTIONS: Options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: MONDAY };
 
-fn random_workouts(random: &mut Rng) -> Vec<Workout> {
+fn random_plan(random: &mut Rng) -> Draft {
     let texts = [
         "Rest",
         "Easy # km",
@@ -40,17 +41,17 @@ fn random_workouts(random: &mut Rng) -> Vec<Workout> {
         let text = random.choice(texts).unwrap().replace('#', &random.u8(3..10).to_string());
         format!("{},{text}\n", MONDAY + random.i64(0..10))
     };
-    plan::read(format!("date,workout\n{}", (0..12).map(row).collect::<String>()).as_bytes(), OPTIONS)
-        .unwrap()
-        .workouts
+    plan::read(format!("date,workout\n{}", (0..12).map(row).collect::<String>()).as_bytes(), OPTIONS).unwrap()
 }
 
 fn random_facts(random: &mut Rng) -> Facts {
-    let workouts = random_workouts(random);
+    let draft = random_plan(random);
+    let workouts = draft.planned();
     let edits = vec![Edit::Excuse { date: MONDAY + random.i64(0..20), reason: None }];
     let recording = |index: usize| {
         // Often near a planned distance and a few start times, so that moves, outings and duplicates all occur.
-        let planned = random.choice(&workouts).unwrap().distance.filter(|_| random.u8(0..4) > 0);
+        let planned = random.choice(&workouts).unwrap().workout.distance;
+        let planned = if random.u8(0..4) > 0 { planned } else { None };
         let distance =
             planned.unwrap_or(KILOMETRE * f64::from(random.u8(2..30))) * (0.85 + 0.3 * random.f64());
         let start = (MONDAY + random.i64(-1..11)).midnight()
@@ -71,7 +72,12 @@ fn random_facts(random: &mut Rng) -> Facts {
         }
     };
     let recordings = (0..14).map(recording).collect();
-    Facts { recordings, plans: vec![Plan { id: 1, goal: None, workouts, edits }], ..Facts::default() }
+    Facts {
+        recordings,
+        plans: vec![Plan { id: 1, goal: None, slots: draft.slots, edits }],
+        library: draft.library,
+        ..Facts::default()
+    }
 }
 
 fn judged(facts: &Facts, move_days: i64, seed: u64) -> Vec<Judgment> {
@@ -112,8 +118,8 @@ fn the_order_of_arrival_changes_nothing() {
 #[test]
 fn export_then_import_gives_the_same_plan() {
     for seed in 0..WEEKS / 4 {
-        let workouts = random_workouts(&mut Rng::with_seed(seed));
+        let workouts = random_plan(&mut Rng::with_seed(seed)).planned();
         let exported = plan::to_csv(&workouts, [Unit::Km, Unit::Mi][seed as usize % 2]).unwrap();
-        assert_eq!(plan::read(&exported, OPTIONS).unwrap().workouts, workouts, "seed {seed}");
+        assert_eq!(plan::read(&exported, OPTIONS).unwrap().planned(), workouts, "seed {seed}");
     }
 }

@@ -10,9 +10,9 @@ use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::Day;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
-use crate::model::plan::{Length, Workout, WorkoutType};
 use crate::model::text::{listing, one_line, sentence};
 use crate::model::units::{MINUTE, Measure, Metres, Unit, round, sum_known};
+use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// The workout's row, and the activities whose laps would settle its intensity.
 pub fn row(
@@ -23,8 +23,8 @@ pub fn row(
 ) -> (Row<PlanDay>, Vec<ActivityId>) {
     let workout = &prescription.workout;
     let (label, execution, mut reason) = match matched.paid_by {
-        Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(workout, outing, fit, units)),
-        None if prescription.is_owed() => not_done(workout, matched, units, calendar),
+        Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(prescription, outing, fit, units)),
+        None if prescription.is_owed() => not_done(prescription, matched, units, calendar),
         None => rest(prescription, matched, units, calendar.today),
     };
     let (outing, fit) = matched.paid_by.unzip();
@@ -51,7 +51,7 @@ pub fn row(
             units.amount(outing.sport, shown_distance(workout, fit.distance, units), fit.duration)
         }),
         execution,
-        moved_to: outing.map(|outing| outing.day).filter(|day| *day != workout.date),
+        moved_to: outing.map(|outing| outing.day).filter(|day| *day != prescription.date),
         likely_done_on: matched.likely_done_on,
         intensity: finding.as_ref().map(|finding| finding.intensity),
         repeats: finding.map(|finding| finding.repeats).unwrap_or_default(),
@@ -59,7 +59,7 @@ pub fn row(
         reason: sentence(&reason),
     };
     let value = fit.and_then(|fit| fit.share).map(|share| bands::shown(share, 4, bands::execution));
-    (Row { date: workout.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
+    (Row { date: prescription.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
 }
 
 /// Rounded so that it does not contradict `execution`: 12.01 of 10 km is `over`, and so shows as 12.1.
@@ -71,7 +71,8 @@ pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) ->
     })
 }
 
-fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
+fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> String {
+    let workout = &prescription.workout;
     let amount =
         units.amount(outing.sport, fit.distance, fit.duration).unwrap_or_else(|| "recorded".to_owned());
     let (length, unit) = units.for_sport(workout.sport);
@@ -98,24 +99,21 @@ fn done(workout: &Workout, outing: &Outing, fit: Fit, units: Unit) -> String {
         outing.multisport.then(|| "as a multisport race".to_owned()),
         (outing.parts.len() > 1 && !workout.is_race())
             .then(|| format!("in {} recordings", outing.parts.len())),
-        (outing.day != workout.date).then(|| format!("{verb} on {}", outing.day.weekday())),
+        (outing.day != prescription.date).then(|| format!("{verb} on {}", outing.day.weekday())),
     ];
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 fn not_done(
-    workout: &Workout,
+    prescription: &Prescription,
     matched: &Match,
     units: Unit,
     calendar: &Calendar,
 ) -> (Verdict, Option<Execution>, String) {
+    let workout = &prescription.workout;
     let wanted = if workout.kind == WorkoutType::Cross { "cross-training" } else { workout.sport.noun() };
-    let length = units.amount(
-        workout.sport,
-        workout.distance,
-        workout.duration.filter(|_| workout.distance.is_none()),
-    );
-    if calendar.is_closed(workout.date) {
+    let length = workout.length_text(units);
+    if calendar.is_closed(prescription.date) {
         let planned = length.map(|length| format!(" for the {length} planned")).unwrap_or_default();
         let instead = match (matched.lent_to, matched.unplanned.is_empty()) {
             (Some(day), _) => format!("; the day's session counts for {}'s workout", day.weekday()),
@@ -124,11 +122,11 @@ fn not_done(
         };
         return (Verdict::Missed, None, format!("no {wanted}{planned}{instead}"));
     }
-    let awaited = workout.date < calendar.today;
+    let awaited = prescription.date < calendar.today;
     let waiting = match length {
         _ if awaited => format!("no {wanted} so far, but the watch has not uploaded the whole day"),
-        Some(length) if workout.date == calendar.today => format!("{length} still to do today"),
-        None if workout.date == calendar.today => "still to do today".to_owned(),
+        Some(length) if prescription.date == calendar.today => format!("{length} still to do today"),
+        None if prescription.date == calendar.today => "still to do today".to_owned(),
         Some(length) => format!("{length} still to come"),
         None => "still to come".to_owned(),
     };
@@ -143,7 +141,7 @@ fn rest(
     units: Unit,
     today: Day,
 ) -> (Verdict, Option<Execution>, String) {
-    let label = if prescription.workout.date > today { Verdict::Pending } else { Verdict::Rest };
+    let label = if prescription.date > today { Verdict::Pending } else { Verdict::Rest };
     let training: Vec<&Outing> =
         matched.unplanned.iter().copied().filter(|it| it.sport != Sport::Walk).collect();
     let (execution, reason) = match (prescription.excused.as_deref(), matched.lent_to) {
@@ -165,9 +163,8 @@ fn rest(
 fn described(outings: &[&Outing], units: Unit) -> String {
     let describe = |outing: &&Outing| {
         let distance = sum_known(outing.parts.iter().map(|part| part.distance));
-        let duration =
-            sum_known(outing.parts.iter().map(|part| part.duration)).filter(|_| distance.is_none());
-        let amount = units.amount(outing.sport, distance, duration).map(|amount| format!(" of {amount}"));
+        let duration = sum_known(outing.parts.iter().map(|part| part.duration));
+        let amount = units.length_of(outing.sport, distance, duration).map(|amount| format!(" of {amount}"));
         let was_a_run =
             outing.sport == Sport::Walk && outing.parts.iter().any(|part| part.main.sport == Sport::Run);
         let saved_as = if was_a_run { " (saved as a run)" } else { "" };

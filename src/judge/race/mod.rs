@@ -7,6 +7,7 @@ use super::activities::Activity;
 use super::bands;
 use super::form::FormDay;
 use super::plan::Graded;
+use super::plan::edits::Prescription;
 use super::stats::{Spread, median};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
@@ -61,7 +62,7 @@ pub(super) fn outlook(
         |name: &str, distance| evidence.as_ref().map(|evidence| predict(evidence, name, distance, units));
     let predictions: Vec<Prediction> =
         DISTANCES.iter().filter_map(|&(name, distance)| predict(name, distance)).collect();
-    let goal = graded.race().map(|race| {
+    let goal = graded.race().map(|Prescription { date, workout: race, .. }| {
         let distance =
             race.distance.filter(|distance| race.sport == Sport::Run && PREDICTABLE.contains(distance));
         // "26.2 mi" means the marathon, and gets the very same figures.
@@ -73,13 +74,13 @@ pub(super) fn outlook(
         });
         GoalOutlook {
             race: headline(&race.text),
-            race_date: race.date,
+            race_date: *date,
             distance_m: race.distance.map(|distance| distance.rounded(1)),
             goal_s: graded.goal,
             goal_text: graded.goal.map(|goal| goal.to_string()),
             standing: graded
                 .goal
-                .zip(prediction.as_ref().filter(|_| race.date >= today))
+                .zip(prediction.as_ref().filter(|_| *date >= today))
                 .map(|(goal, it)| bands::goal_standing(goal, it.low_s, it.high_s)),
             prediction,
         }

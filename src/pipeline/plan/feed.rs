@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::ImportRules;
+use crate::model::day::Day;
 use crate::model::facts::PlanSourceState;
-use crate::model::plan::Workout;
 use crate::model::text::digest;
+use crate::model::workout::Workout;
 use crate::net;
 use crate::pipeline::{Cause, Pipeline};
 use crate::settings::secret::Secret;
-use crate::sources::plans::{self as plan, Options};
+use crate::sources::plans::{self as plan, Draft, Options};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -21,6 +22,22 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 pub fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)?.take(plan::LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// Of what is prescribed, so that a feed whose descriptions change at every reading is not imported each time.
+fn digest_of(draft: &Draft) -> Result<String> {
+    #[derive(serde::Serialize)]
+    struct Dated {
+        date: Day,
+        #[serde(flatten)]
+        workout: Workout,
+    }
+    let dated: Vec<Dated> = draft
+        .planned()
+        .into_iter()
+        .map(|planned| Dated { date: planned.date, workout: planned.workout })
+        .collect();
+    Ok(digest(serde_json::to_vec(&dated)?))
 }
 
 impl Pipeline<'_> {
@@ -31,21 +48,23 @@ impl Pipeline<'_> {
             Some(source) => self.read_source(source).await.map(Some),
             None => Ok(None),
         };
-        let (state, workouts) = match read {
+        let (state, changed) = match read {
             Ok(None) => (PlanSourceState::default(), None),
-            Ok(Some(workouts)) => {
-                let digest = Some(digest(serde_json::to_vec(&workouts)?));
+            Ok(Some(draft)) => {
+                let digest = Some(digest_of(&draft)?);
                 let is_news = digest != before.digest;
-                (PlanSourceState { digest, error: None }, is_news.then_some(workouts))
+                (PlanSourceState { digest, error: None }, is_news.then_some(draft))
             }
             Err(error) => (PlanSourceState { error: Some(format!("{error:#}")), ..before.clone() }, None),
         };
         if state != before {
             self.change(Cause::PlanReread, |transaction| {
-                if let Some(workouts) = workouts {
+                if let Some(draft) = &changed {
+                    // The source's address is a secret, so the history has no name for it.
                     self.import_plan_in(
                         transaction,
-                        workouts,
+                        "",
+                        draft,
                         ImportRules { from_feed: true, ..ImportRules::default() },
                     )?;
                     tracing::info!("read a changed plan from plan.source");
@@ -56,7 +75,7 @@ impl Pipeline<'_> {
         Ok(state.error)
     }
 
-    async fn read_source(&self, source: &Secret) -> Result<Vec<Workout>> {
+    async fn read_source(&self, source: &Secret) -> Result<Draft> {
         let bytes = match source.url() {
             Some(url) => {
                 net::fetch(
@@ -68,6 +87,6 @@ impl Pipeline<'_> {
             None => read_file(Path::new(source.expose())).context("cannot read the file")?,
         };
         let (timezone, unit) = (self.rules()?.timezone, self.setup.settings.athlete.units);
-        Ok(plan::read(&bytes, Options { unit, anchor: None, timezone, today: self.today()? })?.workouts)
+        plan::read(&bytes, Options { unit, anchor: None, timezone, today: self.today()? })
     }
 }

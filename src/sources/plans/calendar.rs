@@ -8,9 +8,9 @@ use icalendar::{Calendar, CalendarDateTime, Component, DatePerhapsTime, Event, E
 
 use super::{Draft, Options};
 use crate::model::day::Day;
+use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
 use crate::workout::quantity::normalised;
-use crate::workout::text::{Entry, Units};
 use crate::workout::vocabulary;
 
 /// Calendar, event, alarm: real files go three deep.
@@ -27,7 +27,7 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
     let events: Vec<&Event> =
         calendar.components.iter().filter_map(|component| component.as_event()).collect();
     let summaries = events.iter().filter_map(|event| event.get_summary());
-    let units = Units { stated: options.unit, usual: vocabulary::only_unit(summaries) };
+    let units = Units::new(options.unit, vocabulary::only_unit(summaries));
     // A moved or cancelled occurrence is an event of its own, and no longer part of its series.
     let overridden = events
         .iter()
@@ -67,19 +67,13 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
         if is_endless(event) {
             draft.doubts.note(&place, "repeats without end, so it is taken for a year".to_owned());
         }
-        // Runna's description opens "Long Run • 19km • 1h50m - 2h0m", and the steps follow.
-        let (opening, steps) = description.split_once('\n').unwrap_or((description, ""));
-        let kind = opening.split_once('•').and_then(|(category, _)| vocabulary::kind(&normalised(category)));
-        let entry = Entry {
-            kind,
-            notes: if kind.is_some() { steps } else { description },
-            ..Entry::new(summary, units)
-        };
+        let entry =
+            Entry { notes: super::notes(description), form: Form::Event, ..Entry::of_text(summary, units) };
         for day in occurrences(event, &start, zone, options.today).with_context(|| place.clone())? {
             if event.get_recurrence_id().is_some()
                 || !event.get_uid().is_some_and(|uid| overridden.contains(&(uid, day)))
             {
-                draft.add(&place, day, &entry)?;
+                draft.add(&place, day, entry.clone())?;
             }
         }
     }

@@ -7,10 +7,10 @@ use chrono::{Datelike, Weekday};
 
 use super::{Draft, Options, columns};
 use crate::model::day::Day;
+use crate::model::entry::{Entry, Units};
 use crate::model::text::pattern;
 use crate::sources::dates::{self, Written};
 use crate::sources::sheet::Line;
-use crate::workout::text::{Entry, Units};
 use crate::workout::vocabulary;
 
 #[derive(Debug)]
@@ -72,8 +72,7 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
     let (header, body) = lines.split_first().context("it is empty")?;
     let weeks = weeks(body, header, grid, &mut draft);
     let cells = weeks.iter().flatten().flat_map(|line| grid.cells(line));
-    let units =
-        Units { stated: options.unit.or(columns::unit_in(header)), usual: vocabulary::only_unit(cells) };
+    let units = Units::new(options.unit.or(columns::unit_in(header)), vocabulary::only_unit(cells));
     // A workout is written out in steps once, and after that only named.
     let mut steps_by_name: HashMap<&str, &str> = HashMap::new();
 
@@ -81,7 +80,7 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
         let rows: Vec<&&Line> = week.iter().filter(|line| !grid.is_date_line(line)).collect();
         for line in &rows {
             // A week with a line for each sport names it beside the week's number.
-            let sport = vocabulary::sport(&grid.labels(line)).filter(|_| rows.len() > 1);
+            let sport = if rows.len() > 1 { vocabulary::sport(&grid.labels(line)) } else { None };
             for (offset, cell) in (0..).zip(grid.cells(line)) {
                 let (date, text) = dated(cell).unwrap_or((start + offset, cell));
                 let notes = match text.split_once('\n') {
@@ -94,7 +93,9 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
                 let place =
                     format!("line {}, {}", line.number, header.cell(grid.first_column + offset as usize));
                 let text = if text.is_empty() { "Rest" } else { text };
-                draft.add(&place, date, &Entry { notes, sport, ..Entry::new(text, units) })?;
+                let mut entry = Entry { notes: super::notes(notes), ..Entry::of_text(text, units) };
+                entry.cells.sport = sport.map(|sport| sport.to_string());
+                draft.add(&place, date, entry)?;
             }
         }
     }

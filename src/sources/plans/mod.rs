@@ -6,7 +6,7 @@ mod grid;
 mod plain;
 mod rows;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 use chrono::Datelike;
@@ -15,15 +15,18 @@ use chrono_tz::Tz;
 use super::dates::Written;
 use super::sheet::{self, Line};
 use crate::model::day::Day;
-use crate::model::plan::{Workout, span_of, tidy};
+use crate::model::entry::{Entry, EntryId, Units};
+use crate::model::plan::{Library, Planned, Slot, WorkoutId, span_of};
+
 use crate::model::units::Unit;
-use crate::workout::text;
+use crate::workout;
 pub use plain::to_csv;
 
 pub const LARGEST: usize = 10 << 20;
 const MOST_WORKOUTS: usize = 5000;
 pub const MOST_A_DAY: usize = 12;
 pub const LONGEST_DAYS: i64 = 5 * 366;
+const LONGEST_NOTES: usize = 8000;
 const HEADER_WITHIN: usize = 30;
 
 #[derive(Debug, Clone, Copy)]
@@ -45,8 +48,13 @@ pub struct Options {
 /// What was understood, with everything that a person should check.
 #[derive(Debug, Default)]
 pub struct Draft {
-    pub workouts: Vec<Workout>,
+    /// By date.
+    pub slots: Vec<Slot>,
+    pub entries: HashMap<EntryId, Entry>,
+    pub library: Library,
     pub doubts: Doubts,
+    /// How many have been read so far.
+    workouts: usize,
 }
 
 /// Each doubt once, with the places that raised it.
@@ -69,27 +77,42 @@ impl Doubts {
 }
 
 impl Draft {
-    /// Reads one entry's text as a workout, or as several if it names several sports.
-    fn add(&mut self, place: &str, date: Day, entry: &text::Entry) -> Result<()> {
+    /// The workouts, tidied.
+    pub fn planned(&self) -> Vec<Planned> {
+        self.library.planned(&self.slots)
+    }
+
+    fn add(&mut self, place: &str, date: Day, entry: Entry) -> Result<()> {
+        self.read_entry(place, date, entry).with_context(|| place.to_owned())?;
+        ensure!(self.workouts <= MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
+        Ok(())
+    }
+
+    fn read_entry(&mut self, place: &str, date: Day, entry: Entry) -> Result<()> {
         let mut doubts = Vec::new();
-        self.workouts.extend(text::read(date, entry, &mut doubts).with_context(|| place.to_owned())?);
-        doubts.into_iter().for_each(|doubt| self.doubts.note(place, doubt));
-        ensure!(
-            self.workouts.len() <= MOST_WORKOUTS,
-            "it has over {MOST_WORKOUTS} workouts, which is the limit"
-        );
+        let workouts = workout::read(&entry, &mut doubts)?;
+        for doubt in doubts {
+            self.doubts.note(place, doubt);
+        }
+        let id = entry.id();
+        self.workouts += workouts.len();
+        self.slots.push(Slot { date, workout: WorkoutId::whole(id.clone()) });
+        self.library.0.insert(id.clone(), workouts);
+        self.entries.insert(id, entry);
         Ok(())
     }
 }
 
+/// Notes are kept up to a length beyond which none is read.
+fn notes(text: &str) -> String {
+    text.chars().take(LONGEST_NOTES).collect()
+}
+
 /// One day's text, as typed to `formd plan set`. `usual` settles a pace or an `m` that the text leaves open.
 pub fn read_text(date: Day, words: &str, usual: Unit) -> Result<Draft> {
-    let mut draft = Draft::default();
-    let units = text::Units { stated: None, usual: Some(usual) };
     ensure!(!words.trim().is_empty(), "the workout is empty; for a day off, write `rest`");
-    let mut doubts = Vec::new();
-    draft.workouts = text::read(date, &text::Entry::new(words.trim(), units), &mut doubts)?;
-    doubts.into_iter().for_each(|doubt| draft.doubts.note("", doubt));
+    let mut draft = Draft::default();
+    draft.read_entry("", date, Entry::of_text(words.trim(), Units::new(None, Some(usual))))?;
     Ok(draft)
 }
 
@@ -122,30 +145,38 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
             (header, Layout::Rows(columns)) => rows::read(&found.lines[*header..], columns, options)?,
             (header, Layout::Grid(grid)) => grid::read(&found.lines[*header..], grid, options)?,
         };
-        found.caution().into_iter().for_each(|caution| draft.doubts.note("", caution));
+        if let Some(caution) = found.caution() {
+            draft.doubts.note("", caution);
+        }
         draft
     };
-    tidy(&mut draft.workouts);
-    let span = span_of(&draft.workouts).context("it has no workouts")?;
+    draft.slots.sort_by_key(|slot| slot.date);
+    let planned = draft.planned();
+    let span = span_of(&planned).context("it has no workouts")?;
     ensure!(
         span.days() <= LONGEST_DAYS,
         "it runs from {span}, over the limit of five years; check those two dates"
     );
-    if let Some(day) = draft.workouts.chunk_by(|a, b| a.date == b.date).find(|day| day.len() > MOST_A_DAY) {
+    if let Some(day) = planned.chunk_by(|a, b| a.date == b.date).find(|day| day.len() > MOST_A_DAY) {
         bail!("{} has {} workouts, over the limit of {MOST_A_DAY} a day", day[0].date, day.len());
     }
     let shift = match options.anchor {
         None => 0,
         Some(Anchor::Start(start)) => start - span.from,
         Some(Anchor::Race(race)) => {
-            race - draft.workouts.iter().rfind(|it| it.is_race()).map_or(span.to, |it| it.date)
+            race - planned
+                .iter()
+                .rfind(|planned| planned.workout.is_race())
+                .map_or(span.to, |last_race| last_race.date)
         }
     };
     if shift % 7 != 0 {
         let (was, is) = (span.from.weekday(), (span.from + shift).weekday());
         draft.doubts.note("", format!("the date given moves the plan's {was}s to {is}s"));
     }
-    draft.workouts.iter_mut().for_each(|workout| workout.date = workout.date + shift);
+    for slot in &mut draft.slots {
+        slot.date = slot.date + shift;
+    }
     let in_range = |day: Day| Day::checked(day.date()).is_some();
     ensure!(
         in_range(span.from + shift) && in_range(span.to + shift),

@@ -2,59 +2,65 @@
 
 use anyhow::Result;
 
-use super::rows::NO_TARGET;
-use crate::model::plan::{Length, PaceTarget, Workout};
+use crate::model::entry::{Cells, Entry, Form};
+use crate::model::plan::Planned;
 use crate::model::text::printable;
 use crate::model::units::{Measure, Metres, Seconds, Unit, YARD, round};
+use crate::model::workout::{Length, PaceTarget, Workout};
 use crate::sources::sheet::needs_apostrophe;
-use crate::workout::text::{self, Entry, Given};
+use crate::workout::{self, NO_TARGET};
 
 const HEADER: [&str; 9] =
     ["date", "workout", "sport", "type", "distance", "duration", "pace", "max_hr", "notes"];
 
-pub fn to_csv(workouts: &[Workout], units: Unit) -> Result<Vec<u8>> {
+pub fn to_csv(planned: &[Planned], units: Unit) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(HEADER)?;
-    for workout in workouts {
-        // Where the text holds a figure that is no target, the column must say so.
-        let entry = Entry {
-            single: true,
-            sport: Some(workout.sport),
-            kind: Some(workout.kind),
-            ..Entry::new(&workout.text, text::Units::default())
-        };
-        let entry = Entry {
-            distance: workout.distance.map_or(Given::Open, Given::Some),
-            duration: workout.duration.map_or(Given::Open, Given::Some),
-            ..entry
-        };
-        let by_text = text::read(workout.date, &entry, &mut Vec::new()).ok().and_then(|mut read| read.pop());
-        let unsaid = |is_empty: fn(&Workout) -> bool| {
-            if by_text.as_ref().is_some_and(is_empty) { "" } else { NO_TARGET }.to_owned()
-        };
-        let repeats = workout.repeats.map(|repeats| match repeats.each {
-            Length::Distance(each) => format!("{} x {}", repeats.count, distance(each, units)),
+    for Planned { date, workout, .. } in planned {
+        let Cells { sport, kind, distance, duration, pace, max_hr } = cells(workout, units);
+        let notes = workout.repeats.map(|repeats| match repeats.each {
+            Length::Distance(each) => format!("{} x {}", repeats.count, self::distance(each, units)),
             Length::Time(each) => format!("{} x {} s", repeats.count, each.0),
         });
-        let reps = if workout.paced_in_parts { " reps" } else { "" };
-        let cells = [
-            workout.date.to_string(),
-            workout.text.clone(),
-            if workout.is_rest() { String::new() } else { workout.sport.to_string() },
-            workout.kind.to_string(),
-            workout.distance.map_or_else(|| unsaid(|it| it.distance.is_none()), |it| distance(it, units)),
-            workout.duration.map_or_else(|| unsaid(|it| it.duration.is_none()), duration),
-            workout
-                .pace_note
-                .clone()
-                .or(workout.pace.map(|it| format!("{}{reps}", pace(it, units))))
-                .unwrap_or_default(),
-            workout.max_hr.map(|cap| cap.0.to_string()).unwrap_or_default(),
-            repeats.unwrap_or_default(),
+        let row = [
+            Some(date.to_string()),
+            Some(workout.text.clone()),
+            sport,
+            kind,
+            distance,
+            duration,
+            pace,
+            max_hr,
+            notes,
         ];
-        csv.write_record(cells.map(|cell| inert(&cell)))?;
+        csv.write_record(row.map(|cell| inert(&cell.unwrap_or_default())))?;
     }
     Ok(csv.into_inner()?)
+}
+
+fn cells(workout: &Workout, units: Unit) -> Cells {
+    let reps = if workout.paced_in_parts { " reps" } else { "" };
+    let mut cells = Cells {
+        sport: (!workout.is_rest()).then(|| workout.sport.to_string()),
+        kind: Some(workout.kind.to_string()),
+        distance: workout.distance.map(|length| distance(length, units)),
+        duration: workout.duration.map(duration),
+        pace: workout
+            .pace_note
+            .clone()
+            .or(workout.pace.map(|target| format!("{}{reps}", pace(target, units)))),
+        max_hr: workout.max_hr.map(|cap| cap.0.to_string()),
+    };
+    // Where the text holds a figure that is no target, the column must say so.
+    let row = Entry { text: workout.text.clone(), form: Form::Row, cells: cells.clone(), ..Entry::default() };
+    let read_back = workout::read(&row, &mut Vec::new()).ok().and_then(|mut read| read.pop());
+    if read_back.as_ref().is_none_or(|read| read.distance.is_some()) {
+        cells.distance.get_or_insert(NO_TARGET.to_owned());
+    }
+    if read_back.is_none_or(|read| read.duration.is_some()) {
+        cells.duration.get_or_insert(NO_TARGET.to_owned());
+    }
+    cells
 }
 
 /// Text that neither a spreadsheet nor a terminal will act on.

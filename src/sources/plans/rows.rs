@@ -5,22 +5,12 @@ use chrono::Weekday;
 
 use super::columns::{self, Columns};
 use super::{Draft, Options};
-use crate::model::activity::Sport;
 use crate::model::day::Day;
-use crate::model::plan::WorkoutType;
+use crate::model::entry::{Cells, Entry, Form, Units};
 use crate::model::text::{headline, pattern};
-use crate::model::units::{MINUTE, Measure, Pace, Unit};
 use crate::sources::dates;
 use crate::sources::sheet::Line;
-use crate::workout::quantity::{self, PACE, normalised};
-use crate::workout::targets;
-use crate::workout::text::{Entry, Given, Units};
 use crate::workout::vocabulary;
-
-/// In a column of figures, this word says that the text's figure is no target.
-pub const NO_TARGET: &str = "none";
-/// Beside short repeats, a bare figure that would be faster than this is their time: 3:20 for 800 m, not a mile.
-const FASTEST_REPEATS: Pace = Pace(160.0);
 
 /// `lines` starts with the header.
 pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft> {
@@ -57,8 +47,13 @@ pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft
     let cells = rows
         .iter()
         .flat_map(|line| [columns.workout, columns.distance, columns.pace].map(|it| line.cell(it)));
-    let units =
-        Units { stated: columns::unit_in(header).or(options.unit), usual: vocabulary::only_unit(cells) };
+    let units = Units {
+        stated: columns::unit_in(header).or(options.unit),
+        usual: vocabulary::only_unit(cells),
+        of_distance: columns.distance_unit,
+        of_duration: columns.duration_unit,
+        of_pace: columns.pace_unit,
+    };
     // "Time" can be the time of day, which is no target.
     let is_clock_time = |line: &&Line| {
         pattern!(r"(?i)^(?:|(?:0?[4-9]|1[0-9]|2[0-3]):[0-9]{2}(?::00)?|.*[ap]m)$")
@@ -75,14 +70,7 @@ pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft
 
     for (line, date) in rows.iter().zip(days(&rows, columns, options)?) {
         let place = format!("line {}", line.number);
-        let mut row = RowReader { line, columns, units, has_durations, doubts: Vec::new() };
-        let described =
-            [columns.kind, columns.sport, columns.distance, columns.duration].map(|it| line.cell(it));
-        let described = described.into_iter().filter(|cell| !is_blank(cell)).collect::<Vec<_>>().join(" ");
-        let text = [line.cell(columns.workout), &described, "Rest"].into_iter().find(|text| !text.is_empty());
-        let entry = row.entry(text.unwrap_or_default()).with_context(|| place.clone())?;
-        draft.add(&place, date, &entry)?;
-        row.doubts.into_iter().for_each(|doubt| draft.doubts.note(&place, doubt));
+        draft.add(&place, date, entry(line, columns, units, has_durations))?;
     }
     Ok(draft)
 }
@@ -131,146 +119,32 @@ fn is_blank(cell: &str) -> bool {
         || ["n/a", "na", "null"].contains(&cell.to_lowercase().as_str())
 }
 
-struct RowReader<'a> {
-    line: &'a Line,
-    columns: &'a Columns,
-    units: Units,
-    has_durations: bool,
-    doubts: Vec<String>,
-}
-
-impl<'a> RowReader<'a> {
-    fn cell(&self, column: Option<usize>) -> Option<&'a str> {
-        Some(self.line.cell(column)).filter(|cell| !is_blank(cell))
-    }
-
-    fn figure<M: Measure>(
-        &self,
-        column: Option<usize>,
-        read: impl FnOnce(&str) -> Result<M>,
-    ) -> Result<Given<M>> {
-        let unsaid = if self.columns.training_peaks { Given::None } else { Given::Open };
-        Ok(match self.cell(column) {
-            None => unsaid,
-            Some(cell) if cell.eq_ignore_ascii_case(NO_TARGET) => Given::None,
-            Some(cell) if vocabulary::is_rest(&cell.to_lowercase()) => unsaid,
-            Some(cell) => M::measured(read(cell)?.get()).map_or(unsaid, Given::Some),
-        })
-    }
-
-    fn entry<'t>(&mut self, text: &'t str) -> Result<Entry<'t>>
-    where
-        'a: 't,
-    {
-        let columns = self.columns;
-        let bare = columns.distance_unit.or(self.units.stated.map(Unit::length));
-        let distance = self.figure(columns.distance, |cell| {
-            let needs_flag = bare.is_none() && quantity::distance(cell, Some(Unit::Km.length())).is_ok();
-            quantity::distance(cell, bare)
-                .map_err(|it| if needs_flag { anyhow!("{it}, or pass --unit km or --unit mi") } else { it })
-        })?;
-        let mut in_minutes = false;
-        let duration = self.figure(columns.duration.filter(|_| self.has_durations), |cell| {
-            // Nobody trains for 45 hours, but 1.5 could be either.
-            in_minutes =
-                columns.duration_unit.is_none() && cell.parse::<u32>().is_ok_and(|number| number >= 10);
-            quantity::duration(cell, columns.duration_unit.or(in_minutes.then_some(MINUTE)))
-        })?;
-        self.doubts.extend(in_minutes.then(|| "a duration with no unit is read as minutes".to_owned()));
-        let cap =
-            |cell: &str| {
-                let number = pattern!(r"^[<≤= ]*(?:[0-9]+ ?- ?)?(-?[0-9]+(?:\.[0-9]+)?)\s*(?:bpm)?$")
-                    .captures(&normalised(cell))
-                    .and_then(|it| it[1].parse().ok());
-                targets::checked_cap(number.ok_or_else(|| {
-                    anyhow!("max_hr {cell:?} is not a number of beats a minute, such as 140")
-                })?)
-            };
-        let max_hr = self.cell(columns.max_hr).map(cap).transpose()?;
-        let mut entry = Entry {
-            single: true,
-            notes: self.line.cell(columns.notes),
-            distance,
-            duration,
-            max_hr,
-            ..Entry::new(text, self.units)
-        };
-        self.sport_and_type(&mut entry)?;
-        self.pace(&mut entry)?;
-        Ok(entry)
-    }
-
-    fn sport_and_type(&mut self, entry: &mut Entry) -> Result<()> {
-        if let Some(cell) = self.cell(self.columns.kind) {
-            let words = vocabulary::without_asides(&normalised(cell));
-            entry.sport = vocabulary::sport(&words);
-            let cross = vocabulary::is_cross(&words).then_some(WorkoutType::Cross);
-            let rest = vocabulary::is_rest(&normalised(cell)).then_some(WorkoutType::Rest);
-            entry.kind = words.parse().ok().or(rest).or(cross).or(vocabulary::kind(&words));
-            if entry.kind.is_none() && entry.sport.is_none() {
-                self.doubts
-                    .push(format!("the type {:?} is not known, so it is read from the text", headline(cell)));
-            }
-        }
-        if let Some(cell) = self.cell(self.columns.sport) {
-            let words = normalised(cell);
-            if vocabulary::is_rest(&words) {
-                entry.kind = entry.kind.or(Some(WorkoutType::Rest));
-            } else if vocabulary::is_cross(&words) {
-                entry.kind = entry.kind.or(Some(WorkoutType::Cross));
-            } else {
-                let sport =
-                    vocabulary::sport(&words).or(vocabulary::is_multisport(&words).then_some(Sport::Other));
-                let unknown = || {
-                    anyhow!(
-                        "the sport {:?} is not known; use run, ride, swim, walk, strength or other",
-                        headline(cell)
-                    )
-                };
-                entry.sport = Some(sport.ok_or_else(unknown)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn pace(&mut self, entry: &mut Entry) -> Result<()> {
-        let Some(cell) = self.cell(self.columns.pace) else { return Ok(()) };
-        // A spreadsheet stores a typed 4:30 as 4:30:00 or as 0:04:30.
-        let plain = normalised(cell);
-        let plain = pattern!(r"^0?0:([0-9]{2}:[0-9]{2})$|^([0-9]{1,2}:[0-9]{2}):00$").replace(&plain, "$1$2");
-        if let Some(found) =
-            pattern!(r"^(-?[0-9]+(?:\.[0-9]+)?)(?:\s*-\s*[0-9.]+)?\s*(?:(?:min)?\s*/\s*(?:km|mi|mile))?$")
-                .captures(&plain)
-        {
-            return Err(quantity::decimal_pace_error(&found[1]));
-        }
-        let Some(found) = pattern!(PACE).captures(&plain) else {
-            ensure!(
-                !pattern!("[0-9]:[0-9]").is_match(&plain),
-                "the pace {cell:?} is not minutes and seconds, such as 4:30/km"
-            );
-            entry.pace_note = Some(cell.to_owned());
-            self.doubts.push(format!("the pace {:?} is kept as text, and is not checked", headline(cell)));
-            return Ok(());
-        };
-        let own_row = vocabulary::only_unit([self.line.cell(self.columns.distance), entry.text].into_iter());
-        let target = quantity::pace_target(&found, self.columns.pace_unit.or(own_row).or(self.units.any()));
-        let target = target
-            .ok_or_else(|| anyhow!("the pace {cell:?} has no unit; write it like 4:30/km, or pass --unit"))?;
-        ensure!(
-            target.fastest.0 >= 45.0,
-            "the pace {cell:?} is faster than anyone goes; write it like 4:30/km"
-        );
-        let is_a_split = found.name("unit").is_none() && target.fastest.0 < FASTEST_REPEATS.0;
-        if is_a_split && pattern!(targets::SHORT_REPEATS).is_match(&normalised(entry.text)) {
-            entry.pace_note = Some(cell.to_owned());
-            self.doubts.push(format!(
-                "{cell:?} looks like each repeat's time, so it is kept as text, and is not checked"
-            ));
-            return Ok(());
-        }
-        entry.pace = Given::Some(target);
-        entry.paced_in_parts = pattern!(r"\b(?:reps?|repeats|intervals)\b").is_match(&plain);
-        Ok(())
+fn entry(line: &Line, columns: &Columns, units: Units, has_durations: bool) -> Entry {
+    let cell = |column| Some(line.cell(column)).filter(|cell| !is_blank(cell));
+    // A row with no text of its own is named by its columns.
+    let described: Vec<&str> = [columns.kind, columns.sport, columns.distance, columns.duration]
+        .into_iter()
+        .filter_map(cell)
+        .collect();
+    let text = match line.cell(columns.workout) {
+        "" if described.is_empty() => "Rest".to_owned(),
+        "" => described.join(" "),
+        text => text.to_owned(),
+    };
+    let owned = |column| cell(column).map(str::to_owned);
+    Entry {
+        text,
+        notes: super::notes(line.cell(columns.notes)),
+        form: if columns.training_peaks { Form::FullRow } else { Form::Row },
+        cells: Cells {
+            sport: owned(columns.sport),
+            kind: owned(columns.kind),
+            distance: owned(columns.distance),
+            duration: if has_durations { owned(columns.duration) } else { None },
+            pace: owned(columns.pace),
+            max_hr: owned(columns.max_hr),
+        },
+        units,
+        kept: None,
     }
 }

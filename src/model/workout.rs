@@ -1,0 +1,130 @@
+//! What one workout prescribes: a fact, read from an entry of a plan. Its JSON form is stored.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::activity::Sport;
+use super::units::{Bpm, Metres, Pace, Seconds, Unit};
+use super::words;
+
+words! {
+    /// A workout in another sport than running, with no word on how hard it is, has the sport's name.
+    WorkoutType {
+        Easy = "easy",
+        Long = "long",
+        Tempo = "tempo",
+        Intervals = "intervals",
+        Race = "race",
+        Cross = "cross",
+        Rest = "rest",
+        Ride = "ride",
+        Swim = "swim",
+        Walk = "walk",
+        Strength = "strength",
+        Other = "other",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct PaceTarget {
+    pub fastest: Pace,
+    /// None for a limit such as "no faster than 6:00/km".
+    pub slowest: Option<Pace>,
+}
+
+impl PaceTarget {
+    pub fn text(self, sport: Sport, unit: Unit) -> String {
+        let fastest = unit.sport_pace(sport, self.fastest);
+        match self.slowest.map(|slowest| unit.sport_pace(sport, slowest)) {
+            None => format!("no faster than {fastest}"),
+            Some(slowest) if slowest == fastest => slowest,
+            Some(slowest) => format!("{}-{slowest}", fastest.split(['/', ' ']).next().unwrap_or_default()),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Length {
+    Distance(Metres),
+    Time(Seconds),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Repeats {
+    pub count: usize,
+    pub each: Length,
+}
+
+#[skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Workout {
+    /// As typed.
+    pub text: String,
+    pub sport: Sport,
+    pub kind: WorkoutType,
+    pub distance: Option<Metres>,
+    pub duration: Option<Seconds>,
+    pub pace: Option<PaceTarget>,
+    /// Pace wording that holds no pace, such as `Z2`.
+    pub pace_note: Option<String>,
+    /// The pace is for the work inside the session, so its mean says nothing.
+    #[serde(default)]
+    pub paced_in_parts: bool,
+    pub repeats: Option<Repeats>,
+    pub max_hr: Option<Bpm>,
+    /// A run for which cross-training may stand in.
+    #[serde(default)]
+    pub or_cross: bool,
+}
+
+impl Workout {
+    pub fn rest() -> Workout {
+        Workout {
+            text: "Rest".to_owned(),
+            sport: Sport::Other,
+            kind: WorkoutType::Rest,
+            distance: None,
+            duration: None,
+            pace: None,
+            pace_note: None,
+            paced_in_parts: false,
+            repeats: None,
+            max_hr: None,
+            or_cross: false,
+        }
+    }
+
+    pub fn is_rest(&self) -> bool {
+        self.kind == WorkoutType::Rest
+    }
+
+    pub fn is_race(&self) -> bool {
+        self.kind == WorkoutType::Race
+    }
+
+    /// What execution is measured against: distance if prescribed, else duration.
+    pub fn target(&self) -> Option<Length> {
+        self.distance.map(Length::Distance).or(self.duration.map(Length::Time))
+    }
+
+    /// `8.0 km`, or `45 min`
+    pub fn length_text(&self, unit: Unit) -> Option<String> {
+        unit.length_of(self.sport, self.distance, self.duration)
+    }
+
+    /// `8.0 km at 4:50/km`
+    pub fn target_text(&self, unit: Unit) -> Option<String> {
+        let parts = [
+            self.length_text(unit),
+            self.pace.map(|pace| {
+                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(self.sport, unit))
+            }),
+            self.pace_note.as_ref().map(|note| format!("({note})")),
+            self.max_hr.map(|cap| format!("under {} bpm", cap.0)),
+            self.or_cross.then(|| "or cross-training".to_owned()),
+        ];
+        let text = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        (!text.is_empty()).then_some(text)
+    }
+}

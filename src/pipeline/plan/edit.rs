@@ -1,0 +1,140 @@
+//! The athlete's edits to the active plan.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::entries;
+use super::journey::{self, journeys};
+use crate::judge::plan::edits::edited;
+use crate::model::day::{Day, Span};
+use crate::model::plan::{Edit, Library, NO_PLAN, Plan, Planned, on_day, span_of};
+use crate::model::text::headline;
+use crate::model::units::Seconds;
+use crate::model::workout::Workout;
+use crate::pipeline::{Cause, Pipeline, Publication};
+use crate::sources::plans::{Draft, LONGEST_DAYS, MOST_A_DAY};
+use crate::store::Transaction;
+
+/// An edit may lengthen the plan by this much. Further out, the date is more likely a slip.
+const REACH_DAYS: i64 = 120;
+
+/// The active plan, while it is being edited.
+struct Editor<'a> {
+    transaction: &'a Transaction<'a>,
+    plan: Plan,
+    library: Library,
+}
+
+impl Pipeline<'_> {
+    /// Changes the active plan, and refuses a change that breaks its limits.
+    fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<(T, Publication)> {
+        self.change(Cause::PlanEdited, |transaction| {
+            let plan = transaction.facts().plans()?.pop().context(NO_PLAN)?;
+            let mut editor = Editor { transaction, plan, library: transaction.facts().library()? };
+            let result = change(&mut editor)?;
+            let planned = editor.planned();
+            let fits = planned.chunk_by(|a, b| a.date == b.date).all(|day| day.len() <= MOST_A_DAY);
+            ensure!(fits, "a day can hold {MOST_A_DAY} workouts at most");
+            ensure!(editor.span()?.days() <= LONGEST_DAYS, "a plan can run for five years at most");
+            transaction.save_plan(&editor.plan)?;
+            Ok(result)
+        })
+    }
+
+    pub fn set_goal(&self, goal: Seconds) -> Result<Publication> {
+        let (_, publication) = self.edit(|editor| Ok(editor.plan.goal.replace(goal)))?;
+        Ok(publication)
+    }
+
+    pub fn set_day(&self, date: Day, place: Option<usize>, typed: &Draft) -> Result<((), Publication)> {
+        self.edit(|editor| {
+            editor.check_near(date)?;
+            entries::save(editor.transaction, typed)?;
+            editor.library.0.extend(typed.library.0.clone());
+            let (day, new) = (editor.workouts_on(date), typed.planned());
+            let (replaced, with) = match place {
+                Some(place) if place == day.len() + 1 => (None, [day, new].concat()),
+                None if day.len() <= 1 || new.iter().all(|new| new.workout.is_rest()) => (None, new),
+                _ => (Some(pick(day, date, place)?), new),
+            };
+            let with = editor.library.slots(&with).into_iter().map(|slot| slot.workout).collect();
+            editor.plan.edits.push(Edit::Set { date, replaces: replaced.map(|replaced| replaced.id), with });
+            Ok(())
+        })
+    }
+
+    pub fn move_workout(&self, from: Day, to: Day, place: Option<usize>) -> Result<(Workout, Publication)> {
+        self.edit(|editor| {
+            ensure!(from != to, "{from} is already the workout's day");
+            editor.check_near(to)?;
+            let moved = pick(editor.workouts_on(from), from, place)?;
+            editor.plan.edits.push(Edit::Move { workout: moved.id, from, to, in_place_of: None });
+            Ok(moved.workout)
+        })
+    }
+
+    /// Returns the days that were inside the plan.
+    pub fn excuse(&self, days: Span, reason: Option<String>) -> Result<(Span, Publication)> {
+        self.edit(|editor| {
+            let whole = editor.span()?;
+            let inside = Span { from: days.from.max(whole.from), to: days.to.min(whole.to) };
+            ensure!(inside.from <= inside.to, "{days} is outside the plan, which runs from {whole}");
+            let edits = &mut editor.plan.edits;
+            edits.retain(|edit| !(matches!(edit, Edit::Excuse { .. }) && edit.touches(inside)));
+            edits.extend(inside.iter().map(|date| Edit::Excuse { date, reason: reason.clone() }));
+            Ok(inside)
+        })
+    }
+
+    /// Undoes the edits that touch these days, and returns them.
+    pub fn reset(&self, days: Span) -> Result<(Vec<Edit>, Publication)> {
+        self.edit(|editor| {
+            let edits = &mut editor.plan.edits;
+            let mut undone: Vec<usize> =
+                (0..edits.len()).filter(|&place| edits[place].touches(days)).collect();
+            // A workout that was moved twice goes all the way home: half of such a chain would leave a copy.
+            for journey in journeys(edits) {
+                if journey.moves.iter().chain(&journey.set_by).any(|place| undone.contains(place)) {
+                    undone.extend(journey.moves);
+                }
+            }
+            Ok(journey::remove(edits, &undone))
+        })
+    }
+}
+
+impl Editor<'_> {
+    fn planned(&self) -> Vec<Planned> {
+        edited(&self.plan, &self.library)
+    }
+
+    fn span(&self) -> Result<Span> {
+        span_of(&self.planned()).context(NO_PLAN)
+    }
+
+    fn workouts_on(&self, day: Day) -> Vec<Planned> {
+        on_day(&self.planned(), day).iter().filter(|planned| !planned.workout.is_rest()).cloned().collect()
+    }
+
+    fn check_near(&self, day: Day) -> Result<()> {
+        let span = self.span()?;
+        let near = Span { from: span.from - REACH_DAYS, to: span.to + REACH_DAYS };
+        ensure!(near.contains(day), "{day} is far outside the plan, which runs from {span}");
+        Ok(())
+    }
+}
+
+/// `place` counts from 1, and may be left out on a day with one workout.
+fn pick(mut day: Vec<Planned>, date: Day, place: Option<usize>) -> Result<Planned> {
+    ensure!(!day.is_empty(), "{date} has no workout; `formd plan show` lists the days");
+    match place {
+        None if day.len() == 1 => Ok(day.swap_remove(0)),
+        Some(place) if (1..=day.len()).contains(&place) => Ok(day.swap_remove(place - 1)),
+        _ => {
+            let choice = |(planned, place): (&Planned, usize)| {
+                format!("{place} for {:?}", headline(&planned.workout.text))
+            };
+            let choices: Vec<String> = day.iter().zip(1..).map(choice).collect();
+            bail!("say which workout of {date} you mean with --workout: {}", choices.join(", "))
+        }
+    }
+}

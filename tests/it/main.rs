@@ -17,6 +17,7 @@ mod outings;
 mod plan_edits;
 mod plan_files;
 mod races;
+mod records;
 mod recovery;
 mod releases;
 mod samples;

@@ -4,6 +4,7 @@ mod activities;
 mod analysis;
 mod arguments;
 pub mod day;
+mod history;
 pub mod status;
 mod summaries;
 pub mod tools;

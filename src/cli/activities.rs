@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::output::{self, Progress, complain, say};
-use super::{AlreadyTold, Context, args};
+use super::{AlreadyTold, Context, args, history};
 use crate::model::activity::{ActivityId, Correction};
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
@@ -23,9 +23,10 @@ pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Resul
     let pipeline = context.pipeline_still_reading()?;
     let (report, imported) = pipeline.import(paths, unit, &|step| progress.show(step))?;
     drop(progress);
-    if let Some(imported) = imported {
+    if let Some((id, imported)) = imported {
         tell_of_files(&report);
         summarise(&imported);
+        history::tell_how_to_undo(id);
         output::wrote(&pipeline, None);
     }
     for failure in &report.failures {

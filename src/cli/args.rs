@@ -67,6 +67,16 @@ pub enum Command {
     /// See, import and edit the training plan
     #[command(subcommand)]
     Plan(Plan),
+    /// List what was imported, with ids and counts
+    History {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Take back an import of files or of a plan
+    Undo {
+        /// As `formd history` lists it [default: the last import]
+        id: Option<i64>,
+    },
     /// Recompute and publish every judgment
     Judge,
     /// Show how the sync stands and what to do about it; exit 1 when stale

@@ -3,6 +3,7 @@
 mod activities;
 mod args;
 mod draft_view;
+mod history;
 mod init;
 mod output;
 mod owner;
@@ -20,6 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::answers::Desk;
 use crate::clock::Clock;
+use crate::model::imports::ImportId;
 use crate::model::text::count;
 use crate::pipeline::{Cause, Pipeline, Setup};
 use crate::settings::Settings;
@@ -95,6 +97,8 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
         Command::Log(entry) => activities::log(&context()?, entry),
         Command::Activity(correction) => activities::correct(&context()?, correction),
         Command::Plan(command) => plan::run(&context()?, command),
+        Command::History { json } => history::list(&context()?, json),
+        Command::Undo { id } => history::undo(&context()?, id.map(ImportId)),
         Command::Judge => judge(&context()?),
         Command::Status { json } => status::run(&context()?, json),
         Command::Brief(options) => reading::brief(&context()?, options),

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
-use super::{Context, draft_view, plan_view};
+use super::{Context, draft_view, history, plan_view};
 use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::PlanDay;
@@ -143,7 +143,8 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     };
     let import_rules =
         ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
-    let ((_, effect), publication) = pipeline.import_plan(&file_name(&options.file), &draft, import_rules)?;
+    let ((id, effect), publication) =
+        pipeline.import_plan(&file_name(&options.file), &draft, import_rules)?;
     match effect {
         Effect::Started => say("It is now the active plan; `formd plan show` has its verdicts."),
         Effect::Unchanged => say("The active plan is the same already."),
@@ -162,7 +163,10 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
             }
         }
     }
-    goal.inspect(|goal| say(format!("The goal is {goal}.")));
+    if let Some(goal) = goal {
+        say(format!("The goal is {goal}."));
+    }
+    history::tell_how_to_undo(id);
     output::wrote(&pipeline, Some(&publication));
     Ok(())
 }

@@ -3,8 +3,9 @@
 use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
-use super::day::Day;
+use super::day::{Day, Moment};
 use super::plan::{Plan, Slot};
+use super::text::{count, headline};
 use super::units::Seconds;
 use super::words;
 
@@ -15,7 +16,44 @@ const LONE_AFTER: TimeDelta = TimeDelta::days(90);
 #[serde(transparent)]
 pub struct ImportId(pub i64);
 
+impl std::fmt::Display for ImportId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 words!(ImportKind { Files = "files", Plan = "plan", PlanSource = "plan.source" });
+
+/// A line of the history.
+#[derive(Debug, Clone, Serialize)]
+pub struct Import {
+    pub id: ImportId,
+    pub at: Moment,
+    pub kind: ImportKind,
+    /// The files' names, without their folders.
+    pub name: String,
+    #[serde(flatten)]
+    pub holds: Holdings,
+}
+
+impl Import {
+    /// `plan.csv (94 workouts)`
+    pub fn text(&self) -> String {
+        let name = if self.name.is_empty() { self.kind.into() } else { self.name.as_str() };
+        format!("{} ({})", headline(name), self.holds_text())
+    }
+
+    pub fn holds_text(&self) -> String {
+        let Holdings { activities, wellness_days, workouts } = self.holds;
+        match self.kind {
+            ImportKind::Files if wellness_days == 0 => count(activities, "activity"),
+            ImportKind::Files => {
+                format!("{}, {} of wellness", count(activities, "activity"), count(wellness_days, "day"))
+            }
+            ImportKind::Plan | ImportKind::PlanSource => count(workouts, "workout"),
+        }
+    }
+}
 
 /// How much an import held, whether or not it was new.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]

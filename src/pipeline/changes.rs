@@ -22,6 +22,7 @@ pub enum Cause {
     PlanImported,
     PlanReread,
     PlanEdited,
+    Undone,
     Reread,
     NewDay,
     Rejudged,
@@ -38,6 +39,7 @@ impl Cause {
             Cause::PlanImported => "a plan was imported",
             Cause::PlanReread => "the plan changed at its source",
             Cause::PlanEdited => "the plan was edited",
+            Cause::Undone => "an import was taken back",
             Cause::Reread => "a new version of formd read the stored records again",
             Cause::NewDay => "a new day began",
             Cause::Rejudged => "time passed, or a setting changed",
@@ -124,7 +126,8 @@ fn explain_verdict(row: &Judgment, old: Verdict, cause: Cause, today: Day) -> Op
     let day: PlanDay = serde_json::from_str(&row.detail).ok()?;
     let sport = if day.execution == Some(Execution::Walked) { Some(Sport::Walk) } else { day.sport };
     let noun = sport.map_or("session", Sport::noun);
-    let by_plan = matches!(cause, Cause::PlanImported | Cause::PlanReread | Cause::PlanEdited);
+    let by_plan =
+        matches!(cause, Cause::PlanImported | Cause::PlanReread | Cause::PlanEdited | Cause::Undone);
     Some(match (old, row.label.parse().ok()?, cause) {
         (_, Verdict::Rest, Cause::PlanEdited) if day.execution == Some(Execution::Excused) => {
             "the day was excused".to_owned()

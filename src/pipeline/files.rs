@@ -40,7 +40,7 @@ impl Pipeline<'_> {
         paths: &[PathBuf],
         unit: Option<Unit>,
         progress: &dyn Fn(&str),
-    ) -> Result<(Report, Option<Imported>)> {
+    ) -> Result<(Report, Option<(ImportId, Imported)>)> {
         self.writer.transaction(|transaction| {
             let (now, timezone) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?.timezone);
             let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
@@ -63,7 +63,7 @@ impl Pipeline<'_> {
             let shown_before = transaction.judgments().subjects::<ActivityRow>()?.into_iter().collect();
             self.publish_in(transaction, Cause::Import)?;
             let imported = summary(transaction, &arrivals, &shown_before, now, timezone)?;
-            Ok((report, Some(imported)))
+            Ok((report, Some((import, imported))))
         })
     }
 }

@@ -8,6 +8,7 @@ pub mod plan;
 mod records;
 mod setup;
 pub mod sync;
+pub mod undo;
 
 use std::path::Path;
 

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rusqlite::params;
 
-use super::records::VersionId;
-use super::{FactsView, Transaction, json, select};
+use super::records::{VersionId, record_id};
+use super::{FactsView, Snapshot, Transaction, json, select, word};
 use crate::model::day::{Day, Moment, stamp};
-use crate::model::imports::{Edition, Holdings, ImportId, ImportKind};
+use crate::model::imports::{Edition, Holdings, Import, ImportId, ImportKind};
+use crate::model::record::RecordId;
 use crate::model::source::Source;
 
 /// What one path of an import held. Grows in the order of arrival.
@@ -41,7 +42,44 @@ impl FactsView<'_> {
     }
 }
 
+impl Snapshot<'_> {
+    /// Oldest first.
+    pub fn imports(self) -> Result<Vec<Import>> {
+        select(self.0, "SELECT id, at, kind, name, holds FROM imports ORDER BY id", [], |row| {
+            Ok(Import {
+                id: ImportId(row.get(0)?),
+                at: word(row, 1)?,
+                kind: word(row, 2)?,
+                name: row.get(3)?,
+                holds: json(row, 4)?,
+            })
+        })
+    }
+
+    /// Whether files were imported by a release that kept no history.
+    pub fn has_unlisted_imports(self) -> Result<bool> {
+        let sql = "SELECT 1 FROM batches WHERE import_id IS NULL UNION ALL SELECT 1 FROM plan_entries WHERE id GLOB 'kept-*'";
+        Ok(self.0.prepare_cached(sql)?.exists([])?)
+    }
+}
+
 impl Transaction<'_> {
+    /// Forgets an import, and the versions of records that no other gave. Returns every record that it had a part in.
+    pub fn delete_import(&self, ImportId(import): ImportId) -> Result<Vec<RecordId>> {
+        const ITS_BATCHES: &str = "batch_id IN (SELECT id FROM batches WHERE import_id = ?1)";
+        let its_versions = format!("version IN (SELECT version FROM batch_records WHERE {ITS_BATCHES})");
+        let sql = format!("SELECT DISTINCT source, kind, key FROM records WHERE {its_versions}");
+        let records = select(self.0, &sql, [import], record_id)?;
+        let sql = format!(
+            "DELETE FROM records WHERE {its_versions}
+             AND NOT EXISTS (SELECT 1 FROM batch_records WHERE version = records.version AND NOT {ITS_BATCHES})"
+        );
+        self.run(&sql, [import])?;
+        self.run(&format!("DELETE FROM batch_records WHERE {ITS_BATCHES}"), [import])?;
+        self.run("DELETE FROM imports WHERE id = ?", [import])?;
+        Ok(records)
+    }
+
     pub fn add_import(&self, at: Moment, kind: ImportKind, name: &str) -> Result<ImportId> {
         let sql = "INSERT INTO imports (at, kind, name, holds) VALUES (?, ?, ?, '{}')";
         self.run(sql, params![stamp(at), kind, name])?;

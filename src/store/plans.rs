@@ -26,6 +26,21 @@ impl FactsView<'_> {
         Ok(Library(read.into_iter().collect()))
     }
 
+    /// An import of a plan, and the later imports into the same plan, oldest first.
+    pub fn plan_imports_from(self, ImportId(first): ImportId) -> Result<Vec<PlanImport>> {
+        let sql = "SELECT import_id, request, ifnull(plan_before, 'null'), plan_after FROM plan_imports
+                   WHERE import_id >= ?1 AND plan_id = (SELECT plan_id FROM plan_imports WHERE import_id = ?1)
+                   ORDER BY import_id";
+        select(self.0, sql, [first], |row| {
+            Ok(PlanImport {
+                id: ImportId(row.get(0)?),
+                request: json(row, 1)?,
+                before: json(row, 2)?,
+                after: json(row, 3)?,
+            })
+        })
+    }
+
     pub fn entries(self) -> Result<Vec<(EntryId, Entry)>> {
         select(self.0, "SELECT id, entry FROM plan_entries", [], |row| {
             Ok((EntryId(row.get(0)?), json(row, 1)?))
@@ -38,6 +53,21 @@ impl Transaction<'_> {
         let (slots, edits) = (serde_json::to_string(&plan.slots)?, serde_json::to_string(&plan.edits)?);
         let row = params![plan.id, plan.goal.map(|goal| goal.0), slots, edits];
         self.run("INSERT OR REPLACE INTO plans VALUES (?, ?, ?, ?)", row).map(drop)
+    }
+
+    pub fn delete_plan(&self, id: i64) -> Result<()> {
+        self.run("DELETE FROM plans WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Forgets the entries that no plan names, and that no `undo` could bring back.
+    pub fn delete_unnamed_entries(&self) -> Result<()> {
+        let sql = "WITH naming (json) AS (
+                       SELECT '[' || slots || ',' || edits || ']' FROM plans
+                       UNION ALL SELECT '[' || concat_ws(',', request, plan_before, plan_after) || ']' FROM plan_imports
+                   )
+                   DELETE FROM plan_entries
+                   WHERE id NOT IN (SELECT node.atom FROM naming, json_tree(naming.json) AS node WHERE node.key = 'entry')";
+        self.run(sql, []).map(drop)
     }
 
     pub fn save_entry(&self, id: &EntryId, entry: &Entry, workouts: &[Workout]) -> Result<()> {

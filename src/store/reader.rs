@@ -19,7 +19,7 @@ pub struct Reader {
 }
 
 #[derive(Clone, Copy)]
-pub struct Snapshot<'a>(&'a Connection);
+pub struct Snapshot<'a>(pub(super) &'a Connection);
 
 impl Reader {
     /// The database need not exist yet: until it does, it reads as empty.

@@ -25,3 +25,4 @@ mod support;
 mod sync;
 mod system;
 mod tools;
+mod undo;

@@ -7,17 +7,17 @@ use serde_json::json;
 use crate::support::server::{Answer, Server};
 use crate::support::{Daemon, Home, day, eventually, has, items, says};
 
-const WEEK: &str = "2026-06-01,Easy 8 km\n2026-06-02,Tempo 10 km\n2026-06-03,Easy 10 km\n2026-06-04,Easy 6 km\n\
+pub const WEEK: &str = "2026-06-01,Easy 8 km\n2026-06-02,Tempo 10 km\n2026-06-03,Easy 10 km\n2026-06-04,Easy 6 km\n\
                     2026-06-05,Rest\n2026-06-06,Long 25 km\n2026-06-07,Rest\n";
 
 /// Wednesday of that week.
-fn midweek() -> Home {
+pub fn midweek() -> Home {
     let home = Home::at("2026-06-03");
     home.plan(WEEK);
     home
 }
 
-fn prescribed(home: &Home) -> Vec<String> {
+pub fn prescribed(home: &Home) -> Vec<String> {
     home.select("SELECT substr(date, 9) || ' ' || (detail ->> 'prescribed') FROM judgments WHERE kind = 'plan_day' ORDER BY date, subject")
 }
 

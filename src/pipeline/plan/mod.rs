@@ -6,6 +6,7 @@ pub mod feed;
 mod journey;
 mod merge;
 mod relink;
+pub mod undo;
 
 use anyhow::{Result, ensure};
 

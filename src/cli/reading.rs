@@ -1,6 +1,5 @@
 //! The commands that only read.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -147,18 +146,6 @@ pub fn backtest(context: &Context) -> Result<()> {
 
 pub fn backup(context: &Context, file: &Path) -> Result<()> {
     let reader = context.desk().reader;
-    let same_file =
-        |other: &Path| file.canonicalize().ok().is_some_and(|file| other.canonicalize().ok() == Some(file));
-    let is_ours =
-        ["db", "db-wal", "db-shm"].iter().any(|ending| same_file(&reader.path().with_extension(ending)));
-    ensure!(!is_ours, "{} is the database itself; name another file", file.display());
-    let mut head = Vec::new();
-    _ = std::fs::File::open(file).and_then(|old| old.take(6).read_to_end(&mut head));
-    ensure!(
-        head.is_empty() || head == b"SQLite",
-        "{} exists, and is no earlier backup; name another file",
-        file.display()
-    );
     reader.back_up(file)?;
     say(format!("Copied {} to {}", reader.path().display(), file.display()));
     Ok(())

@@ -7,13 +7,14 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 6] = [
+const MIGRATIONS: [&str; 7] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
     include_str!("../../migrations/0004_records.sql"),
     include_str!("../../migrations/0005_accounts.sql"),
     include_str!("../../migrations/0006_plan_entries.sql"),
+    include_str!("../../migrations/0007_identity.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();
@@ -35,7 +36,7 @@ pub fn run(connection: &mut Connection, database: Option<&Path>) -> Result<()> {
         return Ok(());
     }
     if let Some(database) = database.filter(|_| found > 0) {
-        super::reader::copy(connection, &database.with_extension(format!("v{found}.backup.db")))?;
+        super::backup::copy(connection, &database.with_extension(format!("v{found}.backup.db")))?;
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Asked again under the lock, since another command may have got here first.

@@ -1,5 +1,6 @@
 //! All SQL. A [`Writer`] changes facts and publishes; a [`Reader`] can only read judgments.
 
+mod backup;
 mod documents;
 mod facts;
 pub mod health;

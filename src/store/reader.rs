@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
 
 use super::{FactsView, Transaction, json, migrate, select, with_remedy, word};
@@ -77,13 +77,6 @@ impl Reader {
     pub fn read_facts<T>(&self, work: impl FnOnce(FactsView) -> Result<T>) -> Result<T> {
         self.read(|snapshot| work(FactsView(snapshot.0)))
     }
-
-    pub fn back_up(&self, to: &Path) -> Result<()> {
-        ensure!(self.exists(), "there is no database at {} to back up", self.path.display());
-        self.connect()
-            .and_then(|connection| copy(&connection, to))
-            .map_err(|error| with_remedy(error, &self.path))
-    }
 }
 
 fn has_moved(connection: &Connection) -> bool {
@@ -95,16 +88,6 @@ fn empty() -> Result<Connection> {
     let mut connection = Connection::open_in_memory()?;
     migrate::run(&mut connection, None)?;
     Ok(connection)
-}
-
-/// A consistent copy in one file, which appears whole or not at all.
-pub(super) fn copy(connection: &Connection, to: &Path) -> Result<()> {
-    let failed = || format!("cannot write {}", to.display());
-    let folder = to.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
-    connection.execute("VACUUM INTO ?", [draft.path().to_str().with_context(failed)?])?;
-    draft.as_file().sync_all().with_context(failed)?;
-    draft.persist(to).map(drop).with_context(failed)
 }
 
 impl Transaction<'_> {

@@ -131,7 +131,7 @@ impl Transaction<'_> {
     pub fn erase_everything(&self) -> Result<()> {
         let tables = select(
             self.0,
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'readers'",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('identity', 'readers')",
             [],
             |row| Ok(text(row, 0)?.to_owned()),
         )?;

@@ -242,6 +242,43 @@ fn a_backup_can_be_copied_over_the_database_after_a_kill() {
 }
 
 #[test]
+fn a_good_backup_is_not_replaced_after_the_database_was_lost() {
+    type Mishap = fn(&Home);
+    let delete: Mishap = |home| std::fs::remove_dir_all(home.path("data")).unwrap();
+    let truncate: Mishap = |home| drop(home.write("data/formd.db", ""));
+    let halve: Mishap = |home| {
+        let whole = std::fs::read(home.path("data/formd.db")).unwrap();
+        home.write("data/formd.db", &whole[..whole.len() / 2]);
+    };
+    for (mishap, then, cause) in [
+        (delete, "status", "no database"),
+        (truncate, "status", "empty"),
+        (halve, "status", "damaged"),
+        (delete, "judge", "holds no data"),
+        (truncate, "judge", "holds no data"),
+        (delete, "log today run --load 5", "started anew"),
+    ] {
+        let (home, _) = backed_up();
+        let good = std::fs::read(home.path("copy.db")).unwrap();
+        mishap(&home);
+        home.run(then);
+        says(&home.fails("backup copy.db"), &[cause]);
+        assert!(std::fs::read(home.path("copy.db")).unwrap() == good);
+    }
+}
+
+#[test]
+fn a_backup_replaces_one_of_the_same_store_from_any_release_and_no_other_database() {
+    let (upgraded, (other, _)) = (crate::releases::upgraded(), backed_up());
+    let released = upgraded.path("data/formd.v3.backup.db");
+    says(&other.fails(&format!("backup {released}")), &["another store"]);
+    upgraded.ok(&format!("backup {released}"));
+    upgraded.ok(&format!("backup {released}"));
+    Connection::open(other.path("notes.db")).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();
+    says(&other.fails("backup notes.db"), &["no earlier backup"]);
+}
+
+#[test]
 fn an_older_database_is_copied_before_it_is_migrated() {
     let home = Home::at(TODAY);
     first_format(&home);

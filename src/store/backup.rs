@@ -1,0 +1,103 @@
+//! Copies of the database. A backup replaces an earlier one of the same store, and nothing else.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use rusqlite::{Connection, OpenFlags};
+
+use super::{Reader, select, with_remedy};
+
+/// What a database is, as far as a backup needs to know. It may be of any format.
+struct Contents {
+    is_formds: bool,
+    has_data: bool,
+    /// None in the formats from before stores had one.
+    id: Option<String>,
+    had_no_id_once: bool,
+}
+
+impl Contents {
+    fn of(connection: &Connection) -> Result<Contents> {
+        let tables: Vec<String> =
+            select(connection, "SELECT name FROM sqlite_schema WHERE type = 'table'", [], |row| {
+                Ok(row.get(0)?)
+            })?;
+        let has = |table: &str| tables.iter().any(|name| name == table);
+        let mut contents = Contents {
+            is_formds: has("records") && has("corrections"),
+            has_data: false,
+            id: None,
+            had_no_id_once: true,
+        };
+        for table in ["records", "readings", "plans"].into_iter().filter(|table| has(table)) {
+            contents.has_data |= connection.prepare(&format!("SELECT 1 FROM {table}"))?.exists([])?;
+        }
+        if has("identity") {
+            (contents.id, contents.had_no_id_once) =
+                connection.query_row("SELECT id, is_upgraded FROM identity", [], |row| row.try_into())?;
+        }
+        Ok(contents)
+    }
+
+    fn continues(&self, earlier: &Contents) -> bool {
+        if earlier.id.is_some() { self.id == earlier.id } else { self.had_no_id_once }
+    }
+}
+
+impl Reader {
+    pub fn back_up(&self, to: &Path) -> Result<()> {
+        let database = self.path();
+        ensure!(self.exists(), "there is no database at {} to back up", database.display());
+        let target = to.canonicalize().ok();
+        let is_target =
+            |ending: &&str| target.is_some() && database.with_extension(ending).canonicalize().ok() == target;
+        ensure!(
+            !["db", "db-wal", "db-shm"].iter().any(is_target),
+            "{} is the database itself; name another file",
+            to.display()
+        );
+
+        let with_remedy = |error| with_remedy(error, database);
+        let connection = self.connect().map_err(with_remedy)?;
+        let ours = Contents::of(&connection).map_err(with_remedy)?;
+        ensure!(
+            ours.is_formds,
+            "{} is empty or not formd's, so no backup was made; restore one",
+            database.display()
+        );
+        check_replaceable(to, &ours, database)?;
+        copy(&connection, to).map_err(with_remedy)
+    }
+}
+
+fn check_replaceable(file: &Path, ours: &Contents, database: &Path) -> Result<()> {
+    if !file.metadata().is_ok_and(|old| old.len() > 0) {
+        return Ok(());
+    }
+    let opened = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY);
+    let earlier = opened.ok().and_then(|connection| Contents::of(&connection).ok());
+    let Some(earlier) = earlier.filter(|earlier| earlier.is_formds) else {
+        bail!("{} exists, and is no earlier backup that can be read; name another file", file.display());
+    };
+    let difference = match (ours.has_data, ours.continues(&earlier)) {
+        _ if !earlier.has_data => return Ok(()),
+        (true, true) => return Ok(()),
+        (false, _) => "holds no data",
+        (true, false) => "is another store, or was started anew since",
+    };
+    bail!(
+        "{} was left as it is, since {} {difference}. If the database was lost, restore that backup; else name another file",
+        file.display(),
+        database.display()
+    )
+}
+
+/// A consistent copy in one file, which appears whole or not at all.
+pub(super) fn copy(connection: &Connection, to: &Path) -> Result<()> {
+    let failed = || format!("cannot write {}", to.display());
+    let folder = to.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
+    connection.execute("VACUUM INTO ?", [draft.path().to_str().with_context(failed)?])?;
+    draft.as_file().sync_all().with_context(failed)?;
+    draft.persist(to).map(drop).with_context(failed)
+}

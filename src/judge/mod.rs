@@ -5,6 +5,7 @@ mod activities;
 pub mod bands;
 pub mod baseline;
 mod calendar;
+pub mod changes;
 mod form;
 pub mod freshness;
 mod glitch;

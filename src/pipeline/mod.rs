@@ -1,7 +1,6 @@
 //! Every way that facts change. Each is followed by judging and publishing, in the same transaction where it can be.
 
 pub mod activities;
-mod changes;
 mod demo;
 pub mod files;
 pub mod plan;
@@ -15,12 +14,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::judge;
+pub use crate::judge::changes::Cause;
 use crate::model::activity::ActivityId;
 use crate::model::day::Day;
 use crate::model::facts::Rules;
 use crate::model::judgment::{Change, StoreState};
 use crate::store::{Transaction, Writer};
-pub use changes::Cause;
 pub use setup::{Link, Setup};
 
 pub struct Pipeline<'a> {
@@ -112,7 +111,8 @@ impl<'a> Pipeline<'a> {
         let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
         let rows = judge::judge(&transaction.facts().all()?, &rules, now);
         let published = transaction.publish(&rows)?;
-        let changes = changes::log(&rows, &published.relabelled, cause, now, Day::at(now, rules.timezone));
+        let changes =
+            judge::changes::log(&rows, &published.relabelled, cause, now, Day::at(now, rules.timezone));
         transaction.log_changes(&changes)?;
         Ok(Publication { rows: rows.len(), written: published.written, changes })
     }

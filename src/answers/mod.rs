@@ -13,8 +13,9 @@ use anyhow::Result;
 
 use crate::clock::Clock;
 use crate::judge::freshness;
+use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
-use crate::model::judgment::{Change, Freshness, StoreState};
+use crate::model::judgment::{Freshness, StoreState};
 use crate::model::units::Unit;
 use crate::store::{Reader, Snapshot};
 

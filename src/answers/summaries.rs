@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::arguments::Arguments;
 use super::{Desk, View};
+use crate::model::change::Change;
 use crate::model::day::{Moment, Span};
-use crate::model::judgment::Change;
 use crate::model::labels::TsbZone;
 use crate::model::plan::NO_PLAN;
 use crate::model::summary::{LoadStatus, PlanProgress, RaceOutlook};

@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use crate::answers::View;
 use crate::answers::day::ReadinessAnswer;
+use crate::model::change::Change;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{ActivityRow, Change, Freshness, Kind, PlanDay, Row, SignalName};
+use crate::model::judgment::{ActivityRow, Freshness, Kind, PlanDay, Row, SignalName};
 use crate::model::labels::{Counted, Readiness, TsbZone, Verdict};
 use crate::model::summary::{FormPoint, LoadStatus, PlanProgress, ProjectionModel, Week};
 use crate::model::text::{count, one_line, sentence};

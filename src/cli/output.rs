@@ -37,10 +37,10 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 
 /// How every writing command ends: the verdicts that changed, and which database holds them.
 pub fn wrote(pipeline: &Pipeline, publication: Option<&Publication>) {
-    let changes = publication.iter().flat_map(|publication| &publication.changes);
-    let verdicts: Vec<_> =
-        changes.filter(|change| change.kind == crate::model::judgment::Kind::PlanDay).collect();
-    verdicts.iter().take(CHANGES_SHOWN).for_each(|change| say(change.text()));
+    let verdicts = publication.map_or(&[][..], |publication| &publication.verdict_changes);
+    for change in verdicts.iter().take(CHANGES_SHOWN) {
+        say(change.text());
+    }
     if verdicts.len() > CHANGES_SHOWN {
         say(format!("And {} more: see `formd plan show`.", verdicts.len() - CHANGES_SHOWN));
     }

@@ -89,13 +89,7 @@ fn edit(
     let pipeline = context.pipeline()?;
     let (summary, mut days, publication) = change(&pipeline, pipeline.today()?)?;
     say(summary);
-    days.extend(
-        publication
-            .changes
-            .iter()
-            .filter(|it| it.kind == crate::model::judgment::Kind::PlanDay)
-            .map(|it| it.date),
-    );
+    days.extend(publication.verdict_changes.iter().map(|change| change.date));
     if let Some((&from, &to)) = days.iter().min().zip(days.iter().max()) {
         let mut rows = context.desk().view(|view| view.rows.rows::<PlanDay>(Span { from, to }))?;
         rows.retain(|row| days.contains(&row.date));

@@ -30,7 +30,7 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
         }
         for change in view.rows.verdict_changes_of(span.from)? {
             let at = change.at.with_timezone(&view.state.timezone).format("%a %-d %b %H:%M");
-            say(format!("{at}: from {} to {} ({}).", change.old_label, change.new_label, change.cause));
+            say(format!("{at}: {} ({}).", change.movement(), change.cause));
         }
         return Ok(());
     }

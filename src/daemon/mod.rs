@@ -193,7 +193,7 @@ impl Daemon<'_> {
 }
 
 fn log_changes(publication: &Publication) {
-    for change in publication.changes.iter().filter(|change| change.is_headline()) {
+    for change in &publication.verdict_changes {
         tracing::info!("{}", change.text());
     }
 }

@@ -146,7 +146,11 @@ pub struct PlanDay {
 impl PlanDay {
     /// The target, where the prescription's own words give no figure.
     pub fn unspoken_target(&self) -> Option<&str> {
-        self.target_text.as_deref().filter(|_| !self.prescribed.contains(|c: char| c.is_ascii_digit()))
+        if self.prescribed.contains(|c: char| c.is_ascii_digit()) {
+            None
+        } else {
+            self.target_text.as_deref()
+        }
     }
 
     /// `Easy run (7.0 km)`
@@ -163,10 +167,18 @@ impl Row<PlanDay> {
     /// What qualifies the verdict, in words: `short`, `too hard`, `moved to Sun 21 Jun`.
     pub fn qualifiers(&self) -> Vec<String> {
         let day = &self.detail;
-        let intensity = day.intensity.filter(|it| matches!(it, Intensity::TooHard | Intensity::TooEasy));
+        let intensity = day.intensity.filter(|intensity| intensity.is_off_target());
         let labels = [day.execution.map(<&str>::from), intensity.map(<&str>::from)];
         let moved = day.moved_to.map(|to| format!("moved to {}", to.short()));
         labels.into_iter().flatten().map(|label| label.replace('_', " ")).chain(moved).collect()
+    }
+
+    /// Whether a reader should look at the reason: it did not go simply as planned.
+    pub fn has_remark(&self) -> bool {
+        let day = &self.detail;
+        day.execution.is_some_and(|execution| execution != Execution::OnTarget)
+            || day.moved_to.is_some()
+            || day.intensity.is_some_and(Intensity::is_off_target)
     }
 
     /// `done, short`
@@ -326,47 +338,9 @@ impl StoreState {
     pub fn account(&self, source: Source) -> Option<&AccountState> {
         self.accounts.iter().find(|account| account.source == source)
     }
-}
 
-/// A row of `judgment_changes`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Change {
-    pub at: Moment,
-    pub kind: Kind,
-    pub date: Day,
-    pub subject: String,
-    pub old_label: String,
-    pub new_label: String,
-    pub cause: String,
-}
-
-impl Change {
-    /// A verdict, a zone or a readiness that is known: what a person would want to be told of.
-    pub fn is_headline(&self) -> bool {
-        match self.kind {
-            Kind::Readiness => self.new_label.parse() != Ok(Readiness::Unknown),
-            kind => matches!(kind, Kind::PlanDay | Kind::TrainingLoad),
-        }
-    }
-
-    pub fn text(&self) -> String {
-        let what = match self.kind {
-            Kind::PlanDay => "workout",
-            Kind::TrainingLoad => "form",
-            kind => kind.into(),
-        };
-        if self.subject == SUMMARISED {
-            return format!("Older {what} labels changed, as {}.", self.cause);
-        }
-        format!(
-            "{}, {what}: from {} to {} ({}).",
-            self.date.short(),
-            self.old_label,
-            self.new_label,
-            self.cause
-        )
+    /// Also of a row that the first release wrote.
+    pub fn is_connected_to(&self, source: Source) -> bool {
+        self.account(source).is_some() || (source == Source::Garmin && self.uses_garmin)
     }
 }
-
-/// The `subject` of a change that stands for many old ones.
-pub const SUMMARISED: &str = "summary";

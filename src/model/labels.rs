@@ -21,6 +21,12 @@ words!(Intensity {
     Unverified = "unverified",
 });
 
+impl Intensity {
+    pub fn is_off_target(self) -> bool {
+        matches!(self, Intensity::TooHard | Intensity::TooEasy)
+    }
+}
+
 words!(TsbZone {
     VeryFatigued = "very fatigued",
     Fatigued = "fatigued",

@@ -14,11 +14,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::judge;
-pub use crate::judge::changes::Cause;
+use crate::judge::changes::{self, Occasion};
 use crate::model::activity::ActivityId;
+pub use crate::model::change::Cause;
+use crate::model::change::Change;
 use crate::model::day::Day;
 use crate::model::facts::Rules;
-use crate::model::judgment::{Change, StoreState};
+use crate::model::judgment::{Kind, StoreState};
 use crate::store::{Transaction, Writer};
 pub use setup::{Link, Setup};
 
@@ -30,34 +32,39 @@ pub struct Pipeline<'a> {
 pub struct Publication {
     pub rows: usize,
     pub written: usize,
-    pub changes: Vec<Change>,
+    pub verdict_changes: Vec<Change>,
 }
 
 impl<'a> Pipeline<'a> {
-    /// Opens the store, and brings its facts up to this version's readers.
+    /// Opens the store. What the clock or a new reader has changed is judged at once, under its own cause.
     pub fn open(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
         let pipeline = Pipeline { setup, writer: Writer::open(folder)? };
-        if pipeline.is_behind()? {
-            pipeline.writer.transaction(|transaction| pipeline.catch_up(transaction))?;
+        let facts = pipeline.writer.facts();
+        let has_new_reader =
+            !records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?;
+        let last: Option<StoreState> = pipeline.writer.judgments().summary()?;
+        let is_set_back =
+            last.as_ref().is_some_and(|last| changes::clock_was_set_back(last, setup.clock.now()));
+        let until_now = if is_set_back { Cause::ClockSetBack } else { Cause::Rejudged };
+        if has_new_reader {
+            pipeline
+                .writer
+                .transaction(|transaction| pipeline.catch_up(transaction, last.map(|_| until_now)))?;
+        } else if is_set_back {
+            pipeline.publish(until_now)?;
         }
         Ok(pipeline)
     }
 
-    fn is_behind(&self) -> Result<bool> {
-        let facts = self.writer.facts();
-        Ok(!records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?)
-    }
-
-    fn catch_up(&self, transaction: &Transaction) -> Result<()> {
+    /// `until_now` is the cause of whatever changes before the readers do. It is None for a store that was never judged.
+    fn catch_up(&self, transaction: &Transaction, until_now: Option<Cause>) -> Result<()> {
         plan::entries::link_released_edits(transaction)?;
-        let was_judged = transaction.judgments().summary::<StoreState>()?.is_some();
-        if was_judged {
-            // What the days since then have changed is no doing of the readers.
-            self.publish_in(transaction, Cause::Rejudged)?;
+        if let Some(cause) = until_now {
+            self.publish_in(transaction, cause)?;
         }
         records::catch_up(transaction)?;
         plan::entries::catch_up(transaction)?;
-        if was_judged {
+        if until_now.is_some() {
             self.publish_in(transaction, Cause::Reread)?;
         }
         Ok(())
@@ -109,11 +116,12 @@ impl<'a> Pipeline<'a> {
 
     fn publish_in(&self, transaction: &Transaction, cause: Cause) -> Result<Publication> {
         let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
+        let occasion = Occasion::new(cause, transaction.judgments().summary()?.as_ref(), &rules, now);
         let rows = judge::judge(&transaction.facts().all()?, &rules, now);
-        let published = transaction.publish(&rows)?;
-        let changes =
-            judge::changes::log(&rows, &published.relabelled, cause, now, Day::at(now, rules.timezone));
+        let differences = transaction.publish(&rows)?;
+        let mut changes = occasion.log(&rows, &differences);
         transaction.log_changes(&changes)?;
-        Ok(Publication { rows: rows.len(), written: published.written, changes })
+        changes.retain(|change| change.kind == Kind::PlanDay);
+        Ok(Publication { rows: rows.len(), written: differences.len(), verdict_changes: changes })
     }
 }

@@ -23,13 +23,13 @@ use serde::de::DeserializeOwned;
 
 use crate::model::day::Day;
 use crate::model::imports::ImportKind;
+use crate::model::judgment::Kind;
 use crate::model::metric::Metric;
 use crate::model::record::RecordKind;
 use crate::model::source::Source;
 pub use documents::Cursor;
 pub use facts::FactsView;
 pub use imports::BatchId;
-pub use publish::Relabelled;
 pub use reader::{Reader, Snapshot};
 pub use records::Version;
 pub use writer::{Transaction, Writer, discard_foreign_log};
@@ -54,7 +54,7 @@ macro_rules! stored_as_words {
     };
 }
 
-stored_as_words!(ImportKind, Metric, RecordKind, Source);
+stored_as_words!(ImportKind, Kind, Metric, RecordKind, Source);
 
 impl FromSql for Day {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Day> {

@@ -7,109 +7,117 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::{Transaction, text};
-use crate::model::day::stamp;
-use crate::model::judgment::{Change, Judgment};
+use crate::model::change::{Change, Difference, StoredRow};
+use crate::model::day::{Day, stamp};
+use crate::model::judgment::Judgment;
 
-/// A row whose label is not what it was, or which is new.
-pub struct Relabelled {
-    /// Its place among the published rows.
-    pub index: usize,
-    pub old_label: Option<String>,
+/// Spells a day once for all the rows that share it.
+#[derive(Default)]
+struct DayText {
+    day: Option<Day>,
+    text: String,
 }
 
-#[derive(Default)]
-pub struct Published {
-    pub written: usize,
-    pub relabelled: Vec<Relabelled>,
+impl DayText {
+    fn of(&mut self, day: Day) -> Result<&str> {
+        if self.day.replace(day) != Some(day) {
+            self.text.clear();
+            write!(self.text, "{day}")?;
+        }
+        Ok(&self.text)
+    }
+}
+
+/// None for a kind that only another version of formd knows.
+fn stored_row(row: &rusqlite::Row) -> Result<Option<StoredRow>> {
+    let Ok(kind) = text(row, 0)?.parse() else { return Ok(None) };
+    Ok(Some(StoredRow {
+        kind,
+        date: row.get(1)?,
+        subject: row.get(2)?,
+        label: row.get(3)?,
+        detail: row.get(5)?,
+    }))
+}
+
+fn is_same(new: &Judgment, old: &rusqlite::Row) -> Result<bool> {
+    Ok(new.label == text(old, 3)? && new.value == old.get(4)? && *new.detail == *text(old, 5)?)
 }
 
 impl Transaction<'_> {
-    /// `rows` must be in the order of the table's key, so that one pass over both finds every difference.
-    pub fn publish(&self, rows: &[Judgment]) -> Result<Published> {
-        let mut published = Published::default();
-        let mut to_write: Vec<usize> = Vec::new();
-        let mut to_delete: Vec<[String; 3]> = Vec::new();
+    /// `rows` must be in the order of the table's key.
+    pub fn publish(&self, rows: &[Judgment]) -> Result<Vec<Difference>> {
+        let differences = self.differences(rows)?;
+        let mut delete =
+            self.0.prepare_cached("DELETE FROM judgments WHERE (kind, date, subject) = (?, ?, ?)")?;
+        let mut write =
+            self.0.prepare_cached("INSERT OR REPLACE INTO judgments VALUES (?, ?, ?, ?, ?, ?)")?;
+        for difference in &differences {
+            if let Some(row) = difference.new.and_then(|new| rows.get(new)) {
+                write.execute(params![row.kind, row.date, row.subject, row.label, row.value, row.detail])?;
+            } else if let Some(old) = &difference.old {
+                delete.execute(params![old.kind, old.date, old.subject])?;
+            }
+        }
+        Ok(differences)
+    }
+
+    /// Goes once through the table and the rows, side by side.
+    fn differences(&self, rows: &[Judgment]) -> Result<Vec<Difference>> {
         let sql =
             "SELECT kind, date, subject, label, value, detail FROM judgments ORDER BY kind, date, subject";
         let mut statement = self.0.prepare_cached(sql)?;
         let mut table = statement.query([])?;
-        let mut stored = table.next()?;
-        let (mut index, mut date, mut dated) = (0, String::new(), None);
-        loop {
-            let row = rows.get(index);
-            if let Some(row) = row.filter(|row| dated != Some(row.date)) {
-                date.clear();
-                write!(date, "{}", row.date)?;
-                dated = Some(row.date);
-            }
-            let order = match (row, stored) {
-                (None, None) => break,
-                (Some(_), None) => Ordering::Less,
-                (None, Some(_)) => Ordering::Greater,
-                (Some(row), Some(old)) => [row.kind.into(), date.as_str(), &row.subject].cmp(&[
-                    text(old, 0)?,
-                    text(old, 1)?,
-                    text(old, 2)?,
-                ]),
+        let (mut differences, mut index, mut date) = (Vec::new(), 0, DayText::default());
+        while let Some(old) = table.next()? {
+            let old_key = [text(old, 0)?, text(old, 1)?, text(old, 2)?];
+            let new = loop {
+                let Some(row) = rows.get(index) else { break None };
+                match [row.kind.into(), date.of(row.date)?, &row.subject].cmp(&old_key) {
+                    Ordering::Less => differences.push(Difference { old: None, new: Some(index) }),
+                    Ordering::Equal => break Some(row),
+                    Ordering::Greater => break None,
+                }
+                index += 1;
             };
-            match (order, row, stored) {
-                (Ordering::Greater, _, Some(old)) => to_delete.push([old.get(0)?, old.get(1)?, old.get(2)?]),
-                (Ordering::Equal, Some(row), Some(old)) => {
-                    let old_label = text(old, 3)?;
-                    if old_label != row.label {
-                        published
-                            .relabelled
-                            .push(Relabelled { index, old_label: Some(old_label.to_owned()) });
-                    }
-                    if old_label != row.label || row.value != old.get(4)? || *row.detail != *text(old, 5)? {
-                        to_write.push(index);
-                    }
-                }
-                _ => {
-                    published.relabelled.push(Relabelled { index, old_label: None });
-                    to_write.push(index);
+            match new {
+                Some(row) if is_same(row, old)? => {}
+                Some(_) => differences.push(Difference { old: stored_row(old)?, new: Some(index) }),
+                None => {
+                    differences.extend(stored_row(old)?.map(|old| Difference { old: Some(old), new: None }))
                 }
             }
-            index += usize::from(order != Ordering::Greater);
-            if order != Ordering::Less {
-                stored = table.next()?;
-            }
+            index += usize::from(new.is_some());
         }
-        drop(table);
-
-        let mut delete =
-            self.0.prepare_cached("DELETE FROM judgments WHERE kind = ? AND date = ? AND subject = ?")?;
-        for key in &to_delete {
-            delete.execute(key.each_ref())?;
-        }
-        let mut write =
-            self.0.prepare_cached("INSERT OR REPLACE INTO judgments VALUES (?, ?, ?, ?, ?, ?)")?;
-        for row in to_write.iter().map(|&index| &rows[index]) {
-            write.execute(params![
-                <&str>::from(row.kind),
-                row.date,
-                row.subject,
-                row.label,
-                row.value,
-                row.detail
-            ])?;
-        }
-        published.written = to_write.len() + to_delete.len();
-        Ok(published)
+        differences.extend((index..rows.len()).map(|index| Difference { old: None, new: Some(index) }));
+        Ok(differences)
     }
 
     pub fn log_changes(&self, changes: &[Change]) -> Result<()> {
         let mut insert =
-            self.0.prepare_cached("INSERT INTO judgment_changes VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        for Change { at, kind, date, subject, old_label, new_label, cause } in changes {
-            insert.execute(params![
-                stamp(*at),
-                <&str>::from(kind),
+            self.0.prepare_cached("INSERT INTO judgment_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for change in changes {
+            let Change {
+                at,
+                kind,
                 date,
                 subject,
                 old_label,
                 new_label,
-                cause
+                old_qualifiers,
+                new_qualifiers,
+                cause,
+            } = change;
+            insert.execute(params![
+                stamp(*at),
+                kind,
+                date,
+                subject,
+                old_label,
+                new_label,
+                cause,
+                old_qualifiers,
+                new_qualifiers
             ])?;
         }
         Ok(())

@@ -8,8 +8,9 @@ use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
 
 use super::{FactsView, Transaction, json, migrate, select, with_remedy, word};
 use crate::model::activity::ActivityId;
+use crate::model::change::Change;
 use crate::model::day::{Day, Moment, Span, stamp};
-use crate::model::judgment::{ActivityRow, Change, Detail, Row};
+use crate::model::judgment::{ActivityRow, Detail, Row};
 
 const IDLE_CONNECTIONS: usize = 2;
 
@@ -122,26 +123,23 @@ impl Snapshot<'_> {
 
     pub fn each_row<D: Detail>(self, span: Span, mut visit: impl FnMut(Row<D>)) -> Result<()> {
         let sql = rows_where!("date BETWEEN ? AND ? ORDER BY date, subject");
-        select(self.0, sql, params![<&str>::from(D::KIND), span.from, span.to], |it| row(it).map(&mut visit))
-            .map(drop)
+        select(self.0, sql, params![D::KIND, span.from, span.to], |it| row(it).map(&mut visit)).map(drop)
     }
 
     pub fn subjects<D: Detail>(self) -> Result<Vec<String>> {
-        select(self.0, "SELECT subject FROM judgments WHERE kind = ?", [<&str>::from(D::KIND)], |row| {
-            Ok(row.get(0)?)
-        })
+        select(self.0, "SELECT subject FROM judgments WHERE kind = ?", [D::KIND], |row| Ok(row.get(0)?))
     }
 
     /// The newest row up to a day, of a kind that has one a day.
     pub fn on_or_before<D: Detail>(self, day: Day) -> Result<Option<Row<D>>> {
         let sql = rows_where!("date <= ? ORDER BY date DESC LIMIT 1");
-        Ok(select(self.0, sql, params![<&str>::from(D::KIND), day], row)?.pop())
+        Ok(select(self.0, sql, params![D::KIND, day], row)?.pop())
     }
 
     /// Oldest first.
     pub fn rows_about<D: Detail>(self, subject: &str, span: Span) -> Result<Vec<Row<D>>> {
         let sql = rows_where!("date BETWEEN ? AND ? AND subject = ? ORDER BY date");
-        select(self.0, sql, params![<&str>::from(D::KIND), span.from, span.to, subject], row)
+        select(self.0, sql, params![D::KIND, span.from, span.to, subject], row)
     }
 
     /// The newest row about a subject, which for a summary is the only one.
@@ -188,6 +186,15 @@ impl Snapshot<'_> {
 }
 
 fn change(row: &rusqlite::Row) -> Result<Change> {
-    let (at, kind, date, subject) = (word(row, 0)?, word(row, 1)?, row.get(2)?, row.get(3)?);
-    Ok(Change { at, kind, date, subject, old_label: row.get(4)?, new_label: row.get(5)?, cause: row.get(6)? })
+    Ok(Change {
+        at: word(row, 0)?,
+        kind: word(row, 1)?,
+        date: row.get(2)?,
+        subject: row.get(3)?,
+        old_label: row.get(4)?,
+        new_label: row.get(5)?,
+        cause: row.get(6)?,
+        old_qualifiers: row.get(7)?,
+        new_qualifiers: row.get(8)?,
+    })
 }

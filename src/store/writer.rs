@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, FileControl, MAIN_DB, TransactionBehavior};
 
-use super::{FactsView, migrate, select, text, with_remedy};
+use super::{FactsView, Snapshot, migrate, select, text, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -42,6 +42,10 @@ impl Writer {
 
     pub fn facts(&self) -> FactsView<'_> {
         FactsView(&self.connection)
+    }
+
+    pub fn judgments(&self) -> Snapshot<'_> {
+        Snapshot(&self.connection)
     }
 
     pub fn transaction<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {

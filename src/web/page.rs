@@ -241,7 +241,9 @@ fn changes(view: &View) -> Result<Markup> {
     let mut seen = HashSet::new();
     changes.retain(|change| {
         let is_recent = change.kind == Kind::PlanDay || view.today - change.date <= 7;
-        change.is_headline() && is_recent && seen.insert((change.kind, change.date, change.subject.clone()))
+        matches!(change.kind, Kind::PlanDay | Kind::TrainingLoad)
+            && is_recent
+            && seen.insert((change.kind, change.date, change.subject.clone()))
     });
     changes.sort_by_key(|change| std::cmp::Reverse((change.at, change.date)));
     Ok(html! {

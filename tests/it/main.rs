@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)]
 
 mod brief;
+mod changes;
 mod daemon;
 mod external;
 mod faults;

@@ -54,7 +54,7 @@ fn claims_falsely(clause: &Clause, brief: &Brief) -> bool {
             let (said, denied) = (if is_done { Verdict::Done } else { Verdict::Missed }, is_negated(before));
             let of_all = pattern!(r"\b(?:all|both|every|everything)\b").is_match(clause.words);
             let has = |verdict| workouts.iter().any(|workout| workout.verdict == verdict);
-            let is_older = |change: &crate::model::judgment::Change| {
+            let is_older = |change: &crate::model::change::Change| {
                 let names_day = clause.sentence.contains(&change.date.weekday().to_lowercase());
                 names_day && [&change.new_label, &change.old_label].contains(&&said.to_string())
             };

@@ -30,8 +30,7 @@ impl Finding {
 
 /// Whether nothing says that the outing was too hard or too easy for the workout.
 pub fn suits(workout: &Workout, outing: &Outing) -> bool {
-    judge(workout, outing, Unit::Km)
-        .is_none_or(|it| !matches!(it.intensity, Intensity::TooHard | Intensity::TooEasy))
+    judge(workout, outing, Unit::Km).is_none_or(|finding| !finding.intensity.is_off_target())
 }
 
 /// None where neither a pace nor a cap is prescribed. With both, the graver finding stands.

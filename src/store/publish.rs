@@ -9,7 +9,7 @@ use rusqlite::params;
 use super::{Transaction, text};
 use crate::model::change::{Change, Difference, StoredRow};
 use crate::model::day::{Day, stamp};
-use crate::model::judgment::Judgment;
+use crate::model::judgment::{Judgment, Kind};
 
 /// Spells a day once for all the rows that share it.
 #[derive(Default)]
@@ -59,7 +59,32 @@ impl Transaction<'_> {
                 delete.execute(params![old.kind, old.date, old.subject])?;
             }
         }
+        self.index_activities(rows, &differences)?;
         Ok(differences)
+    }
+
+    fn index_activities(&self, rows: &[Judgment], differences: &[Difference]) -> Result<()> {
+        #[derive(serde::Deserialize)]
+        struct Aliases {
+            #[serde(default)]
+            merged_ids: Vec<String>,
+            leg_of: Option<String>,
+        }
+        let old = differences.iter().filter_map(|difference| difference.old.as_ref());
+        for old in old.filter(|old| old.kind == Kind::Activity) {
+            self.run("DELETE FROM activity_aliases WHERE subject = ?", [&old.subject])?;
+        }
+        let new = differences.iter().filter_map(|difference| rows.get(difference.new?));
+        for row in new.filter(|row| row.kind == Kind::Activity) {
+            let aliases: Aliases = serde_json::from_str(&row.detail)?;
+            for alias in aliases.merged_ids.iter().chain(&aliases.leg_of) {
+                self.run(
+                    "INSERT OR IGNORE INTO activity_aliases VALUES (?, ?)",
+                    params![row.subject, alias],
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Goes once through the table and the rows, side by side.

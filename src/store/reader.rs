@@ -114,6 +114,11 @@ macro_rules! rows_where {
     };
 }
 
+const ACTIVITIES_BY_ID: &str = "
+    SELECT date, subject, label, value, detail FROM judgments INDEXED BY activities_by_id
+    WHERE kind = 'activity' AND subject IN (SELECT ?1 UNION SELECT subject FROM activity_aliases WHERE alias = ?1)
+    ORDER BY date, detail ->> 'start'";
+
 impl Snapshot<'_> {
     /// Oldest first.
     pub fn rows<D: Detail>(self, span: Span) -> Result<Vec<Row<D>>> {
@@ -123,7 +128,8 @@ impl Snapshot<'_> {
 
     pub fn each_row<D: Detail>(self, span: Span, mut visit: impl FnMut(Row<D>)) -> Result<()> {
         let sql = rows_where!("date BETWEEN ? AND ? ORDER BY date, subject");
-        select(self.0, sql, params![D::KIND, span.from, span.to], |it| row(it).map(&mut visit)).map(drop)
+        select(self.0, sql, params![D::KIND, span.from, span.to], |found| row(found).map(&mut visit))
+            .map(drop)
     }
 
     pub fn subjects<D: Detail>(self) -> Result<Vec<String>> {
@@ -154,13 +160,7 @@ impl Snapshot<'_> {
 
     /// The activity that has this id or was merged with the record that has it, or else the legs of it.
     pub fn activities_by_id(self, id: &ActivityId) -> Result<Vec<Row<ActivityRow>>> {
-        let sql = rows_where!("instr(detail, json_quote(?)) ORDER BY date, detail ->> 'start'");
-        let mut found: Vec<Row<ActivityRow>> =
-            select(self.0, sql, [ActivityRow::KIND.into(), id.0.as_str()], row)?;
-        found.retain(|Row { detail, .. }| {
-            detail.id == *id || detail.merged_ids.contains(id) || detail.leg_of.as_ref() == Some(id)
-        });
-        Ok(found)
+        select(self.0, ACTIVITIES_BY_ID, [&id.0], row)
     }
 
     /// The newest `limit` changes between two instants, newest first, and how many there are in all.
@@ -197,4 +197,23 @@ fn change(row: &rusqlite::Row) -> Result<Change> {
         old_qualifiers: row.get(7)?,
         new_qualifiers: row.get(8)?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_activity_is_found_without_a_scan() {
+        let plan = format!("EXPLAIN QUERY PLAN {ACTIVITIES_BY_ID}");
+        let steps: Vec<String> = select(&empty().unwrap(), &plan, ["1"], |row| Ok(row.get(3)?)).unwrap();
+        let reads: Vec<&String> =
+            steps.iter().filter(|step| step.contains("judgments") || step.contains("aliases")).collect();
+        assert_eq!(reads.len(), 2, "{steps:?}");
+        assert!(
+            reads.iter().all(|step| step.starts_with("SEARCH")
+                && (step.contains("(subject=?") || step.contains("(alias=?"))),
+            "{steps:?}"
+        );
+    }
 }

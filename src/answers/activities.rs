@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use super::arguments::Arguments;
-use super::{Desk, View};
-use crate::judge::bands;
+use super::View;
+use super::arguments::{self, Whole, arguments};
+use crate::judge::windows::{self, Volume, VolumeChange};
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Row};
-use crate::model::labels::{Counted, Direction};
+use crate::model::labels::Counted;
 use crate::model::text::{headline, joined};
 use crate::model::units::{Load, Measure, Metres, Pace, Seconds, Unit};
 
@@ -57,6 +57,10 @@ struct Sum {
 }
 
 impl Sum {
+    fn volume(&self) -> Volume {
+        Volume { count: self.count, distance: self.distance_m, duration: self.duration_s }
+    }
+
     fn of(activities: &[ActivityRow], sport: Option<Sport>, units: Unit) -> Sum {
         let chosen = activities.iter().filter(|activity| sport.is_none_or(|sport| activity.sport == sport));
         let distance: Metres = chosen.clone().filter_map(|activity| activity.distance_m).sum();
@@ -77,11 +81,8 @@ struct Totals {
     #[serde(flatten)]
     sum: Sum,
     previous: Sum,
-    /// Of distance or, where a period's activities have none, of duration.
-    delta_pct: Option<f64>,
-    delta_of: &'static str,
-    direction: Direction,
-    duration_delta_pct: Option<f64>,
+    #[serde(flatten)]
+    change: VolumeChange,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -109,71 +110,96 @@ fn split(mut rows: Vec<Row<ActivityRow>>, sport: Option<Sport>) -> (Vec<Activity
     )
 }
 
-pub(super) fn query(_: &Desk, view: &View, arguments: &Arguments) -> Result<Activities> {
-    let (sport, limit) = (arguments.get::<Sport>("sport"), arguments.get("limit").unwrap_or(DEFAULT_LIMIT));
-    let id = arguments.get::<String>("id").map(ActivityId);
-    let last = arguments.get("to").unwrap_or(view.last_closed_day());
-    let open = Span {
-        from: Span::ending(last, DEFAULT_DAYS).from,
-        to: view.today.max(arguments.get("from").unwrap_or(Day::EARLIEST)),
-    };
-    let mut range = arguments.span("from", "to", open)?;
-    // The open days since are shown too, but do not lengthen the period that is compared against.
-    let mut previous_period =
-        if arguments.has_any(&["from", "to"]) { range } else { Span { to: last, ..range } }.previous();
-    let rows = match &id {
-        Some(id) => {
+impl View<'_> {
+    /// The activity that has this id or was merged with the record that has it, or else the legs of it.
+    pub fn activity(&self, id: &ActivityId) -> Result<Vec<Row<ActivityRow>>> {
+        self.rows.activities_by_id(id)
+    }
+
+    pub fn counted_activities(&self, day: Day) -> Result<Vec<ActivityRow>> {
+        let (mut counted, _) = split(self.rows.rows(Span::day(day))?, None);
+        counted.reverse();
+        Ok(counted)
+    }
+}
+
+arguments!(Selection {
+    /// Default: the last 28 days
+    from: Option<Day>,
+    to: Option<Day>,
+    sport: Option<Sport>,
+    /// Default 20
+    limit: Option<Whole<1, 10_000>>,
+    /// One activity, with its laps
+    id: Option<ActivityId>,
+});
+
+/// The rows that were asked for.
+struct Found {
+    rows: Vec<Row<ActivityRow>>,
+    range: Span,
+    /// The part of the range that is held against the period before.
+    compared: Span,
+}
+
+impl Selection {
+    fn find(&self, view: &View) -> Result<Found> {
+        let is_default_range = self.from.is_none() && self.to.is_none();
+        if let Some(id) = &self.id {
             ensure!(
-                !arguments.has_any(&["from", "to", "sport"]),
+                is_default_range && self.sport.is_none(),
                 "`id` picks one activity; leave out `from`, `to` and `sport`"
             );
-            let rows = view.rows.activities_by_id(id)?;
+            let rows = view.activity(id)?;
             let unknown = || {
                 format!(
                     "`id` is {:?}, which no activity has; call this tool without `id` to list them",
                     headline(&id.0)
                 )
             };
-            range = Span::day(rows.first().with_context(unknown)?.date);
-            previous_period = range.previous();
-            rows
+            let range = Span::day(rows.first().with_context(unknown)?.date);
+            return Ok(Found { rows, range, compared: range });
         }
-        None => view.rows.rows(range)?,
-    };
-    let earlier = view.rows.rows(previous_period)?;
-    let ((counted, set_aside), (earlier, _)) = (split(rows, sport), split(earlier, sport));
-    let compared_to = previous_period.to + previous_period.days();
-    let on_open_days = counted.partition_point(|activity| id.is_none() && activity.date > compared_to);
+        let last = self.to.unwrap_or(view.last_closed_day());
+        let from = self.from.unwrap_or(Span::ending(last, DEFAULT_DAYS).from);
+        let range = arguments::span("", from, self.to.unwrap_or(view.today.max(from)))?;
+        // The open days since are shown too, but do not lengthen the period that is compared.
+        let compared = if is_default_range { Span { to: last, ..range } } else { range };
+        Ok(Found { rows: view.rows.rows(range)?, range, compared })
+    }
+}
+
+pub(super) fn query(view: &View, selection: Selection) -> Result<Activities> {
+    let Found { rows, range, compared } = selection.find(view)?;
+    let (sport, is_one) = (selection.sport, selection.id.is_some());
+    let limit = selection.limit.map_or(DEFAULT_LIMIT, |limit| limit.0 as usize);
+    let (counted, set_aside) = split(rows, sport);
+    let (earlier, _) = split(view.rows.rows(compared.previous())?, sport);
+    let on_open_days = counted.partition_point(|activity| !is_one && activity.date > compared.to);
     let totals = |sport| {
-        let [sum, compared, previous] =
-            [&counted[..], &counted[on_open_days..], &earlier].map(|it| Sum::of(it, sport, view.units));
-        let by_time = bands::change(Some(compared.duration_s.0), Some(previous.duration_s.0));
-        let by_distance = bands::change(Some(compared.distance_m.0), Some(previous.distance_m.0));
-        let unmeasured = [&compared, &previous].iter().any(|sum| sum.count > 0 && sum.distance_m.0 == 0.0);
-        let ((delta_pct, direction), delta_of) =
-            if unmeasured { (by_time, "duration") } else { (by_distance, "distance") };
-        Totals { sum, previous, delta_pct, delta_of, direction, duration_delta_pct: by_time.0 }
+        let [sum, comparable, previous] = [&counted[..], &counted[on_open_days..], &earlier]
+            .map(|activities| Sum::of(activities, sport, view.units));
+        Totals { change: windows::volume_change(comparable.volume(), previous.volume()), sum, previous }
     };
     let sports: BTreeSet<Sport> = counted.iter().chain(&earlier).map(|activity| activity.sport).collect();
     let (totals, by_sport) =
         (totals(sport), sports.into_iter().map(|sport| (sport, totals(Some(sport)))).collect());
     let truncated = counted.len() > limit;
-    let notes = [
+    let note = joined([
         truncated.then(|| {
             format!("The list is cut to the newest {limit} of {}; the totals cover them all.", counted.len())
         }),
         (on_open_days > 0).then(|| {
-            format!("The changes compare equal periods, so they leave out the days after {compared_to}.")
+            format!("The changes compare equal periods, so they leave out the days after {}.", compared.to)
         }),
         (range.to > view.today).then(|| {
             format!("The days after {} have not come yet, so the changes understate this period.", view.today)
         }),
-    ];
-    let note = joined(notes);
-    let list = if id.is_some() { Listed::with_laps } else { Listed::new };
+    ]);
+    let list = if is_one { Listed::with_laps } else { Listed::new };
     Ok(Activities {
         range,
-        previous_period,
+        previous_period: compared.previous(),
         activities: counted.into_iter().take(limit).map(|activity| list(activity, view.units)).collect(),
         truncated,
         totals,

@@ -1,20 +1,17 @@
 //! Statistics of a metric over a window: stored for the default windows, else from the stored daily values.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::arguments::Arguments;
+use super::View;
+use super::arguments::{self, Days, Whole, arguments};
 use super::summaries::no_load_yet;
-use super::{Desk, View};
-use crate::judge::windows::{self, COMPARISON_DAYS, Correlation, TREND_DAYS};
-use crate::judge::{bands, baseline};
+use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
-use crate::model::labels::Side;
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Trend};
-use crate::model::units::round;
 
 const DEFAULT_DAYS: i64 = 90;
 const MOST_ANOMALIES: usize = 100;
@@ -37,9 +34,10 @@ fn ensure_data(view: &View, metric: Metric, window: Span, found: usize) -> Resul
     if found > 0 {
         return Ok(());
     }
-    let last = match metric.is_wellness() {
-        true => view.rows.latest::<Baseline>(metric.into())?.map(|row| row.date),
-        false => view.rows.latest::<TrainingLoad>("")?.map(|row| row.date),
+    let last = if metric.is_wellness() {
+        view.rows.latest::<Baseline>(metric.into())?.map(|row| row.date)
+    } else {
+        view.rows.latest::<TrainingLoad>("")?.map(|row| row.date)
     };
     match last {
         Some(last) => {
@@ -52,12 +50,18 @@ fn ensure_data(view: &View, metric: Metric, window: Span, found: usize) -> Resul
     }
 }
 
-fn window(view: &View, arguments: &Arguments, default_days: i64) -> Span {
-    Span::ending(view.last_closed_day(), arguments.get("days").unwrap_or(default_days))
+fn window(view: &View, days: Option<Days>, default_days: i64) -> Span {
+    Span::ending(view.last_closed_day(), days.map_or(default_days, |days| days.0))
 }
 
-pub fn trend(_: &Desk, view: &View, arguments: &Arguments) -> Result<Trend> {
-    let (metric, window): (Metric, _) = (arguments.need("metric")?, window(view, arguments, TREND_DAYS));
+arguments!(TrendOf {
+    metric: Metric,
+    /// Default 30, ending on the last closed day
+    days: Option<Days>,
+});
+
+pub fn trend(view: &View, TrendOf { metric, days }: TrendOf) -> Result<Trend> {
+    let window = window(view, days, TREND_DAYS);
     let trend = match view.rows.latest::<Trend>(metric.into())? {
         Some(stored) if stored.detail.window == window => stored.detail,
         _ => windows::trend(metric, &series(view, metric, window)?, window, view.units),
@@ -65,24 +69,41 @@ pub fn trend(_: &Desk, view: &View, arguments: &Arguments) -> Result<Trend> {
     ensure_data(view, metric, window, trend.n).map(|()| trend)
 }
 
-pub fn compare(_: &Desk, view: &View, arguments: &Arguments) -> Result<Comparison> {
-    const DATES: [&str; 4] = ["a_from", "a_to", "b_from", "b_to"];
-    let metric: Metric = arguments.need("metric")?;
-    let (a, b) = if arguments.has_any(&DATES) {
+arguments!(Periods {
+    metric: Metric,
+    /// Default 28, against the 28 before
+    days: Option<Days>,
+    a_from: Option<Day>,
+    a_to: Option<Day>,
+    b_from: Option<Day>,
+    b_to: Option<Day>,
+});
+
+impl Periods {
+    fn spans(&self, view: &View) -> Result<(Span, Span)> {
+        if [self.a_from, self.a_to, self.b_from, self.b_to] == [None; 4] {
+            let later = window(view, self.days, COMPARISON_DAYS);
+            return Ok((later, later.previous()));
+        }
         ensure!(
-            !arguments.has_any(&["days"]),
+            self.days.is_none(),
             "give either `days` or the four dates `a_from`, `a_to`, `b_from` and `b_to`"
         );
-        if let Some(missing) = DATES.iter().find(|name| !arguments.has_any(&[name])) {
-            bail!(
-                "`{missing}` is missing; give all of `a_from`, `a_to`, `b_from` and `b_to`, or only `days`"
-            );
-        }
-        (arguments.span("a_from", "a_to", Span::ALL)?, arguments.span("b_from", "b_to", Span::ALL)?)
-    } else {
-        let later = window(view, arguments, COMPARISON_DAYS);
-        (later, later.previous())
-    };
+        let given = |name: &str, day: Option<Day>| {
+            day.with_context(|| {
+                format!(
+                    "`{name}` is missing; give all of `a_from`, `a_to`, `b_from` and `b_to`, or only `days`"
+                )
+            })
+        };
+        let (a_from, a_to) = (given("a_from", self.a_from)?, given("a_to", self.a_to)?);
+        let (b_from, b_to) = (given("b_from", self.b_from)?, given("b_to", self.b_to)?);
+        Ok((arguments::span("a_", a_from, a_to)?, arguments::span("b_", b_from, b_to)?))
+    }
+}
+
+pub fn compare(view: &View, periods: Periods) -> Result<Comparison> {
+    let (metric, (a, b)) = (periods.metric, periods.spans(view)?);
     let both = Span { from: a.from.min(b.from), to: a.to.max(b.to) };
     let comparison = match view.rows.latest::<Comparison>(metric.into())? {
         Some(stored) if (stored.detail.a.window, stored.detail.b.window) == (a, b) => stored.detail,
@@ -104,50 +125,29 @@ pub struct Anomalies {
     truncated: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Anomaly {
-    date: Day,
+arguments!(AnomaliesOf {
     metric: Metric,
-    value: f64,
-    value_text: String,
-    baseline_mean: Option<f64>,
-    sd_distance: f64,
-    direction: Side,
-}
+    /// Default 90
+    days: Option<Days>,
+});
 
-pub fn anomalies(_: &Desk, view: &View, arguments: &Arguments) -> Result<Anomalies> {
-    let metric: Metric = arguments.need("metric")?;
-    let mut window = window(view, arguments, DEFAULT_DAYS);
-    let placed: Vec<(Day, f64, Baseline)> = if metric.is_wellness() {
+pub fn anomalies(view: &View, AnomaliesOf { metric, days }: AnomaliesOf) -> Result<Anomalies> {
+    let mut window = window(view, days, DEFAULT_DAYS);
+    let placed: Vec<Placed> = if metric.is_wellness() {
         // A night is final before its day closes; a day's training is not.
         window.to = view.today;
-        let stored = |row: Row<Baseline>| Some((row.date, row.value?, row.detail));
+        let stored =
+            |row: Row<Baseline>| Some(Placed { date: row.date, value: row.value?, baseline: row.detail });
         view.rows.rows_about(metric.into(), window)?.into_iter().filter_map(stored).collect()
     } else {
-        let series =
-            series(view, metric, Span { from: baseline::window_before(window.from).from, ..window })?;
-        let place = |&(day, value): &(Day, f64)| (day, value, baseline::against(&series, day, value).1);
-        window.cut(&series, |point| point.0).iter().map(place).collect()
+        windows::place(&series(view, metric, windows::with_baseline_days(window))?, window)
     };
     ensure_data(view, metric, window, placed.len())?;
-    let anomaly = |&(date, value, baseline): &(Day, f64, Baseline)| {
-        let (direction, sd_distance) = baseline.anomaly.zip(baseline.sd_distance)?;
-        let (value_text, baseline_mean) =
-            (metric.text(value, view.units), baseline.mean.map(|mean| round(mean, 1)));
-        Some(Anomaly {
-            date,
-            metric,
-            value: round(value, 2),
-            value_text,
-            baseline_mean,
-            sd_distance,
-            direction,
-        })
-    };
-    let mut anomalies: Vec<Anomaly> = placed.iter().rev().filter_map(anomaly).collect();
+    let mut anomalies: Vec<Anomaly> =
+        placed.iter().rev().filter_map(|day| day.anomaly(metric, view.units)).collect();
     let total = anomalies.len();
     anomalies.truncate(MOST_ANOMALIES);
-    let days_checked = placed.iter().filter(|day| day.2.sd_distance.is_some()).count();
+    let days_checked = placed.iter().filter(|day| day.baseline.sd_distance.is_some()).count();
     Ok(Anomalies {
         metric,
         unit: metric.unit(view.units),
@@ -168,14 +168,19 @@ pub struct Correlated {
     lag_days: i64,
     #[serde(flatten)]
     result: Correlation,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
 }
 
-pub fn correlate(_: &Desk, view: &View, arguments: &Arguments) -> Result<Correlated> {
-    let (metric_a, metric_b) = (arguments.need("metric_a")?, arguments.need("metric_b")?);
-    let (window, lag_days) =
-        (window(view, arguments, DEFAULT_DAYS), arguments.get::<i64>("lag_days").unwrap_or(0));
+arguments!(Pair {
+    metric_a: Metric,
+    metric_b: Metric,
+    /// Default 90
+    days: Option<Days>,
+    /// b is read this many days after a. Default 0
+    lag_days: Option<Whole<-365, 365>>,
+});
+
+pub fn correlate(view: &View, Pair { metric_a, metric_b, days, lag_days }: Pair) -> Result<Correlated> {
+    let (window, lag_days) = (window(view, days, DEFAULT_DAYS), lag_days.map_or(0, |lag| lag.0));
     ensure!(
         lag_days.abs() < window.days(),
         "`lag_days` is {lag_days}, which leaves no pairs in {} days; give a smaller lag or more `days`",
@@ -185,8 +190,5 @@ pub fn correlate(_: &Desk, view: &View, arguments: &Arguments) -> Result<Correla
     ensure_data(view, metric_a, window, a.len())?;
     ensure_data(view, metric_b, window, b.len())?;
     let result = windows::correlate(&a, &b, window, lag_days);
-    let note = result.r.is_none().then(|| {
-        format!("A correlation needs {} days with both values, and both must vary.", bands::CORRELATION_PAIRS)
-    });
-    Ok(Correlated { metric_a, metric_b, window, lag_days, result, note })
+    Ok(Correlated { metric_a, metric_b, window, lag_days, result })
 }

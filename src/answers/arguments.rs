@@ -1,148 +1,250 @@
-//! A tool's arguments: one declaration gives both the advertised schema and the checks.
-
-use std::str::FromStr;
+//! A tool's arguments: one declaration gives their types, the advertised schema and the checks.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use chrono::DateTime;
 use chrono_tz::Tz;
 use serde_json::{Map, Value, json};
+use strum::VariantNames;
 
+use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Moment, Span};
+use crate::model::metric::Metric;
 use crate::model::text::headline;
 
-#[derive(Debug, Clone, Copy)]
-pub enum Shape {
-    Date,
-    Text,
-    Whole(i64, i64),
-    OneOf(&'static [&'static str]),
+/// A type that an argument can have.
+pub trait Argument: Sized {
+    fn schema() -> Value;
+    /// What to give, for a message.
+    fn expected() -> String;
+    fn read(value: &Value) -> Result<Self, Unfit>;
+    /// Its value where it is left out. None makes it required.
+    fn absent() -> Option<Self> {
+        None
+    }
 }
 
-#[derive(Debug, Clone, Copy)]
+pub enum Unfit {
+    /// It is not what `expected` says.
+    Other,
+    Because(String),
+}
+
+/// All the arguments of one tool. [`arguments!`] implements it.
+pub trait Arguments: Sized {
+    fn parameters() -> Vec<Parameter>;
+    fn read(given: &Map<String, Value>) -> Result<Self>;
+}
+
 pub struct Parameter {
-    pub name: &'static str,
-    pub shape: Shape,
-    pub required: bool,
-    pub about: &'static str,
+    name: &'static str,
+    schema: Value,
+    required: bool,
 }
 
-pub const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Parameter {
-    Parameter { name, shape, required: false, about }
-}
+/// Declares a tool's arguments as a struct. A field's comment is its description.
+macro_rules! arguments {
+    ($name:ident { $($(#[doc = $about:literal])? $field:ident: $type:ty),* $(,)? }) => {
+        pub struct $name { $($field: $type),* }
 
-pub const fn required(name: &'static str, shape: Shape, about: &'static str) -> Parameter {
-    Parameter { name, shape, required: true, about }
-}
+        impl $crate::answers::arguments::Arguments for $name {
+            fn parameters() -> Vec<$crate::answers::arguments::Parameter> {
+                vec![$($crate::answers::arguments::Parameter::new::<$type>(stringify!($field), concat!($($about)?))),*]
+            }
 
-pub fn schema(parameters: &[Parameter]) -> Map<String, Value> {
-    let property = |parameter: &Parameter| {
-        let mut schema = match parameter.shape {
-            Shape::Date => json!({ "type": "string", "format": "date" }),
-            Shape::Text => json!({ "type": "string" }),
-            Shape::Whole(least, most) => json!({ "type": "integer", "minimum": least, "maximum": most }),
-            Shape::OneOf(words) => json!({ "type": "string", "enum": words }),
-        };
-        if !parameter.about.is_empty() {
-            schema["description"] = parameter.about.into();
+            fn read(_given: &serde_json::Map<String, serde_json::Value>) -> anyhow::Result<Self> {
+                Ok($name { $($field: $crate::answers::arguments::read_one(stringify!($field), _given)?),* })
+            }
         }
-        (parameter.name.to_owned(), schema)
     };
-    let required: Vec<&str> = parameters.iter().filter(|it| it.required).map(|it| it.name).collect();
+}
+pub(super) use arguments;
+
+arguments!(NoArguments {});
+
+impl Parameter {
+    pub fn new<A: Argument>(name: &'static str, about: &str) -> Parameter {
+        let mut schema = A::schema();
+        if !about.is_empty() {
+            schema["description"] = about.trim().into();
+        }
+        Parameter { name, schema, required: A::absent().is_none() }
+    }
+}
+
+pub fn schema(parameters: Vec<Parameter>) -> Map<String, Value> {
+    let required: Vec<&str> =
+        parameters.iter().filter(|parameter| parameter.required).map(|parameter| parameter.name).collect();
+    let properties = parameters.into_iter().map(|parameter| (parameter.name.to_owned(), parameter.schema));
     let mut schema = Map::new();
     schema.insert("type".into(), "object".into());
-    schema.insert("properties".into(), Value::Object(parameters.iter().map(property).collect()));
+    schema.insert("properties".into(), Value::Object(properties.collect()));
     schema.insert("additionalProperties".into(), false.into());
-    schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
+    if !required.is_empty() {
+        schema.insert("required".into(), required.into());
+    }
     schema
 }
 
-/// Arguments that have passed their checks, as text.
-pub struct Arguments(Vec<(&'static str, String)>);
-
-impl Arguments {
-    pub fn check(parameters: &[Parameter], given: &Map<String, Value>) -> Result<Arguments> {
-        if let Some(unknown) = given.keys().find(|name| !parameters.iter().any(|it| it.name == *name)) {
-            let known: Vec<String> = parameters.iter().map(|it| format!("`{}`", it.name)).collect();
-            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-            bail!("`{}` is not an argument of this tool; its arguments are: {known}", headline(unknown));
-        }
-        let mut checked = Vec::new();
-        for parameter in parameters {
-            match given.get(parameter.name).filter(|value| !value.is_null()) {
-                Some(value) => checked.push((parameter.name, check(parameter, value)?)),
-                None => ensure!(
-                    !parameter.required,
-                    "`{}` is missing; give {}",
-                    parameter.name,
-                    expected(parameter.shape)
-                ),
-            }
-        }
-        Ok(Arguments(checked))
+pub fn read<A: Arguments>(given: &Map<String, Value>) -> Result<A> {
+    let is_unknown = |name: &&String| !A::parameters().iter().any(|parameter| parameter.name == *name);
+    if let Some(unknown) = given.keys().find(is_unknown) {
+        let known: Vec<String> =
+            A::parameters().iter().map(|parameter| format!("`{}`", parameter.name)).collect();
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        bail!("`{}` is not an argument of this tool; its arguments are: {known}", headline(unknown));
     }
-
-    pub fn get<T: FromStr>(&self, name: &str) -> Option<T> {
-        self.0.iter().find(|argument| argument.0 == name)?.1.parse().ok()
-    }
-
-    pub fn need<T: FromStr>(&self, name: &str) -> Result<T> {
-        self.get(name).ok_or_else(|| anyhow!("`{name}` is missing"))
-    }
-
-    pub fn has_any(&self, names: &[&str]) -> bool {
-        self.0.iter().any(|argument| names.contains(&argument.0))
-    }
-
-    /// A range whose ends default to those of `open`.
-    pub fn span(&self, from: &str, to: &str, open: Span) -> Result<Span> {
-        let span = Span { from: self.get(from).unwrap_or(open.from), to: self.get(to).unwrap_or(open.to) };
-        ensure!(
-            span.from <= span.to,
-            "`{from}` ({}) is after `{to}` ({}); give the earlier date as `{from}`",
-            span.from,
-            span.to
-        );
-        Ok(span)
-    }
-
-    /// An instant, or the start of one of the athlete's days.
-    pub fn moment(&self, name: &str, zone: Tz) -> Result<Option<Moment>> {
-        let Some(text) = self.get::<String>(name) else { return Ok(None) };
-        let instant = DateTime::parse_from_rfc3339(&text).map(|instant| instant.to_utc());
-        let day = text.parse::<Day>().map(|day| day.begins(zone));
-        let fault = |why| anyhow!("`{name}`: {why}, or as an instant such as 2026-06-22T07:00:00Z");
-        instant.or(day).map(Some).map_err(fault)
-    }
+    A::read(given)
 }
 
-fn expected(shape: Shape) -> String {
-    match shape {
-        Shape::Date => "a date as YYYY-MM-DD".to_owned(),
-        Shape::Text => "a string".to_owned(),
-        Shape::Whole(least, most) => format!("a whole number from {least} to {most}"),
-        Shape::OneOf(words) => format!("one of: {}", words.join(", ")),
-    }
-}
-
-fn check(&Parameter { name, shape, .. }: &Parameter, value: &Value) -> Result<String> {
-    let text = value.as_str();
-    let checked = match shape {
-        Shape::Date => text
-            .map(|text| text.parse::<Day>().map_err(|why| anyhow!("`{name}`: {why}")))
-            .transpose()?
-            .map(|it| it.to_string()),
-        Shape::Text => text.map(str::to_owned).or(value.as_u64().map(|number| number.to_string())),
-        Shape::Whole(least, most) => {
-            let number = value
-                .as_f64()
-                .filter(|it| it.fract() == 0.0)
-                .map(|it| it as i64)
-                .or(text.and_then(|it| it.parse().ok()));
-            number.filter(|number| (least..=most).contains(number)).map(|number| number.to_string())
-        }
-        Shape::OneOf(words) => {
-            text.map(|text| text.trim().to_lowercase()).filter(|text| words.contains(&text.as_str()))
-        }
+pub fn read_one<A: Argument>(name: &str, given: &Map<String, Value>) -> Result<A> {
+    let Some(value) = given.get(name).filter(|value| !value.is_null()) else {
+        return A::absent().ok_or_else(|| anyhow!("`{name}` is missing; give {}", A::expected()));
     };
-    checked.ok_or_else(|| anyhow!("`{name}` is {}; give {}", headline(&value.to_string()), expected(shape)))
+    A::read(value).map_err(|unfit| match unfit {
+        Unfit::Because(why) => anyhow!("`{name}`: {why}"),
+        Unfit::Other => anyhow!("`{name}` is {}; give {}", headline(&value.to_string()), A::expected()),
+    })
 }
+
+/// The range between the arguments `{prefix}from` and `{prefix}to`.
+pub fn span(prefix: &str, from: Day, to: Day) -> Result<Span> {
+    ensure!(
+        from <= to,
+        "`{prefix}from` ({from}) is after `{prefix}to` ({to}); give the earlier date as `{prefix}from`"
+    );
+    Ok(Span { from, to })
+}
+
+impl<A: Argument> Argument for Option<A> {
+    fn schema() -> Value {
+        A::schema()
+    }
+
+    fn expected() -> String {
+        A::expected()
+    }
+
+    fn read(value: &Value) -> Result<Self, Unfit> {
+        A::read(value).map(Some)
+    }
+
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+impl Argument for Day {
+    fn schema() -> Value {
+        json!({ "type": "string", "format": "date" })
+    }
+
+    fn expected() -> String {
+        "a date as YYYY-MM-DD".to_owned()
+    }
+
+    fn read(value: &Value) -> Result<Day, Unfit> {
+        value.as_str().ok_or(Unfit::Other)?.parse().map_err(Unfit::Because)
+    }
+}
+
+/// A type that is given as a string.
+pub trait Text: Sized {
+    fn from_text(text: String) -> Result<Self, Unfit>;
+}
+
+impl<T: Text> Argument for T {
+    fn schema() -> Value {
+        json!({ "type": "string" })
+    }
+
+    fn expected() -> String {
+        "a string".to_owned()
+    }
+
+    /// An id may come as a number.
+    fn read(value: &Value) -> Result<T, Unfit> {
+        let text = value.as_str().map(str::to_owned).or(value.as_u64().map(|number| number.to_string()));
+        T::from_text(text.ok_or(Unfit::Other)?)
+    }
+}
+
+impl Text for String {
+    fn from_text(text: String) -> Result<String, Unfit> {
+        Ok(text)
+    }
+}
+
+impl Text for ActivityId {
+    fn from_text(text: String) -> Result<ActivityId, Unfit> {
+        Ok(ActivityId(text))
+    }
+}
+
+pub enum DayOrInstant {
+    Day(Day),
+    Instant(Moment),
+}
+
+impl DayOrInstant {
+    /// A day stands for its start.
+    pub fn moment(self, zone: Tz) -> Moment {
+        match self {
+            DayOrInstant::Day(day) => day.begins(zone),
+            DayOrInstant::Instant(instant) => instant,
+        }
+    }
+}
+
+impl Text for DayOrInstant {
+    fn from_text(text: String) -> Result<DayOrInstant, Unfit> {
+        if let Ok(instant) = DateTime::parse_from_rfc3339(&text) {
+            return Ok(DayOrInstant::Instant(instant.to_utc()));
+        }
+        let unfit = |why| Unfit::Because(format!("{why}, or as an instant such as 2026-06-22T07:00:00Z"));
+        text.parse().map(DayOrInstant::Day).map_err(unfit)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Whole<const LEAST: i64, const MOST: i64>(pub i64);
+
+pub type Days = Whole<1, 36_600>;
+
+impl<const LEAST: i64, const MOST: i64> Argument for Whole<LEAST, MOST> {
+    fn schema() -> Value {
+        json!({ "type": "integer", "minimum": LEAST, "maximum": MOST })
+    }
+
+    fn expected() -> String {
+        format!("a whole number from {LEAST} to {MOST}")
+    }
+
+    /// Some clients send 7.0, or "7".
+    fn read(value: &Value) -> Result<Self, Unfit> {
+        let number = match value {
+            Value::String(text) => text.parse().ok(),
+            _ => value.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64),
+        };
+        number.filter(|number| (LEAST..=MOST).contains(number)).map(Whole).ok_or(Unfit::Other)
+    }
+}
+
+macro_rules! one_of_its_words {
+    ($($name:ty),+) => {
+        $(impl Argument for $name {
+            fn schema() -> Value {
+                json!({ "type": "string", "enum": <$name>::VARIANTS })
+            }
+
+            fn expected() -> String {
+                format!("one of: {}", <$name>::VARIANTS.join(", "))
+            }
+
+            fn read(value: &Value) -> Result<Self, Unfit> {
+                value.as_str().and_then(|word| word.trim().to_lowercase().parse().ok()).ok_or(Unfit::Other)
+            }
+        })+
+    };
+}
+
+one_of_its_words!(Metric, Sport);

@@ -4,15 +4,15 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::View;
 use super::activities::Listed;
-use super::arguments::Arguments;
-use super::{Desk, View};
+use super::arguments::arguments;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Baseline, PlanDay, ReadinessDay, Row, TrainingLoad};
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
-use crate::model::summary::{FormPoint, LoadStatus, TodaySoFar};
+use crate::model::summary::{FormPoint, TodaySoFar};
 use crate::model::units::round;
 
 #[derive(Serialize, JsonSchema)]
@@ -42,13 +42,13 @@ struct GradedWorkout {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct PlacedReading {
-    pub metric: Metric,
-    pub value: f64,
-    pub value_text: String,
-    pub position: Position,
+struct PlacedReading {
+    metric: Metric,
+    value: f64,
+    value_text: String,
+    position: Position,
     #[serde(flatten)]
-    pub baseline: Baseline,
+    baseline: Baseline,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -64,13 +64,28 @@ impl View<'_> {
             if date > self.today { "That day has not come yet." } else { "That day has not been judged." };
         let none = ReadinessAnswer {
             label: Readiness::Unknown,
-            detail: ReadinessDay { reason: why.to_owned(), signals: Vec::new() },
+            detail: ReadinessDay { reason: why.to_owned(), signals: Vec::new(), advice: None },
         };
         let row = self.rows.rows::<ReadinessDay>(Span::day(date))?.pop();
         Ok(row.map_or(none, |row| ReadinessAnswer { label: row.label, detail: row.detail }))
     }
 
-    pub fn placed(&self, row: &Row<Baseline>) -> Option<PlacedReading> {
+    /// Of every plan, by date.
+    pub fn workouts(&self, span: Span) -> Result<Vec<Row<PlanDay>>> {
+        self.rows.rows(span)
+    }
+
+    /// How a day's verdicts have changed, oldest first.
+    pub fn verdict_changes(&self, date: Day) -> Result<Vec<Change>> {
+        self.rows.verdict_changes_of(date)
+    }
+
+    /// What the day's training makes of form, while it is the day that was last judged.
+    pub fn form_so_far(&self, date: Day) -> Result<Option<TodaySoFar>> {
+        Ok(self.load()?.map(|load| load.today_so_far).filter(|so_far| so_far.form.form.date == date))
+    }
+
+    fn placed(&self, row: &Row<Baseline>) -> Option<PlacedReading> {
         let (metric, value): (Metric, f64) = (row.subject.parse().ok()?, row.value?);
         let value_text = metric.text(value, self.units);
         Some(PlacedReading {
@@ -83,9 +98,14 @@ impl View<'_> {
     }
 }
 
-pub(super) fn snapshot(_: &Desk, view: &View, arguments: &Arguments) -> Result<Snapshot> {
-    let date = arguments.get("date").unwrap_or(view.today);
-    let changes = view.rows.verdict_changes_of(date)?;
+arguments!(OneDay {
+    /// Default: today
+    date: Option<Day>,
+});
+
+pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot> {
+    let date = date.unwrap_or(view.today);
+    let changes = view.verdict_changes(date)?;
     let workout = |row: Row<PlanDay>| GradedWorkout {
         past_verdicts: changes.iter().filter(|change| change.subject == row.subject).cloned().collect(),
         id: row.subject,
@@ -108,15 +128,15 @@ pub(super) fn snapshot(_: &Desk, view: &View, arguments: &Arguments) -> Result<S
         atl: round(detail.atl, 1),
         tsb: detail.tsb_shown,
     };
-    let so_far = view.rows.summary::<LoadStatus>()?.map(|status| status.today_so_far);
+
     Ok(Snapshot {
         date,
-        workouts: view.rows.rows(Span::day(date))?.into_iter().map(workout).collect(),
+        workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
         activities: listed(Counted::Yes),
         set_aside: listed(Counted::SetAside),
         tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
         form: form.as_ref().map(point),
-        today_so_far: so_far.filter(|so_far| so_far.form.form.date == date),
+        today_so_far: view.form_so_far(date)?,
         metrics: view.rows.rows(Span::day(date))?.iter().filter_map(|row| view.placed(row)).collect(),
         readiness: view.readiness(date)?,
         note: (date > view.today)

@@ -1,59 +1,97 @@
-//! The questions that formd answers, each from one snapshot of the stored rows. Nothing here grades.
+//! The one door to the judgments. Each question is answered from one snapshot of the stored rows; nothing here grades.
 
 mod activities;
 mod analysis;
 mod arguments;
 pub mod day;
 mod history;
+mod sql;
 pub mod status;
 mod summaries;
 pub mod tools;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
+use chrono_tz::Tz;
 
 use crate::clock::Clock;
 use crate::judge::freshness;
-use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::{Freshness, StoreState};
+use crate::model::text::quoted;
 use crate::model::units::Unit;
 use crate::store::{Reader, Snapshot};
 
 /// What every reader works from: it can see the judgments and the time, and can change nothing.
 pub struct Desk {
-    pub reader: Reader,
-    pub clock: Clock,
+    reader: Reader,
+    clock: Clock,
+    /// Where a demo would be, for someone who may be looking for it in an empty store.
+    demo_folder: Option<PathBuf>,
 }
 
-/// One snapshot, at one instant.
+/// One snapshot, at one instant. Its rows are private, so whatever is shown has come through an answer.
 pub struct View<'a> {
-    pub rows: Snapshot<'a>,
+    desk: &'a Desk,
+    rows: Snapshot<'a>,
+    state: StoreState,
     pub now: Moment,
     pub today: Day,
+    pub timezone: Tz,
     pub units: Unit,
     pub freshness: Freshness,
-    pub state: StoreState,
 }
 
 impl Desk {
+    pub fn new(folder: &Path, clock: Clock) -> Desk {
+        Desk { reader: Reader::new(folder), clock, demo_folder: None }
+    }
+
+    pub fn pointing_to_demo(self, demo_folder: Option<PathBuf>) -> Desk {
+        Desk { demo_folder, ..self }
+    }
+
     pub fn view<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
         self.reader.read(|rows| {
             let now = self.clock.now();
-            let state = rows.summary()?.unwrap_or_else(freshness::never_judged);
-            let (today, units) = (Day::at(now, state.timezone), state.units);
-            read(&View { rows, now, today, units, freshness: freshness::at(&state, now), state })
+            let state: StoreState = rows.summary()?.unwrap_or_else(freshness::never_judged);
+            let (timezone, units, freshness) = (state.timezone, state.units, freshness::at(&state, now));
+            let mut view = View {
+                desk: self,
+                rows,
+                state,
+                now,
+                today: Day::at(now, timezone),
+                timezone,
+                units,
+                freshness,
+            };
+            if let Some(hint) = view.demo_hint() {
+                view.freshness.note = view.freshness.note.map(|note| format!("{note} {hint}"));
+            }
+            read(&view)
         })
     }
 }
 
 impl View<'_> {
-    /// The newest changes first, and how many there are in all. What a clock that had jumped ahead logged stays out.
-    pub fn changes_since(&self, since: Moment, limit: u32) -> Result<(Vec<Change>, usize)> {
-        self.rows.changes(since, self.now + chrono::TimeDelta::hours(12), limit)
+    pub fn warnings(&self) -> &[String] {
+        &self.state.warnings
     }
 
     /// The day on which windows end.
     fn last_closed_day(&self) -> Day {
         self.freshness.closed_through.unwrap_or(self.today - 1)
+    }
+
+    /// Where the demo went, if there is one and this store is empty.
+    pub fn demo_hint(&self) -> Option<String> {
+        let folder = self.desk.demo_folder.as_deref()?;
+        if self.freshness.data_through.is_some() || !Reader::new(folder).path().exists() {
+            return None;
+        }
+        let folder = quoted(&folder.to_string_lossy());
+        Some(format!("The demo is kept apart: to see it, add `--data-dir {folder}`."))
     }
 }

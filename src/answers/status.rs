@@ -79,7 +79,7 @@ fn status(view: &View, database: String, trouble: Option<String>) -> Status {
     let attempts = sources.iter().map(|account| &account.attempts);
     Status {
         database,
-        timezone: view.state.timezone,
+        timezone: view.timezone,
         garmin: view.state.account(Source::Garmin).is_some(),
         worst: attempts.max_by_key(|attempts| attempts.failures).cloned().unwrap_or_default(),
         sources,

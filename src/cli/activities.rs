@@ -143,7 +143,7 @@ pub fn correct(
 /// Prints how an activity is now read. Returns whether there is one.
 fn describe(context: &Context, id: &ActivityId) -> Result<bool> {
     context.desk().view(|view| {
-        let rows = view.rows.activities_by_id(id)?;
+        let rows = view.activity(id)?;
         for row in &rows {
             let ActivityRow { date, sport, distance_m, duration_s, load, load_source, .. } = row.detail;
             let parts = [

@@ -11,7 +11,7 @@ use crate::pipeline::plan::undo::PlanUndone;
 use crate::pipeline::undo::Undone;
 
 pub fn list(context: &Context, as_json: bool) -> Result<()> {
-    let (history, zone) = context.desk().view(|view| Ok((view.history()?, view.state.timezone)))?;
+    let (history, zone) = context.desk().view(|view| Ok((view.history()?, view.timezone)))?;
     if as_json {
         say(json_text(&json!(history)));
         return Ok(());

@@ -9,9 +9,10 @@ use toml_edit::{DocumentMut, table, value};
 
 use super::block_on;
 use super::output::{complain, say};
-use super::owner::{quoted, with_sudo};
+use super::owner::with_sudo;
 use crate::clock::Clock;
 use crate::model::day::Day;
+use crate::model::text::quoted;
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
 use crate::settings::secret::Secret;

@@ -23,10 +23,10 @@ use crate::answers::Desk;
 use crate::clock::Clock;
 use crate::model::imports::ImportId;
 use crate::model::text::count;
-use crate::pipeline::{Cause, Pipeline, Setup};
+use crate::pipeline::inquiry::Inquiry;
+use crate::pipeline::{Cause, Pipeline, Setup, discard_foreign_log};
 use crate::settings::Settings;
 use crate::settings::locations::Locations;
-use crate::store::Reader;
 use args::{Cli, Command};
 use output::{complain, say};
 
@@ -55,18 +55,22 @@ impl Context {
     /// For a command that reads the caller's files while it writes. The database's files are made as its owner.
     fn pipeline_still_reading(&self) -> Result<Pipeline<'_>> {
         owner::as_owner_of(&self.locations.data, || {
-            crate::store::discard_foreign_log(&self.locations.data)?;
+            discard_foreign_log(&self.locations.data)?;
             Pipeline::open(&self.setup, &self.locations.data)
         })
     }
 
     fn prepare_to_write(&self) -> Result<()> {
         owner::become_owner_of(&self.locations.data)?;
-        crate::store::discard_foreign_log(&self.locations.data)
+        discard_foreign_log(&self.locations.data)
     }
 
     fn desk(&self) -> Desk {
-        Desk { reader: Reader::new(&self.locations.data), clock: self.setup.clock }
+        Desk::new(&self.locations.data, self.setup.clock).pointing_to_demo(self.locations.demo_elsewhere())
+    }
+
+    fn inquiry(&self) -> Inquiry<'_> {
+        Inquiry::new(&self.setup, &self.locations.data)
     }
 }
 

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use nix::sys::stat::{Mode, umask};
 use nix::unistd::{self, AccessFlags, Gid, Uid, User};
 
+use crate::model::text::quoted;
+use crate::pipeline::database_in;
 use crate::settings::locations::SYSTEM_DATA;
-use crate::store::database_in;
 
 /// Gives up root for good. Call this once every input and secret has been read.
 pub fn become_owner_of(folder: &Path) -> Result<()> {
@@ -72,8 +73,4 @@ pub fn with_sudo() -> String {
         .flatten();
     let words: Vec<String> = flags.chain(typed.iter().cloned()).map(|word| quoted(&word)).collect();
     format!("sudo formd {}", words.join(" "))
-}
-
-pub fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), |quoted| quoted.into_owned())
 }

@@ -7,10 +7,8 @@ use anyhow::{Context as _, Result, ensure};
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
 use super::{Context, draft_view, history, plan_view};
-use crate::judge::plan::edits::edited;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::PlanDay;
-use crate::model::plan::{Edit, NO_PLAN};
+use crate::model::plan::Edit;
 use crate::model::text::{count, file_name, headline, listing, one_line};
 use crate::pipeline::plan::{Effect, ImportRules, feed};
 use crate::pipeline::{Pipeline, Publication};
@@ -91,7 +89,7 @@ fn edit(
     say(summary);
     days.extend(publication.verdict_changes.iter().map(|change| change.date));
     if let Some((&from, &to)) = days.iter().min().zip(days.iter().max()) {
-        let mut rows = context.desk().view(|view| view.rows.rows::<PlanDay>(Span { from, to }))?;
+        let mut rows = context.desk().view(|view| view.workouts(Span { from, to }))?;
         rows.retain(|row| days.contains(&row.date));
         plan_view::days(&rows);
     }
@@ -114,7 +112,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     let pipeline = if options.dry_run { None } else { Some(context.pipeline()?) };
     let rules = match &pipeline {
         Some(pipeline) => pipeline.rules()?,
-        None => context.desk().reader.read_facts(|facts| context.setup.rules(facts))?,
+        None => context.inquiry().rules()?,
     };
     let today = Day::at(context.setup.clock.now(), rules.timezone);
     let anchor = options
@@ -166,12 +164,8 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
 }
 
 fn export(context: &Context) -> Result<()> {
-    let csv = context.desk().reader.read_facts(|facts| {
-        plan_file::to_csv(
-            &edited(&facts.plans()?.pop().context(NO_PLAN)?, &facts.library()?),
-            context.setup.rules(facts)?.units,
-        )
-    })?;
+    context.desk().view(|view| view.required_plan())?;
+    let csv = context.inquiry().plan_as_csv()?;
     match std::io::stdout().write_all(&csv) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(error).context("cannot write the plan")

@@ -1,42 +1,52 @@
 //! The plan in the terminal, as graded.
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::output::{say, table};
 use crate::answers::View;
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::judgment::{PlanDay, Row};
-use crate::model::plan::NO_PLAN;
 
-use crate::model::summary::PlanProgress;
+use crate::model::summary::{PlanProgress, Week};
 use crate::model::text::count;
 
 /// The whole plan, or some of its days. A single day also gets its history.
 pub fn show(view: &View, only: Option<Span>) -> Result<()> {
-    let plan: PlanProgress = view.rows.summary()?.context(NO_PLAN)?;
-    view.freshness.note.iter().for_each(|note| say(format!("The data is stale. {note}\n")));
+    let plan = view.required_plan()?;
+    if let Some(note) = &view.freshness.note {
+        say(format!("The data is stale. {note}\n"));
+    }
     let span = only.unwrap_or(Span { from: plan.first_day, ..Span::ALL });
-    let rows = view.rows.rows::<PlanDay>(span)?;
+    let rows = view.workouts(span)?;
     if rows.is_empty() {
         say(format!("The plan has nothing on {span}."));
         return Ok(());
     }
     days(&rows);
     if span.days() == 1 {
-        for row in rows.iter().filter(|row| !row.detail.repeats.is_empty()) {
-            let repeats: Vec<String> =
-                row.detail.repeats.iter().map(|it| format!("{} ({})", it.pace_text, it.intensity)).collect();
-            say(format!("Repeats: {}", repeats.join(", ")));
-        }
-        for change in view.rows.verdict_changes_of(span.from)? {
-            let at = change.at.with_timezone(&view.state.timezone).format("%a %-d %b %H:%M");
-            say(format!("{at}: {} ({}).", change.movement(), change.cause));
-        }
-        return Ok(());
+        return day_in_full(view, span.from, &rows);
     }
     say("");
-    let weeks = plan.weeks.iter().filter(|week| week.start + 6 >= span.from && week.start <= span.to);
-    let weeks = weeks.map(|week| {
+    weeks(&plan, span);
+    say(format!("\n{}", totals(&plan)));
+    Ok(())
+}
+
+fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
+    for row in rows.iter().filter(|row| !row.detail.repeats.is_empty()) {
+        let repeats =
+            row.detail.repeats.iter().map(|repeat| format!("{} ({})", repeat.pace_text, repeat.intensity));
+        say(format!("Repeats: {}", repeats.collect::<Vec<_>>().join(", ")));
+    }
+    for change in view.verdict_changes(day)? {
+        let at = change.at.with_timezone(&view.timezone).format("%a %-d %b %H:%M");
+        say(format!("{at}: {} ({}).", change.movement(), change.cause));
+    }
+    Ok(())
+}
+
+fn weeks(plan: &PlanProgress, span: Span) {
+    let line = |week: &Week| {
         [
             plan.week_number(week).to_string(),
             week.start.to_string(),
@@ -44,36 +54,33 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
             week.missed.to_string(),
             week.volume_text.clone(),
         ]
-    });
-    table(["Week", "From", "Done", "Missed", "Volume"], weeks);
+    };
+    let weeks = plan.weeks.iter().filter(|week| week.start + 6 >= span.from && week.start <= span.to);
+    table(["Week", "From", "Done", "Missed", "Volume"], weeks.map(line));
+}
+
+fn totals(plan: &PlanProgress) -> String {
     let percent = |name: &str, share: Option<f64>| share.map(|share| format!("{name} {:.0}%", share * 100.0));
+    let end = if plan.race.is_some() { "the race" } else { "go" };
     let totals = [
         percent("Adherence", plan.adherence),
         percent("by volume", plan.volume_adherence),
-        (plan.days_to_race >= 0).then(|| {
-            format!(
-                "{} to {}",
-                count(plan.days_to_race, "day"),
-                if plan.race.is_some() { "the race" } else { "go" }
-            )
-        }),
-        plan.projection
-            .finish_text
-            .filter(|_| plan.days_to_race >= 0)
-            .map(|finish| format!("projected {finish}")),
-        plan.projection.goal_text.map(|goal| format!("goal {goal}")),
+        (plan.days_to_race >= 0).then(|| format!("{} to {end}", count(plan.days_to_race, "day"))),
+        plan.projection.finish_text.as_ref().map(|finish| format!("projected {finish}")),
+        plan.projection.goal_text.as_ref().map(|goal| format!("goal {goal}")),
     ];
-    say(format!("\n{}", totals.into_iter().flatten().collect::<Vec<_>>().join("; ")));
-    Ok(())
+    totals.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
 pub fn days(rows: &[Row<PlanDay>]) {
     let line = |row: &Row<PlanDay>| {
         let is_one_of_several = Span::day(row.date).cut(rows, |row| row.date).len() > 1;
-        let place =
-            row.subject.rsplit('.').next().filter(|_| is_one_of_several).map(|place| format!("{place}. "));
+        let place = match row.subject.rsplit_once('.') {
+            Some((_, place)) if is_one_of_several => format!("{place}. "),
+            _ => String::new(),
+        };
         let date = row.date.date().format("%a\u{a0}%Y-%m-%d").to_string();
-        [date, place.unwrap_or_default() + &row.detail.title(), row.verdict_text(), row.detail.reason.clone()]
+        [date, place + &row.detail.title(), row.verdict_text(), row.detail.reason.clone()]
     };
     table(["Date", "Workout", "Verdict", "Why"], rows.iter().map(line));
 }

@@ -14,8 +14,9 @@ use super::{AlreadyTold, Context, args, block_on};
 use crate::answers::tools;
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
-use crate::judge::{self, race};
 use crate::model::text::{count, json_text};
+use crate::model::units::Unit;
+use crate::pipeline::inquiry::{PastRace, Score};
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
@@ -99,40 +100,21 @@ pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<()
     let tool = tools::find(tool, context.setup.settings.mcp.run_sql)?;
     let arguments: Map<String, Value> = serde_json::from_str(arguments.unwrap_or("{}"))
         .context(r#"the arguments must be one JSON object, such as '{"metric": "hrv"}'"#)?;
-    say(json_text(&tool.call(&context.desk(), &arguments)?));
+    say(json_text(&(tool.call)(&context.desk(), &arguments)?));
     Ok(())
 }
 
 pub fn backtest(context: &Context) -> Result<()> {
-    let (facts, rules) =
-        context.desk().reader.read_facts(|facts| Ok((facts.all()?, context.setup.rules(facts)?)))?;
-    let races = judge::backtest(&facts, &rules, context.setup.clock.now());
+    let (races, units) = (context.inquiry().backtest()?, context.inquiry().rules()?.units);
     if races.is_empty() {
         say("No past races were found. Mark one with `formd activity ID --race`.");
         return Ok(());
     }
-    let row = |race: &race::PastRace| {
-        let predicted = |text: fn(&crate::model::summary::Prediction) -> String| {
-            race.prediction.as_ref().map(text).unwrap_or_default()
-        };
-        [
-            race.date.to_string(),
-            rules.units.distance(race.distance),
-            if race.flagged { "flagged" } else { "found" }.to_owned(),
-            race.result.to_string(),
-            race.prediction
-                .as_ref()
-                .map_or("no basis".to_owned(), |prediction| prediction.finish_text.clone()),
-            predicted(|prediction| prediction.range_text.clone()),
-            predicted(|prediction| prediction.confidence.to_string()),
-            race.error_pct().map(|error| format!("{error:+.1}%")).unwrap_or_default(),
-        ]
-    };
     table(
         ["Date", "Distance", "Race", "Result", "Predicted", "Range", "Confidence", "Error"],
-        races.iter().map(row),
+        races.iter().map(|race| past_race(race, units)),
     );
-    if let Some(score) = race::Score::of(&races) {
+    if let Some(score) = Score::of(&races) {
         say(format!(
             "\n{}, each from what was known the day before: median error {:.1}%, mean {:.1}%, {} inside the range.",
             count(score.predicted, "race"),
@@ -144,9 +126,28 @@ pub fn backtest(context: &Context) -> Result<()> {
     Ok(())
 }
 
+fn past_race(race: &PastRace, units: Unit) -> [String; 8] {
+    let [finish, range, confidence] = match &race.prediction {
+        Some(predicted) => {
+            [predicted.finish_text.clone(), predicted.range_text.clone(), predicted.confidence.to_string()]
+        }
+        None => ["no basis".to_owned(), String::new(), String::new()],
+    };
+    [
+        race.date.to_string(),
+        units.distance(race.distance),
+        if race.flagged { "flagged" } else { "found" }.to_owned(),
+        race.result.to_string(),
+        finish,
+        range,
+        confidence,
+        race.error_pct().map(|error| format!("{error:+.1}%")).unwrap_or_default(),
+    ]
+}
+
 pub fn backup(context: &Context, file: &Path) -> Result<()> {
-    let reader = context.desk().reader;
-    reader.back_up(file)?;
-    say(format!("Copied {} to {}", reader.path().display(), file.display()));
+    let inquiry = context.inquiry();
+    let database = inquiry.back_up(file)?;
+    say(format!("Copied {} to {}", database.display(), file.display()));
     Ok(())
 }

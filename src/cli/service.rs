@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use super::output::{self, Progress, complain, say};
-use super::owner::quoted;
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
 use crate::daemon::{self, Clients};
 use crate::model::day::Span;
-use crate::model::text::listing;
+use crate::model::text::{listing, quoted};
 use crate::pipeline::{Cause, Link, Pipeline, Setup};
 use crate::settings::locations::{Locations, demo_folder};
 use crate::settings::secret::Secret;
@@ -106,7 +105,9 @@ pub fn demo(config: Option<PathBuf>, data_dir: Option<PathBuf>, years: u32, serv
         return daemon(&context);
     }
     let folder = quoted(&folder.display().to_string());
-    say("This athlete is made up. See the web page with `formd demo --serve`, or ask a question:");
-    say(format!("  formd --data-dir {folder} call race_outlook"));
+    say(
+        "This athlete is made up, and kept apart from your own data. See the web page with `formd demo --serve`, or try:",
+    );
+    say(format!("  formd --data-dir {folder} brief\n  formd --data-dir {folder} call race_outlook"));
     Ok(())
 }

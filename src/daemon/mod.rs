@@ -17,13 +17,13 @@ use tokio::sync::watch;
 use tokio_cron_scheduler::{Job, JobScheduler};
 
 use crate::answers::Desk;
-use crate::model::account::{AccountState, SyncError};
+use crate::model::account::SyncError;
 use crate::model::day::{Day, Moment};
 use crate::model::source::Source;
 use crate::model::text::one_line;
 use crate::pipeline::{Cause, Pipeline, Publication, Setup};
 use crate::sources::account::Service;
-use crate::store::{Reader, health};
+use crate::store::health;
 use crate::web;
 pub use clients::Clients;
 
@@ -44,7 +44,7 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Clients, access: web::Ac
     let listener = listener.with_context(|| {
         format!("cannot listen on {address}; is formd running already? http.listen sets another address")
     })?;
-    let desk = Arc::new(Desk { reader: Reader::new(folder), clock: setup.clock });
+    let desk = Arc::new(Desk::new(folder, setup.clock));
     let daemon = Daemon { setup, folder, desk: Arc::clone(&desk) };
     // A database that cannot even be opened needs a person. One that cannot be written just now does not.
     let database = Pipeline::open(setup, folder)?.database().to_owned();
@@ -107,7 +107,7 @@ impl Daemon<'_> {
         loop {
             next(&mut ticks).await?;
             let is_current = self.desk.view(|view| {
-                Ok(view.freshness.judged_at.map(|at| Day::at(at, view.state.timezone)) == Some(view.today))
+                Ok(view.freshness.judged_at.map(|at| Day::at(at, view.timezone)) == Some(view.today))
             });
             if is_current.is_ok() {
                 notify(NotifyState::Watchdog);
@@ -129,12 +129,11 @@ impl Daemon<'_> {
         loop {
             let stored = self.settle(self.pass(&mut clients).await).is_some();
             let ended = self.setup.clock.now();
-            let state = self.desk.view(|view| {
-                // The schedule is kept for as long as any account answers.
-                let failures = view.state.accounts.iter().map(|account| account.sync.failures).min();
-                Ok((view.state.timezone, failures.unwrap_or(0)))
-            });
-            let (zone, failures) = state.unwrap_or((chrono_tz::UTC, 0));
+            let status = self.desk.status().ok();
+            let zone = status.as_ref().map_or(chrono_tz::UTC, |status| status.timezone);
+            // The schedule is kept for as long as any account answers.
+            let accounts = status.iter().flat_map(|status| &status.sources);
+            let failures = accounts.map(|account| account.attempts.failures).min().unwrap_or(0);
             let due =
                 schedule::next_pass(&cron, zone, ended, failures.max(u32::from(!stored)), fastrand::f64());
             // A clock that is set back must not put the next pass off until it has caught up.
@@ -175,8 +174,9 @@ impl Daemon<'_> {
     }
 
     async fn sync(&self, pipeline: &Pipeline<'_>, source: Source, client: &mut dyn Service) -> Result<()> {
-        let has_synced = |account: &AccountState| account.sync.last_success.is_some();
-        let is_backfill = !self.desk.view(|view| Ok(view.state.account(source).is_some_and(has_synced)))?;
+        let accounts = self.desk.status()?.sources;
+        let is_backfill =
+            !accounts.iter().any(|account| account.source == source && account.last_sync.is_some());
         let progress = |step: &str| {
             if is_backfill { tracing::info!("first sync: {step}") } else { tracing::debug!("sync: {step}") }
         };

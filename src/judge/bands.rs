@@ -4,15 +4,16 @@ use crate::model::labels::{
     Concern, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, Readiness, Side, Sign,
     Strength, TsbZone,
 };
+use crate::model::summary::ZoneBand;
 use crate::model::units::{Bpm, Pace, Seconds, round};
 use crate::model::workout::PaceTarget;
 
 /// Keeps inclusive edges inclusive: 4 of 5 miles is 0.7999999999999999 in floating point.
 const SLACK: f64 = 1e-9;
 
-pub const TSB_VERY_FATIGUED_BELOW: f64 = -20.0;
-pub const TSB_FATIGUED_BELOW: f64 = -10.0;
-pub const TSB_FRESH_ABOVE: f64 = 5.0;
+const TSB_VERY_FATIGUED_BELOW: f64 = -20.0;
+const TSB_FATIGUED_BELOW: f64 = -10.0;
+const TSB_FRESH_ABOVE: f64 = 5.0;
 
 const ON_TARGET_FROM: f64 = 0.8;
 const ON_TARGET_TO: f64 = 1.2;
@@ -67,6 +68,16 @@ pub fn tsb_zone(tsb: Option<f64>) -> TsbZone {
         Some(tsb) if tsb > TSB_FRESH_ABOVE => TsbZone::Fresh,
         Some(_) => TsbZone::Neutral,
     }
+}
+
+pub fn tsb_zones() -> Vec<ZoneBand> {
+    let band = |zone, from, to| ZoneBand { zone, from, to };
+    vec![
+        band(TsbZone::Fresh, Some(TSB_FRESH_ABOVE), None),
+        band(TsbZone::Neutral, Some(TSB_FATIGUED_BELOW), Some(TSB_FRESH_ABOVE)),
+        band(TsbZone::Fatigued, Some(TSB_VERY_FATIGUED_BELOW), Some(TSB_FATIGUED_BELOW)),
+        band(TsbZone::VeryFatigued, None, Some(TSB_VERY_FATIGUED_BELOW)),
+    ]
 }
 
 /// `share` is actual / target.
@@ -129,6 +140,11 @@ pub fn position(sd_distance: f64) -> Position {
         Some(Side::Below) => Position::Suppressed,
         None => Position::Normal,
     }
+}
+
+/// The readings whose position is `normal`.
+pub fn usual_range(mean: f64, sd: f64) -> (f64, f64) {
+    (mean - POSITION_BEYOND_SD * sd, mean + POSITION_BEYOND_SD * sd)
 }
 
 pub fn anomaly(sd_distance: f64) -> Option<Side> {
@@ -224,7 +240,7 @@ mod tests {
     }
 
     #[test]
-    fn tsb_zones() {
+    fn zones_of_tsb() {
         let zone = |tsb| tsb_zone(Some(tsb));
         holds(
             zone,
@@ -292,6 +308,7 @@ mod tests {
     #[test]
     fn baselines_and_anomalies() {
         holds(position, &[(-1.01, "suppressed"), (-1.0, "normal"), (1.0, "normal"), (1.01, "elevated")]);
+        assert_eq!(usual_range(50.0, 4.0), (46.0, 54.0));
         assert_eq!([-2.01, -2.0, 2.0, 2.01].map(anomaly), [Some(Side::Below), None, None, Some(Side::Above)]);
     }
 

@@ -10,7 +10,10 @@ use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
 use crate::model::metric::{Metric, Reading, Series};
-use crate::model::units::round;
+use crate::model::summary::Recovery;
+use crate::model::units::{Unit, round};
+
+const RECOVERY_DAYS: i64 = 28;
 
 pub(super) struct Wellness {
     /// Most of all judgments are these, so they are kept in their final, compact form.
@@ -65,6 +68,23 @@ impl Wellness {
     /// None for a metric that is not one of wellness.
     pub fn series(&self, metric: Metric) -> Option<&Series> {
         self.usable.get(&metric)
+    }
+
+    /// Each metric's last weeks, up to the last day with any reading.
+    pub fn recovery(&self, units: Unit, today: Day) -> Vec<Row<Recovery>> {
+        let Some(window) = self.span().map(|all| Span::ending(all.to, RECOVERY_DAYS)) else {
+            return Vec::new();
+        };
+        let row = |(metric, series): (&Metric, &Series)| {
+            let readings = window.cut(series, |point| point.0).to_vec();
+            let &(latest_day, latest) = readings.last()?;
+            let (position, baseline) = against(series, latest_day, latest);
+            let usual = baseline.mean.zip(baseline.sd).map(|(mean, sd)| bands::usual_range(mean, sd));
+            let recovery =
+                Recovery { window, readings, latest_day, latest_text: metric.text(latest, units), usual };
+            Some(Row { subject: metric.to_string(), ..Row::plain(today, position, recovery) })
+        };
+        self.usable.iter().filter_map(row).collect()
     }
 
     pub fn span(&self) -> Option<Span> {

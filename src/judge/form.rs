@@ -227,7 +227,7 @@ impl Form {
                 ChartRange::All => self.closed,
             };
             let past = &self.closed_days()[self.closed.saturating_sub(days)..];
-            let curve = FormCurve { past: thinned(past), ahead: thinned(ahead) };
+            let curve = FormCurve { past: thinned(past), ahead: thinned(ahead), zones: bands::tsb_zones() };
             Some(Row { subject: range.to_string(), ..Row::plain(today, past.last()?.zone(), curve) })
         };
         ChartRange::VARIANTS.iter().filter_map(curve).collect()

@@ -9,6 +9,7 @@ use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Freshness, Row, StoreState};
 use crate::model::labels::Currency;
 use crate::model::source::Source;
+use crate::model::summary::{PlanProgress, Projection, RaceOutlook};
 use crate::model::text::joined;
 use crate::model::units::Unit;
 
@@ -90,4 +91,32 @@ fn data_trouble(state: &StoreState, today: Day) -> Option<String> {
     Some(format!(
         "{trouble}: connect {accounts} with `formd init`, or add activities with `formd import` or `formd log`."
     ))
+}
+
+/// The plan's progress as it is to be shown on a day: counting down from that day, and projecting no race that is over.
+pub fn plan_on(mut plan: PlanProgress, today: Day) -> PlanProgress {
+    plan.days_to_race = plan.race_date - today;
+    if is_over(plan.race_date, today) {
+        plan.projected_finish_minutes = None;
+        plan.projection = Projection {
+            finish_text: None,
+            range_text: None,
+            confidence: None,
+            goal_standing: None,
+            ..plan.projection
+        };
+    }
+    plan
+}
+
+/// The same for the outlook, whose other predictions stand.
+pub fn outlook_on(mut outlook: RaceOutlook, today: Day) -> RaceOutlook {
+    if let Some(goal) = outlook.goal.as_mut().filter(|goal| is_over(goal.race_date, today)) {
+        (goal.prediction, goal.standing, outlook.race_day_form) = (None, None, None);
+    }
+    outlook
+}
+
+fn is_over(race_date: Day, today: Day) -> bool {
+    race_date < today
 }

@@ -2,13 +2,14 @@
 //! Nothing in here reads a clock, the network or SQL.
 
 mod activities;
-pub mod bands;
-pub mod baseline;
+mod bands;
+mod baseline;
 mod calendar;
 pub mod changes;
 mod form;
 pub mod freshness;
 mod glitch;
+pub mod news;
 pub mod plan;
 pub mod race;
 mod readiness;
@@ -44,7 +45,8 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
     add(&mut rows, form.rows());
     add(&mut rows, form.status(&history, &calendar));
     add(&mut rows, form.curves(&ahead, calendar.today));
-    add(&mut rows, readiness::rows(&wellness, &form, &calendar));
+    add(&mut rows, readiness::rows(&wellness, &form, graded.has_workout_left_on(calendar.today), &calendar));
+    add(&mut rows, wellness.recovery(rules.units, calendar.today));
     add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules.units, calendar.today));
     add(&mut rows, [outlook]);
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);

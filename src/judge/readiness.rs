@@ -22,41 +22,74 @@ const LEAST_CTL_FOR_FORM: f64 = 15.0;
 pub fn rows<'a>(
     wellness: &'a Wellness,
     form: &'a Form,
+    has_workout_today: bool,
     calendar: &'a Calendar,
 ) -> impl Iterator<Item = Row<ReadinessDay>> + 'a {
     let series = |metric| wellness.series(metric).map_or(&[][..], Vec::as_slice);
-    let ln_hrv: Series = series(Metric::Hrv).iter().map(|(day, hrv)| (*day, hrv.ln())).collect();
+    let nights = Nights {
+        sleep: series(Metric::SleepHours),
+        resting_hr: series(Metric::RestingHr),
+        ln_hrv: series(Metric::Hrv).iter().map(|(day, hrv)| (*day, hrv.ln())).collect(),
+    };
     let starts = [wellness.span().map(|span| span.from), form.first_day()];
     let from = starts.into_iter().flatten().fold(calendar.today, Day::min);
     Span { from, to: calendar.today }.iter().map(move |day| {
-        let (sleep, pulse) =
-            (sleep(series(Metric::SleepHours), day), resting_hr(series(Metric::RestingHr), day));
-        // The week's HRV speaks even if last night's is missing, but it is no sign that the night has arrived.
-        let has_arrived = sleep.is_some() || pulse.is_some() || on(&ln_hrv, day).is_some();
-        let night = [sleep, hrv(&ln_hrv, day).filter(|_| has_arrived), pulse];
-        let form = form_signal(form, day);
+        let (night, form) = (nights.signals(day), form_signal(form, day));
         let concern =
             |signal: &Option<Signal>| signal.as_ref().map_or(Concern::NotUsed, |signal| signal.concern);
         let label = bands::readiness(night.each_ref().map(concern), concern(&form));
         let signals: Vec<Signal> = night.into_iter().chain([form]).flatten().collect();
-        let worn_at_night = Span::ending(day, HRV_MEAN_DAYS * 2).cut(series(Metric::SleepHours), |it| it.0);
         let reason = match label {
-            Readiness::Unknown if has_arrived => {
-                "Too few earlier nights to compare last night with.".to_owned()
-            }
-            Readiness::Unknown
-                if !calendar.is_closed(day) && (day < calendar.today || !worn_at_night.is_empty()) =>
-            {
-                "Waiting for last night's upload from the watch.".to_owned()
-            }
-            Readiness::Unknown if day == calendar.today => {
-                "Nothing from last night yet: waiting for sleep, HRV or resting heart rate.".to_owned()
-            }
-            Readiness::Unknown => "No sleep, HRV or resting heart rate from that night.".to_owned(),
+            Readiness::Unknown => nights.why_unknown(day, calendar).to_owned(),
             _ => explain(label, &signals),
         };
-        Row::plain(day, label, ReadinessDay { reason, signals })
+        let advice = if day == calendar.today { advice(label, has_workout_today) } else { None };
+        Row::plain(day, label, ReadinessDay { reason, signals, advice: advice.map(str::to_owned) })
     })
+}
+
+/// What a label means for the day's workout.
+fn advice(label: Readiness, has_workout: bool) -> Option<&'static str> {
+    match label {
+        Readiness::Go if has_workout => Some("train as planned"),
+        Readiness::Easy if has_workout => Some("keep today's session short and gentle"),
+        Readiness::Rest => Some("take the day off"),
+        _ => None,
+    }
+}
+
+struct Nights<'a> {
+    sleep: &'a [(Day, f64)],
+    resting_hr: &'a [(Day, f64)],
+    ln_hrv: Series,
+}
+
+impl Nights<'_> {
+    fn has_arrived(&self, day: Day) -> bool {
+        [self.sleep, self.resting_hr, &self.ln_hrv].iter().any(|series| on(series, day).is_some())
+    }
+
+    /// The week's HRV speaks even if last night's is missing, but only once something of the night has arrived.
+    fn signals(&self, day: Day) -> [Option<Signal>; 3] {
+        if !self.has_arrived(day) {
+            return [None, None, None];
+        }
+        [sleep(self.sleep, day), hrv(&self.ln_hrv, day), resting_hr(self.resting_hr, day)]
+    }
+
+    fn why_unknown(&self, day: Day, calendar: &Calendar) -> &'static str {
+        let is_worn_at_night =
+            !Span::ending(day, HRV_MEAN_DAYS * 2).cut(self.sleep, |night| night.0).is_empty();
+        if self.has_arrived(day) {
+            "Too few earlier nights to compare last night with."
+        } else if !calendar.is_closed(day) && (day < calendar.today || is_worn_at_night) {
+            "Waiting for last night's upload from the watch."
+        } else if day == calendar.today {
+            "Nothing from last night yet: waiting for sleep, HRV or resting heart rate."
+        } else {
+            "No sleep, HRV or resting heart rate from that night."
+        }
+    }
 }
 
 fn explain(label: Readiness, signals: &[Signal]) -> String {
@@ -102,8 +135,8 @@ fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
     let week = Span::ending(day, HRV_MEAN_DAYS);
     let recent = Spread::of(week.cut(ln_hrv, |point| point.0).iter().map(|point| point.1))?;
     let (_, range) = baseline::against(ln_hrv, week.from, recent.mean);
-    let (concern, text) = match range.mean.zip(range.sd).filter(|_| recent.n >= HRV_MEAN_READINGS) {
-        Some((mean, sd)) => (
+    let (concern, text) = match range.mean.zip(range.sd) {
+        Some((mean, sd)) if recent.n >= HRV_MEAN_READINGS => (
             bands::hrv_concern((recent.mean - mean) / sd.max(LN_HRV_LEAST_SD)),
             format!(
                 "HRV averaged {} ms over 7 days against a usual {}",
@@ -111,9 +144,7 @@ fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
                 whole(mean.exp())
             ),
         ),
-        None => {
-            (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(on(ln_hrv, day)?.exp())))
-        }
+        _ => (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(on(ln_hrv, day)?.exp()))),
     };
     Some(Signal { name: SignalName::Hrv, concern, text })
 }

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::bands;
 use super::calendar::Calendar;
 use super::stats::{self, Spread};
+use super::{bands, baseline};
 use crate::model::day::{Day, Span};
-use crate::model::judgment::Row;
-use crate::model::labels::{Sign, Strength};
+use crate::model::judgment::{Baseline, Row};
+use crate::model::labels::{Direction, Side, Sign, Strength};
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
-use crate::model::units::{Unit, round};
+use crate::model::units::{Metres, Seconds, Unit, round};
 
 pub const TREND_DAYS: i64 = 30;
 pub const COMPARISON_DAYS: i64 = 28;
@@ -23,7 +23,10 @@ pub(super) fn default_rows(
     units: Unit,
     calendar: &Calendar,
 ) -> Option<(Row<Trend>, Row<Comparison>)> {
-    let end = calendar.closed_through.filter(|_| !series.is_empty())?;
+    if series.is_empty() {
+        return None;
+    }
+    let end = calendar.closed_through?;
     let trend = trend(metric, series, Span::ending(end, TREND_DAYS), units);
     let later = Span::ending(end, COMPARISON_DAYS);
     let comparison = compare(metric, series, later, later.previous(), units);
@@ -99,13 +102,15 @@ pub struct Correlation {
     /// How many independent pairs the `n` are worth, given that each day follows the one before.
     pub effective_n: f64,
     pub could_be_chance: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 /// Pairs each day of `a` with the day `lag` later in `b`, both inside the window.
 pub fn correlate(a: &Series, b: &Series, window: Span, lag: i64) -> Correlation {
     let (a, b) = (within(a, window), within(b, window));
     let pairs = lagged_pairs(a, b, lag);
-    let r = stats::pearson(&pairs).filter(|_| pairs.len() >= bands::CORRELATION_PAIRS);
+    let r = if pairs.len() >= bands::CORRELATION_PAIRS { stats::pearson(&pairs) } else { None };
     // Bartlett's correction, for two series that each follow their previous day.
     let persistence = |series| stats::pearson(&lagged_pairs(series, series, 1)).unwrap_or(0.0);
     let shared = (persistence(a) * persistence(b)).max(0.0);
@@ -117,10 +122,92 @@ pub fn correlate(a: &Series, b: &Series, window: Span, lag: i64) -> Correlation 
         direction: bands::sign(r),
         effective_n: round(effective_n, 1),
         could_be_chance: bands::could_be_chance(r.and_then(|r| stats::correlation_p(r, effective_n))),
+        note: r.is_none().then(|| {
+            format!(
+                "A correlation needs {} days with both values, and both must vary.",
+                bands::CORRELATION_PAIRS
+            )
+        }),
     }
 }
 
 fn lagged_pairs(a: &[(Day, f64)], b: &[(Day, f64)], lag: i64) -> Vec<(f64, f64)> {
     let later = |day: Day| b.binary_search_by_key(&(day + lag), |point| point.0).ok().map(|found| b[found].1);
     a.iter().filter_map(|(day, value)| Some((*value, later(*day)?))).collect()
+}
+
+/// A value beyond the range of the days before it.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Anomaly {
+    date: Day,
+    metric: Metric,
+    value: f64,
+    value_text: String,
+    baseline_mean: Option<f64>,
+    sd_distance: f64,
+    direction: Side,
+}
+
+/// A day's value, with the baseline that it was held against.
+pub struct Placed {
+    pub date: Day,
+    pub value: f64,
+    pub baseline: Baseline,
+}
+
+/// The days whose values are needed to place those of a window.
+pub fn with_baseline_days(window: Span) -> Span {
+    Span { from: baseline::window_before(window.from).from, ..window }
+}
+
+/// For the training metrics, whose baselines are not stored.
+pub fn place(series: &Series, window: Span) -> Vec<Placed> {
+    let place = |&(date, value): &(Day, f64)| Placed {
+        date,
+        value,
+        baseline: baseline::against(series, date, value).1,
+    };
+    within(series, window).iter().map(place).collect()
+}
+
+impl Placed {
+    pub fn anomaly(&self, metric: Metric, units: Unit) -> Option<Anomaly> {
+        Some(Anomaly {
+            date: self.date,
+            metric,
+            value: round(self.value, 2),
+            value_text: metric.text(self.value, units),
+            baseline_mean: self.baseline.mean.map(|mean| round(mean, 1)),
+            sd_distance: self.baseline.sd_distance?,
+            direction: self.baseline.anomaly?,
+        })
+    }
+}
+
+/// How much was trained in a period.
+#[derive(Debug, Clone, Copy)]
+pub struct Volume {
+    pub count: usize,
+    pub distance: Metres,
+    pub duration: Seconds,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct VolumeChange {
+    /// Of distance or, where a period's activities have none, of duration.
+    delta_pct: Option<f64>,
+    delta_of: &'static str,
+    direction: Direction,
+    duration_delta_pct: Option<f64>,
+}
+
+pub fn volume_change(now: Volume, then: Volume) -> VolumeChange {
+    let by_time = bands::change(Some(now.duration.0), Some(then.duration.0));
+    let is_unmeasured = [now, then].iter().any(|volume| volume.count > 0 && volume.distance.0 == 0.0);
+    let ((delta_pct, direction), delta_of) = if is_unmeasured {
+        (by_time, "duration")
+    } else {
+        (bands::change(Some(now.distance.0), Some(then.distance.0)), "distance")
+    };
+    VolumeChange { delta_pct, delta_of, direction, duration_delta_pct: by_time.0 }
 }

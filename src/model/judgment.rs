@@ -36,6 +36,7 @@ words! {
         PlanProgress = "plan_progress",
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
+        Recovery = "recovery",
         TrainingLoad = "training_load",
         Trend = "trend",
     }
@@ -235,6 +236,15 @@ pub struct Baseline {
 pub struct ReadinessDay {
     pub reason: String,
     pub signals: Vec<Signal>,
+    /// What the label means for today's training.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+}
+
+impl ReadinessDay {
+    pub fn has_the_night(&self) -> bool {
+        self.signals.iter().any(|signal| signal.name != SignalName::Form)
+    }
 }
 
 words!(SignalName { Sleep = "sleep", Hrv = "hrv", RestingHr = "resting_hr", Form = "form" });

@@ -9,8 +9,10 @@ use serde_with::skip_serializing_none;
 use super::activity::{ActivityId, Sport};
 use super::day::{Day, Span};
 use super::judgment::details;
-use super::labels::{Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, TsbZone, Verdict};
-use super::metric::Metric;
+use super::labels::{
+    Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, TsbZone, Verdict,
+};
+use super::metric::{Metric, Series};
 use super::units::{Bpm, Load, Metres, Seconds};
 use super::words;
 
@@ -21,6 +23,7 @@ details! {
     LoadStatus: LoadStatus, TsbZone;
     FormCurve: FormCurve, TsbZone;
     RaceOutlook: RaceOutlook, Confidence;
+    Recovery: Recovery, Position;
     Trend: Trend, Direction;
     Comparison: Comparison, Magnitude;
 }
@@ -166,6 +169,28 @@ pub struct FormCurve {
     pub past: Vec<FormPoint>,
     /// From the first open day to race day, if the plan is followed.
     pub ahead: Vec<FormPoint>,
+    /// Highest first.
+    #[serde(default)]
+    pub zones: Vec<ZoneBand>,
+}
+
+/// A zone's TSB. The outermost zones have only one edge.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct ZoneBand {
+    pub zone: TsbZone,
+    pub from: Option<f64>,
+    pub to: Option<f64>,
+}
+
+/// A wellness metric's last four weeks. The row's label is the position of the latest reading.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Recovery {
+    pub window: Span,
+    pub readings: Series,
+    pub latest_day: Day,
+    pub latest_text: String,
+    /// The readings that would have been `normal` on that day.
+    pub usual: Option<(f64, f64)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

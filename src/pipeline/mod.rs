@@ -3,6 +3,7 @@
 pub mod activities;
 mod demo;
 pub mod files;
+pub mod inquiry;
 pub mod plan;
 mod records;
 mod setup;
@@ -22,6 +23,7 @@ use crate::model::day::Day;
 use crate::model::facts::Rules;
 use crate::model::judgment::{Kind, StoreState};
 use crate::store::{Transaction, Writer};
+pub use crate::store::{database_in, discard_foreign_log};
 pub use setup::{Link, Setup};
 
 pub struct Pipeline<'a> {

@@ -14,13 +14,14 @@ pub struct Locations {
     /// A config that was asked for by name must exist.
     config_was_named: bool,
     pub data: PathBuf,
+    data_was_named: bool,
 }
 
 impl Locations {
     pub fn find(config: Option<PathBuf>, data: Option<PathBuf>) -> Result<Locations> {
         // Someone who may not look inside /etc/formd is still on a machine with the service.
         let system = Path::new(SYSTEM_CONFIG).try_exists().unwrap_or(true);
-        let config_was_named = config.is_some();
+        let (config_was_named, data_was_named) = (config.is_some(), data.is_some());
         let config = match config {
             Some(named) => named,
             None if system => SYSTEM_CONFIG.into(),
@@ -31,12 +32,22 @@ impl Locations {
             None if system => SYSTEM_DATA.into(),
             None => xdg()?.data_dir().join("formd"),
         };
-        Ok(Locations { config, config_was_named, data })
+        Ok(Locations { config, config_was_named, data, data_was_named })
     }
 
     /// For the demo: no settings but those that are named.
     pub fn apart(config: Option<PathBuf>, data: PathBuf) -> Locations {
-        Locations { config_was_named: config.is_some(), config: config.unwrap_or_default(), data }
+        Locations {
+            config_was_named: config.is_some(),
+            config: config.unwrap_or_default(),
+            data,
+            data_was_named: true,
+        }
+    }
+
+    /// Where `formd demo` with the same flags would have put its athlete, if that is not here.
+    pub fn demo_elsewhere(&self) -> Option<PathBuf> {
+        if self.data_was_named { None } else { demo_folder().ok() }
     }
 
     pub fn are_named(&self) -> bool {

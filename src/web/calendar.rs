@@ -7,7 +7,7 @@ use super::page::class;
 use crate::answers::View;
 use crate::model::day::Span;
 use crate::model::judgment::{PlanDay, Row};
-use crate::model::labels::{Execution, Intensity, Verdict};
+use crate::model::labels::Verdict;
 use crate::model::summary::PlanProgress;
 use crate::model::text::{count, headline, printable};
 use crate::model::units::MINUTE;
@@ -30,8 +30,7 @@ pub fn plan(view: &View, plan: &PlanProgress, feed_path: &str) -> Result<Markup>
     let first = current.saturating_sub(MOST_WEEKS / 2).min(plan.weeks.len().saturating_sub(MOST_WEEKS));
     let weeks = &plan.weeks[first..plan.weeks.len().min(first + MOST_WEEKS)];
     let Some((opening, closing)) = weeks.first().zip(weeks.last()) else { return Ok(html! {}) };
-    let rows =
-        view.rows.rows::<PlanDay>(Span { from: opening.start.max(plan.first_day), to: closing.start + 6 })?;
+    let rows = view.workouts(Span { from: opening.start.max(plan.first_day), to: closing.start + 6 })?;
     Ok(html! {
         section.card {
             div.head {
@@ -66,9 +65,6 @@ pub fn plan(view: &View, plan: &PlanProgress, feed_path: &str) -> Result<Markup>
 fn workout(view: &View, row: &Row<PlanDay>) -> Markup {
     let day = &row.detail;
     let id = format!("w{}", row.subject);
-    let remark = day.execution.is_some_and(|it| it != Execution::OnTarget)
-        || day.moved_to.is_some()
-        || matches!(day.intensity, Some(Intensity::TooHard | Intensity::TooEasy));
     let size = match (day.target_m, day.target_s) {
         (Some(distance), _) => format!("{}", crate::model::units::round(distance / view.units.length(), 1)),
         (_, Some(duration)) => format!("{:.0}′", duration / MINUTE),
@@ -77,7 +73,7 @@ fn workout(view: &View, row: &Row<PlanDay>) -> Markup {
     html! {
         button.(class(row.label)).off[day.kind == WorkoutType::Rest] popovertarget=(id) {
             span.unseen { (row.date.short()) ", " (row.label) ": " }
-            b aria-hidden="true" { (symbol(row.label)) @if remark { "*" } }
+            b aria-hidden="true" { (symbol(row.label)) @if row.has_remark() { "*" } }
             span.name { (headline(&day.prescribed)) }
             span.size aria-hidden="true" { (size) }
         }

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::page::class;
-use crate::judge::bands::{TSB_FATIGUED_BELOW, TSB_FRESH_ABOVE, TSB_VERY_FATIGUED_BELOW};
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{Baseline, Row};
-use crate::model::labels::TsbZone;
-use crate::model::summary::{FormCurve, FormPoint};
+use crate::model::summary::{FormCurve, FormPoint, Recovery};
+
+/// How much of each open-ended zone is always drawn, in TSB.
+const OUTER_ZONE_SHOWN: f64 = 8.0;
 
 /// Maps days and values onto a box of 1000 by 1000.
 #[derive(Clone, Copy)]
@@ -57,23 +57,19 @@ pub fn form(curve: &FormCurve) -> Markup {
     let days = Span { from: first.date, to: last.date };
     let load =
         Frame { low: 0.0, ..Frame::around(days, all().flat_map(|point| [point.ctl, point.atl, 10.0])) };
-    let form = Frame::around(
-        days,
-        all().map(|point| point.tsb).chain([TSB_VERY_FATIGUED_BELOW - 8.0, TSB_FRESH_ABOVE + 8.0]),
-    );
+    let outer_edges =
+        [curve.zones.first().and_then(|top| top.from), curve.zones.last().and_then(|bottom| bottom.to)];
+    let outer_edges = outer_edges.into_iter().flatten();
+    let room_for_every_zone =
+        outer_edges.clone().flat_map(|edge| [edge - OUTER_ZONE_SHOWN, edge + OUTER_ZONE_SHOWN]);
+    let form = Frame::around(days, all().map(|point| point.tsb).chain(room_for_every_zone));
     let trace = |frame: Frame, name: &str, value: fn(&FormPoint) -> f64| {
         html! {
-            polyline.(name) points=(frame.line(curve.past.iter().map(|it| (it.date, value(it))))) {}
-            polyline.ahead.(name) points=(frame.line(curve.ahead.iter().map(|it| (it.date, value(it))))) {}
+            polyline.(name) points=(frame.line(curve.past.iter().map(|point| (point.date, value(point))))) {}
+            polyline.ahead.(name) points=(frame.line(curve.ahead.iter().map(|point| (point.date, value(point))))) {}
         }
     };
     let today = html! { @if !curve.ahead.is_empty() { line.now x1=(percent(load.x(now.date))) x2=(percent(load.x(now.date))) y1="0" y2="100%" {} } };
-    let zones = [
-        (TsbZone::Fresh, TSB_FRESH_ABOVE, form.high),
-        (TsbZone::Neutral, TSB_FATIGUED_BELOW, TSB_FRESH_ABOVE),
-        (TsbZone::Fatigued, TSB_VERY_FATIGUED_BELOW, TSB_FATIGUED_BELOW),
-        (TsbZone::VeryFatigued, form.low, TSB_VERY_FATIGUED_BELOW),
-    ];
     let step = [5.0, 10.0, 25.0, 50.0, 100.0, 250.0]
         .into_iter()
         .find(|step| load.high / step <= 5.0)
@@ -90,13 +86,16 @@ pub fn form(curve: &FormCurve) -> Markup {
                 line.grid x1="0" x2="100%" y1=(percent(load.y(level))) y2=(percent(load.y(level))) {}
                 text.level x="-6" y=(percent(load.y(level))) { (level.round()) }
             }
-            (stretched(html! { (trace(load, "atl", |it| it.atl)) (trace(load, "ctl", |it| it.ctl)) }))
+            (stretched(html! { (trace(load, "atl", |point| point.atl)) (trace(load, "ctl", |point| point.ctl)) }))
             (today)
         }
-        p.quiet.key { span.tsb { "Form (TSB)" } @for (zone, ..) in zones { span.swatch.(class(zone)) { (zone) } } }
+        p.quiet.key { span.tsb { "Form (TSB)" } @for band in &curve.zones { span.swatch.(class(band.zone)) { (band.zone) } } }
         svg.plot.dated role="img" aria-label=(format!("Form from {days}; now {:+.1}", now.tsb)) {
-            (stretched(html! { @for (zone, low, high) in zones { (form.band(&class(zone), low, high)) } (trace(form, "tsb", |it| it.tsb)) }))
-            @for edge in [TSB_FRESH_ABOVE, TSB_VERY_FATIGUED_BELOW] { text.level x="-6" y=(percent(form.y(edge))) { (format!("{edge:+}")) } }
+            (stretched(html! {
+                @for band in &curve.zones { (form.band(&class(band.zone), band.from.unwrap_or(form.low), band.to.unwrap_or(form.high))) }
+                (trace(form, "tsb", |point| point.tsb))
+            }))
+            @for edge in outer_edges { text.level x="-6" y=(percent(form.y(edge))) { (format!("{edge:+}")) } }
             (today)
             @for (third, anchor) in [(0, "start"), (1, "middle"), (2, "middle"), (3, "end")] {
                 @let day = days.from + (days.days() - 1) * third / 3;
@@ -107,8 +106,8 @@ pub fn form(curve: &FormCurve) -> Markup {
 }
 
 /// A metric's recent readings over its usual range.
-pub fn spark(rows: &[&Row<Baseline>], days: Span, usual: Option<(f64, f64)>) -> Markup {
-    let points = rows.iter().filter_map(|row| Some((row.date, row.value?)));
+pub fn spark(recovery: &Recovery) -> Markup {
+    let (days, usual, points) = (recovery.window, recovery.usual, recovery.readings.iter().copied());
     let frame = Frame::around(
         days,
         points.clone().map(|point| point.1).chain(usual.into_iter().flat_map(<[f64; 2]>::from)),

@@ -5,7 +5,6 @@ use icalendar::{Calendar, Component, Event, EventLike};
 
 use crate::answers::View;
 use crate::model::day::Span;
-use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::Verdict;
 use crate::model::text::printable;
 use crate::model::workout::WorkoutType;
@@ -13,11 +12,8 @@ use crate::model::workout::WorkoutType;
 pub fn plan(view: &View) -> Result<String> {
     let mut calendar = Calendar::new();
     calendar.name("Training plan");
-    view.rows.each_row(Span::ALL, |row: Row<PlanDay>| {
-        if row.detail.kind == WorkoutType::Rest {
-            return;
-        }
-        let is_plain = row.label == Verdict::Pending && row.detail.execution.is_none();
+    for row in view.workouts(Span::ALL)?.iter().filter(|row| row.detail.kind != WorkoutType::Rest) {
+        let is_plain = row.label == Verdict::Pending && !row.has_remark();
         let summary = if is_plain {
             row.detail.title()
         } else {
@@ -33,6 +29,6 @@ pub fn plan(view: &View) -> Result<String> {
             .add_property("TRANSP", "TRANSPARENT")
             .done();
         calendar.push(event);
-    })?;
+    }
     Ok(calendar.to_string())
 }

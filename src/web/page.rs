@@ -1,6 +1,5 @@
 //! The page at `/`. It has no script, and its one stylesheet is inside it.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -14,16 +13,22 @@ use strum::VariantArray;
 
 use super::{calendar, chart};
 use crate::answers::View;
-use crate::brief::advice;
 use crate::model::day::Span;
-use crate::model::judgment::{Baseline, Kind, PlanDay, Row};
-use crate::model::labels::{Concern, TsbZone, Verdict};
+use crate::model::judgment::{PlanDay, Row};
+use crate::model::labels::{Concern, TsbZone};
 use crate::model::metric::Metric;
-use crate::model::summary::{ChartRange, FormCurve, LoadStatus, PlanProgress, Prediction, RaceOutlook};
+use crate::model::summary::{ChartRange, LoadStatus, Prediction, RaceOutlook, Recovery};
 use crate::model::text::{capitalised, sentence};
 
 const STYLE: &str = include_str!("style.css");
-const RECOVERY_DAYS: i64 = 28;
+const RECOVERY_SHOWN: [Metric; 6] = [
+    Metric::Hrv,
+    Metric::RestingHr,
+    Metric::SleepHours,
+    Metric::SleepScore,
+    Metric::Stress,
+    Metric::BodyBattery,
+];
 const CHANGES_SHOWN: usize = 8;
 
 pub static POLICY: LazyLock<HeaderValue> = LazyLock::new(|| {
@@ -77,19 +82,19 @@ fn with_code(text: &str) -> Markup {
 }
 
 pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Markup> {
-    let (load, plan) = (view.rows.summary::<LoadStatus>()?, view.rows.summary::<PlanProgress>()?);
-    let curve = view.rows.latest::<FormCurve>(range.into())?;
-    let workouts = view.rows.rows::<PlanDay>(Span::day(view.today))?;
-    let tomorrow = view.rows.rows::<PlanDay>(Span::day(view.today + 1))?;
+    let (load, plan) = (view.load()?, view.plan()?);
+    let curve = view.form_curve(range)?;
+    let workouts = view.workouts(Span::day(view.today))?;
+    let tomorrow = view.workouts(Span::day(view.today + 1))?;
     let judged =
-        view.freshness.judged_at.map(|at| at.with_timezone(&view.state.timezone).format("%a %-d %b, %H:%M"));
+        view.freshness.judged_at.map(|at| at.with_timezone(&view.timezone).format("%a %-d %b, %H:%M"));
     let title = view.today.date().format("%A %-d %B").to_string();
     let body = html! {
         header { h1 { (title) } @if let Some(judged) = judged { p.quiet { "Judged " (judged) } } }
         main {
             @if let Some(note) = &view.freshness.note { p.banner role="status" { strong { "The data is stale. " } (with_code(note)) } }
-            @for warning in &view.state.warnings { p.banner { (with_code(warning)) } }
-            div.three { (today(&workouts, &tomorrow, plan.is_some())) (readiness(view, &workouts)?) (form(load.as_ref())) }
+            @for warning in view.warnings() { p.banner { (with_code(warning)) } }
+            div.three { (today(&workouts, &tomorrow, plan.is_some())) (readiness(view)?) (form(load.as_ref())) }
             @if let Some(curve) = curve {
                 section.card #chart {
                     div.head {
@@ -100,12 +105,12 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
                             }
                         }
                     }
-                    (chart::form(&curve.detail))
+                    (chart::form(&curve))
                 }
             }
             @if let Some(plan) = &plan { (calendar::plan(view, plan, calendar_path)?) }
             (recovery(view)?)
-            div.two { (outlook(view.rows.summary()?)) (changes(view)?) }
+            div.two { (outlook(view.outlook()?)) (changes(view)?) }
         }
         footer.quiet { "formd " (env!("CARGO_PKG_VERSION")) ". Activity and wellness data come from Garmin, with which formd is not affiliated." }
     };
@@ -129,9 +134,9 @@ fn today(workouts: &[Row<PlanDay>], tomorrow: &[Row<PlanDay>], has_plan: bool) -
     }
 }
 
-fn readiness(view: &View, workouts: &[Row<PlanDay>]) -> Result<Markup> {
+fn readiness(view: &View) -> Result<Markup> {
     let readiness = view.readiness(view.today)?;
-    let advice = advice(readiness.label, workouts.iter().any(|row| row.label == Verdict::Pending));
+    let advice = readiness.detail.advice.as_ref();
     Ok(html! {
         section.card {
             h2 { "Readiness" }
@@ -166,42 +171,36 @@ fn form(load: Option<&LoadStatus>) -> Markup {
 }
 
 fn recovery(view: &View) -> Result<Markup> {
-    let last = view.rows.on_or_before::<Baseline>(view.today)?.map(|row| row.date);
-    let Some(span) = last.map(|last| Span::ending(last, RECOVERY_DAYS)) else { return Ok(html! {}) };
-    let rows = view.rows.rows::<Baseline>(span)?;
-    let tile = |metric: Metric| {
-        let usable: Vec<&Row<Baseline>> =
-            rows.iter().filter(|row| row.subject == <&str>::from(metric) && row.label.is_usable()).collect();
-        let latest = *usable.last()?;
-        let reading = view.placed(latest)?;
-        let usual = reading.baseline.mean.zip(reading.baseline.sd).map(|(mean, sd)| (mean - sd, mean + sd));
-        let decimals = usize::from(matches!(metric, Metric::SleepHours));
-        Some(html! {
-            li {
-                h3 { (capitalised(metric.title())) }
-                p { strong { (reading.value_text) } " " span.tag.(class(reading.position)) { (reading.position) } }
-                (chart::spark(&usable, span, usual))
-                p.quiet {
-                    @if let Some((low, high)) = usual { (format!("Usual: {low:.decimals$}–{high:.decimals$}")) }
-                    @if latest.date < span.to { (latest.date.date().format(" (%-d %b)")) }
-                }
-            }
-        })
-    };
-    let shown = [
-        Metric::Hrv,
-        Metric::RestingHr,
-        Metric::SleepHours,
-        Metric::SleepScore,
-        Metric::Stress,
-        Metric::BodyBattery,
-    ];
-    let tiles: Vec<Markup> = shown.into_iter().filter_map(tile).collect();
+    let mut tiles = Vec::new();
+    for metric in RECOVERY_SHOWN {
+        tiles.extend(view.recovery(metric)?.map(|row| (metric, row)));
+    }
     Ok(html! {
-        @if !tiles.is_empty() {
-            section.card { div.head { h2 { "Recovery" } p.quiet { "Four weeks to " (span.to.date().format("%-d %b %Y")) ", against the usual range" } } ul.tiles { @for tile in tiles { (tile) } } }
+        @if let Some((_, first)) = tiles.first() {
+            section.card {
+                div.head {
+                    h2 { "Recovery" }
+                    p.quiet { "Four weeks to " (first.detail.window.to.date().format("%-d %b %Y")) ", against the usual range" }
+                }
+                ul.tiles { @for (metric, row) in &tiles { (tile(*metric, row)) } }
+            }
         }
     })
+}
+
+fn tile(metric: Metric, Row { label, detail, .. }: &Row<Recovery>) -> Markup {
+    let decimals = usize::from(metric == Metric::SleepHours);
+    html! {
+        li {
+            h3 { (capitalised(metric.title())) }
+            p { strong { (detail.latest_text) } " " span.tag.(class(*label)) { (label) } }
+            (chart::spark(detail))
+            p.quiet {
+                @if let Some((low, high)) = detail.usual { (format!("Usual: {low:.decimals$}–{high:.decimals$}")) }
+                @if detail.latest_day < detail.window.to { (detail.latest_day.date().format(" (%-d %b)")) }
+            }
+        }
+    }
 }
 
 fn outlook(outlook: Option<RaceOutlook>) -> Markup {
@@ -237,19 +236,11 @@ fn outlook(outlook: Option<RaceOutlook>) -> Markup {
 }
 
 fn changes(view: &View) -> Result<Markup> {
-    let mut changes = view.changes_since(view.now - TimeDelta::days(7), 100)?.0;
-    let mut seen = HashSet::new();
-    changes.retain(|change| {
-        let is_recent = change.kind == Kind::PlanDay || view.today - change.date <= 7;
-        matches!(change.kind, Kind::PlanDay | Kind::TrainingLoad)
-            && is_recent
-            && seen.insert((change.kind, change.date, change.subject.clone()))
-    });
-    changes.sort_by_key(|change| std::cmp::Reverse((change.at, change.date)));
+    let changes = view.news_of_the_last(TimeDelta::days(7))?;
     Ok(html! {
         section.card {
             h2 { "Recent changes" }
-            @if changes.is_empty() { p.quiet { "No label has changed in the last week." } }
+            @if changes.is_empty() { p.quiet { "No verdict or zone has changed in the last week." } }
             @else { ul.changes { @for change in changes.iter().take(CHANGES_SHOWN) { li { (change.text()) } } } }
         }
     })

@@ -14,6 +14,19 @@ fn tired() -> Home {
     home
 }
 
+#[test]
+fn a_stale_brief_counts_from_today_in_its_text_its_json_and_every_other_reader() {
+    let mut home = tired();
+    home.ok("log today ride --duration 1h");
+    says(&home.ok("brief"), &["in 30 days", "With today's training"]);
+    let brief = home.now("2026-06-20").json("brief --format json");
+    has(&brief, json!({ "days_to_race": 27, "freshness": { "stale": true } }));
+    let text = brief["text"].as_str().unwrap();
+    assert!(text.contains("in 27 days") && !text.contains("With today's training"), "{text}");
+    assert_eq!(home.progress()["days_to_race"], 27);
+    says(&home.ok("plan show"), &["27 days to the race"]);
+}
+
 /// Each model's name is the text that it answers with.
 fn parrot() -> Server {
     Server::start(|request| {
@@ -123,7 +136,14 @@ fn the_demos_own_brief_passes_the_check_on_every_weekday() {
     for today in 8..=14 {
         let mut home = Home::at(&format!("2026-06-{today:02}"));
         home.ok("demo");
-        assert_eq!(phrased(&mut home, &server, "echoes").1, "", "{}", home.ok("brief"));
+        let plain = home.ok("brief");
+        let (text, log) = phrased(&mut home, &server, "echoes");
+        let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
+        assert_eq!((text.as_str().map(words), log.as_str()), (Some(words(&plain)), ""));
+        says(&plain, &["Today", "Readiness", "TSB", "Projected"]);
+        // The same text fails as soon as one figure in it is wrong.
+        let (text, log) = phrased(&mut home, &server, &plain.replace("3:25:00", "3:15:00"));
+        assert!(text.is_null() && log.contains("adds the number 3:15"), "{log}");
     }
 }
 

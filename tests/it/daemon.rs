@@ -111,3 +111,20 @@ fn the_demo_keeps_away_from_real_data_and_from_garmin() {
     home.fails("sync --data-dir .local/share/formd-demo");
     assert!(garmin.take_requests().is_empty());
 }
+
+#[test]
+fn an_empty_store_says_where_the_demo_went() {
+    let mut home = Home::at("2026-06-17");
+    home.unset("FORMD_DATA_DIR");
+    assert!(!home.ok("brief").contains("demo"));
+    let way_in = format!("--data-dir {}", home.path(".local/share/formd-demo"));
+    says(&home.ok("demo"), &[&format!("formd {way_in} brief")]);
+    for command in ["brief", "status", "plan show", "plan export", "call race_outlook", "call daily_snapshot"]
+    {
+        let ran = home.run(command);
+        says(&(ran.out + &ran.err), &[&way_in]);
+    }
+    says(&home.ok(&format!("{way_in} brief")), &["Marathon in 39 days"]);
+    home.ok("log 2026-01-01 run --distance 5km");
+    assert!(!home.ok("brief").contains("demo"));
+}

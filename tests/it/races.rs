@@ -106,13 +106,26 @@ fn one_jog_outdoors_does_not_hide_a_winter_on_the_treadmill() {
 }
 
 #[test]
-fn a_race_that_is_over_has_no_goal_standing() {
+fn no_reader_projects_a_race_that_is_over() {
     let mut home = runner(50.0, &[half(20, 95.0)]);
     home.plan("2026-06-15,Half marathon\n");
     home.ok("plan goal 1:35:00");
     has(&home.call("race_outlook", json!({}))["goal"], json!({ "standing": "in range" }));
-    home.now("2026-06-16").ok("judge");
-    has(&home.call("race_outlook", json!({}))["goal"], json!({ "standing": null }));
+    says(&home.ok("brief"), &["is today", "Projected 1:3"]);
+    // First from the stale rows, and then from new ones.
+    for command in ["history", "judge"] {
+        home.now("2026-06-16").ok(command);
+        has(
+            &home.call("race_outlook", json!({}))["goal"],
+            json!({ "standing": null, "prediction": null, "goal_text": "1:35:00" }),
+        );
+        has(
+            &home.progress(),
+            json!({ "days_to_race": -1, "projected_finish_minutes": null, "projection": { "finish_text": null } }),
+        );
+        has(&home.json("brief --format json"), json!({ "projected_finish_minutes": null }));
+        assert!(!(home.ok("brief") + &home.ok("plan show")).contains("rojected"));
+    }
 }
 
 #[test]

@@ -81,6 +81,11 @@ impl Graded {
         self.days.iter().filter(open).map(|day| &day.prescription).collect()
     }
 
+    pub fn has_workout_left_on(&self, day: Day) -> bool {
+        let that_day = Span::day(day).cut(&self.days, |graded| graded.row.date);
+        that_day.iter().any(|graded| graded.row.label == Verdict::Pending)
+    }
+
     pub fn is_unplanned(&self, activity: &Activity) -> bool {
         let after = self.days.partition_point(|day| day.row.date < activity.day);
         let inside_a_plan = self.days.get(after).is_some_and(|next| {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::verdict::shown_distance;
 use super::{Graded, GradedDay};
 use crate::judge::activities::Activity;
+use crate::judge::freshness;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
@@ -104,7 +105,7 @@ impl Graded {
                 .collect(),
             unplanned_count: unplanned.len(),
         };
-        Some(Row::plain(today, progress.projection.model, progress))
+        Some(Row::plain(today, progress.projection.model, freshness::plan_on(progress, today)))
     }
 }
 

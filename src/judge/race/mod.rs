@@ -4,11 +4,11 @@ mod evidence;
 mod models;
 
 use super::activities::Activity;
-use super::bands;
 use super::form::FormDay;
 use super::plan::Graded;
 use super::plan::edits::Prescription;
 use super::stats::{Spread, median};
+use super::{bands, freshness};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
@@ -80,7 +80,7 @@ pub(super) fn outlook(
             goal_text: graded.goal.map(|goal| goal.to_string()),
             standing: graded
                 .goal
-                .zip(prediction.as_ref().filter(|_| *date >= today))
+                .zip(prediction.as_ref())
                 .map(|(goal, it)| bands::goal_standing(goal, it.low_s, it.high_s)),
             prediction,
         }
@@ -100,7 +100,7 @@ pub(super) fn outlook(
             .map(|weekly| units.distance(weekly)),
         note,
     };
-    Row::plain(today, label, outlook)
+    Row::plain(today, label, freshness::outlook_on(outlook, today))
 }
 
 pub struct PastRace {

@@ -1,5 +1,6 @@
 //! The morning brief: twenty seconds of reading, from the same answers as the tools.
 
+#[allow(clippy::disallowed_names)]
 mod check;
 pub mod delivery;
 mod lines;

@@ -54,7 +54,7 @@ impl Brief {
         text.extend(
             self.sections
                 .iter()
-                .map(|it| format!("- **{}:** {}\n", it.heading, escaped(&it.lines.join(" ")))),
+                .map(|section| format!("- **{}:** {}\n", section.heading, escaped(&section.lines.join(" ")))),
         );
         text
     }

@@ -1,11 +1,12 @@
 //! `import`, `log` and `activity`.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::output::{self, Progress, complain, say};
-use super::{AlreadyTold, Context, args, history};
+use super::{Context, args, exit_status, history};
 use crate::model::activity::{ActivityId, Correction};
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
@@ -18,7 +19,7 @@ use crate::sources::typed::Typed;
 
 const SET_ASIDE_SHOWN: usize = 20;
 
-pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Result<()> {
+pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Result<ExitCode> {
     let progress = Progress::new("Importing");
     let pipeline = context.pipeline_still_reading()?;
     let (report, imported) = pipeline.import(paths, unit, &|step| progress.show(step))?;
@@ -32,7 +33,7 @@ pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Resul
     for failure in &report.failures {
         complain(format!("error: {}", one_line(failure)));
     }
-    if report.failures.is_empty() { Ok(()) } else { bail!(AlreadyTold) }
+    Ok(exit_status(report.failures.is_empty()))
 }
 
 fn tell_of_files(report: &Report) {

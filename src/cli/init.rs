@@ -59,7 +59,9 @@ pub fn run(locations: &Locations, mut expires: Option<Day>) -> Result<()> {
     garmin.insert("key_file", value(key_file.to_string_lossy().as_ref()));
     // The old key's last day says nothing of the new one's.
     garmin.remove("key_expires");
-    expires.map(|day| garmin.insert("key_expires", value(day.to_string())));
+    if let Some(day) = expires {
+        garmin.insert("key_expires", value(day.to_string()));
+    }
     write(&key_file, &format!("{}\n", key.expose()), 0o600)?;
     write(config, &document.to_string(), 0o640)?;
 

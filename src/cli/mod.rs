@@ -30,10 +30,10 @@ use crate::settings::locations::Locations;
 use args::{Cli, Command};
 use output::{complain, say};
 
-/// The command has already said what went wrong; only the exit status is left to set.
-#[derive(Debug, thiserror::Error)]
-#[error("failed")]
-struct AlreadyTold;
+/// For a command that tells its own failures, and leaves only the exit status to set.
+fn exit_status(all_is_well: bool) -> ExitCode {
+    if all_is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
 
 struct Context {
     locations: Locations,
@@ -78,18 +78,13 @@ impl Context {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     output::start_logging(matches!(cli.command, Command::Run | Command::Demo { .. }));
-    match run(cli) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            if !error.is::<AlreadyTold>() {
-                complain(format!("error: {error:#}"));
-            }
-            ExitCode::FAILURE
-        }
-    }
+    run(cli).unwrap_or_else(|error| {
+        complain(format!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
 }
 
-fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
+fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
     let locations = || Locations::find(config.clone(), data_dir.clone());
     let context = || Context::new(locations()?);
     match command {
@@ -97,21 +92,22 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<()> {
         Command::Init { expires } => init::run(&locations()?, expires),
         Command::Run => service::daemon(&context()?),
         Command::Sync { full } => service::sync(&context()?, full),
-        Command::Import { paths, unit } => activities::import(&context()?, &paths, unit),
+        Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),
         Command::Log(entry) => activities::log(&context()?, entry),
         Command::Activity(correction) => activities::correct(&context()?, correction),
         Command::Plan(command) => plan::run(&context()?, command),
         Command::History { json } => history::list(&context()?, json),
         Command::Undo { id } => history::undo(&context()?, id.map(ImportId)),
         Command::Judge => judge(&context()?),
-        Command::Status { json } => status::run(&context()?, json),
-        Command::Brief(options) => reading::brief(&context()?, options),
+        Command::Status { json } => return status::run(&context()?, json),
+        Command::Brief(options) => return reading::brief(&context()?, options),
         Command::Mcp => reading::mcp(&context()?),
         Command::Call { tool, json } => reading::call(&context()?, &tool, json.as_deref()),
         Command::Backtest => reading::backtest(&context()?),
         Command::Backup { file } => reading::backup(&context()?, &file),
         Command::Manuals { folder } => manuals(&folder),
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn judge(context: &Context) -> Result<()> {

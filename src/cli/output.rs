@@ -31,7 +31,9 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_header(header);
     table.add_rows(rows.into_iter().map(|row| row.map(|cell| one_line(&cell))));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
     say(table.trim_fmt());
 }
 
@@ -57,7 +59,9 @@ pub struct Progress {
 impl Progress {
     pub fn new(verb: &'static str) -> Progress {
         let spinner = std::io::stderr().is_terminal().then(ProgressBar::new_spinner);
-        spinner.iter().for_each(|spinner| spinner.enable_steady_tick(Duration::from_millis(120)));
+        if let Some(spinner) = &spinner {
+            spinner.enable_steady_tick(Duration::from_millis(120));
+        }
         Progress { spinner, last_line: Cell::new(None), verb }
     }
 
@@ -76,7 +80,9 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.spinner.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(spinner) = &self.spinner {
+            spinner.finish_and_clear();
+        }
     }
 }
 

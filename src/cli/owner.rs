@@ -9,6 +9,7 @@ use nix::unistd::{self, AccessFlags, Gid, Uid, User};
 
 use crate::model::text::quoted;
 use crate::pipeline::database_in;
+use crate::settings::LoadError;
 use crate::settings::locations::SYSTEM_DATA;
 
 /// Gives up root for good. Call this once every input and secret has been read.
@@ -53,12 +54,12 @@ fn other_owner(folder: &Path) -> Result<Option<(Uid, Gid)>> {
 }
 
 /// Adds the way in to an error that says that the service's settings may not be read.
-pub fn with_way_in(error: anyhow::Error) -> anyhow::Error {
-    match error.downcast_ref::<std::io::Error>().map(std::io::Error::kind) {
-        Some(std::io::ErrorKind::PermissionDenied) => {
-            anyhow!("{error:#}; to read, join the group `formd`, or else run: {}", with_sudo())
+pub fn with_way_in(error: LoadError) -> anyhow::Error {
+    match &error {
+        LoadError::Unreadable { source, .. } if source.kind() == std::io::ErrorKind::PermissionDenied => {
+            anyhow!("{error}: {source}; to read, join the group `formd`, or else run: {}", with_sudo())
         }
-        _ => error,
+        _ => error.into(),
     }
 }
 

@@ -33,8 +33,10 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
         Plan::Export => export(context),
         Plan::Url => {
             let http = &context.setup.settings.http;
-            let host = http.allowed_hosts.first().filter(|_| !http.listen.ip().is_loopback());
-            let host = host.map_or(http.listen.to_string(), |host| format!("{host}:{}", http.listen.port()));
+            let host = match http.allowed_hosts.first() {
+                Some(name) if !http.listen.ip().is_loopback() => format!("{name}:{}", http.listen.port()),
+                _ => http.listen.to_string(),
+            };
             say(format!("http://{host}{}", Access::new(http)?.calendar_path()));
             Ok(())
         }
@@ -99,7 +101,9 @@ fn edit(
 
 fn warn(draft: &Draft) {
     let doubts = draft.doubts.lines();
-    doubts.iter().take(DOUBTS_SHOWN).for_each(|doubt| complain(format!("warning: {}", one_line(doubt))));
+    for doubt in doubts.iter().take(DOUBTS_SHOWN) {
+        complain(format!("warning: {}", one_line(doubt)));
+    }
     if doubts.len() > DOUBTS_SHOWN {
         complain(format!("warning: and {} more", doubts.len() - DOUBTS_SHOWN));
     }
@@ -117,8 +121,8 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     let today = Day::at(context.setup.clock.now(), rules.timezone);
     let anchor = options
         .start
-        .map(|it| Anchor::Start(it.day(today)))
-        .or(options.race.map(|it| Anchor::Race(it.day(today))));
+        .map(|start| Anchor::Start(start.day(today)))
+        .or(options.race.map(|race| Anchor::Race(race.day(today))));
     let read =
         plan_file::read(&bytes, Options { unit: options.unit, anchor, timezone: rules.timezone, today });
     let draft = read.with_context(|| format!("{name} was not imported"))?;

@@ -1,16 +1,17 @@
 //! The commands that only read.
 
 use std::path::Path;
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use serde_json::{Map, Value, json};
 
 use super::output::{complain, say, table};
-use super::{AlreadyTold, Context, args, block_on};
+use super::{Context, args, block_on, exit_status};
 use crate::answers::tools;
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
@@ -20,7 +21,7 @@ use crate::pipeline::inquiry::{PastRace, Score};
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
-pub fn brief(context: &Context, options: args::Brief) -> Result<()> {
+pub fn brief(context: &Context, options: args::Brief) -> Result<ExitCode> {
     let (desk, settings) = (context.desk(), &context.setup.settings.brief);
     let has_channel = settings.file.is_some()
         || settings.webhook_url.is_some()
@@ -42,12 +43,13 @@ pub fn brief(context: &Context, options: args::Brief) -> Result<()> {
     }
     block_on(async {
         if !options.compare.is_empty() {
-            return compare(&Endpoint::new(&settings.model)?, &options, &brief).await;
+            compare(&Endpoint::new(&settings.model)?, &options, &brief).await?;
+            return Ok(ExitCode::SUCCESS);
         }
         phrasing::apply(&settings.model, &mut brief).await;
         if !options.send {
             say(brief.render(options.format.unwrap_or(Format::Text)));
-            return Ok(());
+            return Ok(ExitCode::SUCCESS);
         }
         let outcomes = delivery::send(&brief, options.format, settings).await;
         for (channel, outcome) in &outcomes {
@@ -56,7 +58,7 @@ pub fn brief(context: &Context, options: args::Brief) -> Result<()> {
                 Err(error) => complain(format!("error: {channel} failed: {error:#}")),
             }
         }
-        if outcomes.iter().all(|(_, outcome)| outcome.is_ok()) { Ok(()) } else { bail!(AlreadyTold) }
+        Ok(exit_status(outcomes.iter().all(|(_, outcome)| outcome.is_ok())))
     })
 }
 

@@ -1,23 +1,25 @@
 //! `formd status`
 
-use anyhow::{Result, bail};
+use std::process::ExitCode;
+
+use anyhow::Result;
 use serde_json::json;
 
 use super::output::say;
-use super::{AlreadyTold, Context};
+use super::{Context, exit_status};
 use crate::answers::status::Status;
 use crate::model::day::Moment;
 use crate::model::source::Source;
 use crate::model::text::{count, json_text};
 
-pub fn run(context: &Context, as_json: bool) -> Result<()> {
+pub fn run(context: &Context, as_json: bool) -> Result<ExitCode> {
     let status = context.desk().status()?;
     if as_json {
         say(json_text(&json!(status)));
     } else {
         in_words(&status);
     }
-    if status.is_well { Ok(()) } else { bail!(AlreadyTold) }
+    Ok(exit_status(status.is_well))
 }
 
 fn line(name: &str, value: impl std::fmt::Display) {

@@ -118,7 +118,10 @@ pub fn change(now: Option<f64>, then: Option<f64>) -> (Option<f64>, Direction) {
     let percent = percent_change(now, then);
     // Against a negative base, such as a TSB, the percentage has the opposite sign to the movement.
     let movement = percent.zip(then).map(|(percent, then)| percent * then.signum());
-    (percent.map(|percent| shown(percent, 1, |it| change_direction(Some(it)))), change_direction(movement))
+    (
+        percent.map(|percent| shown(percent, 1, |shown| change_direction(Some(shown)))),
+        change_direction(movement),
+    )
 }
 
 pub fn trend_direction(fitted_change: Option<f64>, sd: f64) -> Direction {
@@ -252,7 +255,7 @@ mod tests {
 
     #[test]
     fn a_shown_number_stays_in_its_band() {
-        let show = |tsb| shown(tsb, 1, |it| tsb_zone(Some(it)));
+        let show = |tsb| shown(tsb, 1, |shown| tsb_zone(Some(shown)));
         assert_eq!(
             [-20.01, -19.96, -10.04, 5.01, 4.96, -0.01].map(show),
             [-20.1, -20.0, -10.1, 5.1, 5.0, 0.0]

@@ -104,18 +104,20 @@ pub fn against(series: &[(Day, f64)], day: Day, value: f64) -> (Position, Baseli
     let recent = &recent[recent.len().saturating_sub(bands::BASELINE_DAYS as usize)..];
     let earlier = window_before(day).cut(recent, |point| point.0);
     let spread =
-        Spread::of(earlier.iter().map(|point| point.1)).filter(|it| it.n >= bands::BASELINE_READINGS);
+        Spread::of(earlier.iter().map(|point| point.1)).filter(|spread| spread.n >= bands::BASELINE_READINGS);
     let Some((mean, sd)) = spread.and_then(|spread| Some((spread.mean, spread.sample_sd()?))) else {
         return (Position::TooFewReadings, Baseline { n: earlier.len(), ..Baseline::default() });
     };
-    // Off a baseline that never varied, a value has a side but no distance.
+    // Against an SD of zero the distance is infinite: that gives a position, but no figure to show.
     let distance = if (value - mean).abs() < 1e-9 { 0.0 } else { (value - mean) / sd };
     let finite = Some(distance).filter(|distance| distance.is_finite());
     let baseline = Baseline {
         mean: Some(round(mean, 3)),
         sd: Some(round(sd, 3)),
         n: earlier.len(),
-        sd_distance: finite.map(|it| bands::shown(it, 2, |it| (bands::position(it), bands::anomaly(it)))),
+        sd_distance: finite.map(|distance| {
+            bands::shown(distance, 2, |shown| (bands::position(shown), bands::anomaly(shown)))
+        }),
         anomaly: finite.and_then(bands::anomaly),
     };
     (bands::position(distance), baseline)

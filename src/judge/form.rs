@@ -49,14 +49,22 @@ impl FormDay {
     fn next(&self, activities: &[Activity], planned: Load, rules: &Rules) -> FormDay {
         let toward = |old: f64, load: Load, days: f64| old + (load.0 - old) * (1.0 - (-1.0 / days).exp());
         let load = activities.iter().map(|activity| activity.load).sum::<Load>() + planned;
-        let estimated = activities.iter().filter(|it| it.load_source.is_estimate()).map(|it| it.load).sum();
+        let estimated = activities
+            .iter()
+            .filter(|activity| activity.load_source.is_estimate())
+            .map(|activity| activity.load)
+            .sum();
         FormDay {
             date: self.date + 1,
             ctl: toward(self.ctl, load, rules.ctl_days),
             atl: toward(self.atl, load, rules.atl_days),
             estimated_ctl: toward(self.estimated_ctl, estimated, rules.ctl_days),
             load,
-            run: activities.iter().filter(|it| it.sport == Sport::Run).filter_map(|it| it.distance).sum(),
+            run: activities
+                .iter()
+                .filter(|activity| activity.sport == Sport::Run)
+                .filter_map(|run| run.distance)
+                .sum(),
             time: activities.iter().filter_map(|activity| activity.duration).sum(),
         }
     }

@@ -21,8 +21,8 @@ pub fn is_glitch<'a>(reading: &Reading, of: &impl Fn(Metric) -> &'a [Reading]) -
     };
     let is_confirmed = || {
         let lately = Span::ending(reading.day, CONFIRMED_WITHIN_DAYS);
-        let nearby = SIGNS_OF_ILLNESS.iter().flat_map(|sign| lately.cut(of(sign.0), |it| it.day));
-        is_sign(reading) && nearby.filter(|it| is_possible(it) && is_sign(it)).count() > 1
+        let nearby = SIGNS_OF_ILLNESS.iter().flat_map(|sign| lately.cut(of(sign.0), |reading| reading.day));
+        is_sign(reading) && nearby.filter(|other| is_possible(other) && is_sign(other)).count() > 1
     };
     !is_possible(reading) || (leap_of(reading).is_some() && !is_confirmed())
 }
@@ -48,10 +48,17 @@ fn leap(reading: &Reading, series: &[Reading]) -> Option<Side> {
         Metric::Weight => 1.3,
         _ => return None,
     };
-    let earlier = window_before(reading.day).cut(series, |it| it.day);
+    let earlier = window_before(reading.day).cut(series, |earlier| earlier.day);
     let recent = &earlier[earlier.len().saturating_sub(bands::BASELINE_READINGS)..];
-    let median =
-        stats::median(recent.iter().map(|it| it.value)).filter(|_| recent.len() >= READINGS_FOR_A_MEDIAN)?;
-    let above = (reading.value > median * factor).then_some(Side::Above);
-    above.or((reading.value < median / factor).then_some(Side::Below))
+    if recent.len() < READINGS_FOR_A_MEDIAN {
+        return None;
+    }
+    let median = stats::median(recent.iter().map(|earlier| earlier.value))?;
+    if reading.value > median * factor {
+        Some(Side::Above)
+    } else if reading.value < median / factor {
+        Some(Side::Below)
+    } else {
+        None
+    }
 }

@@ -170,7 +170,8 @@ fn form_signal(form: &Form, day: Day) -> Option<Signal> {
     } else if eve.ctl < LEAST_CTL_FOR_FORM {
         (Concern::NotUsed, format!("form is left out while fitness is under {LEAST_CTL_FOR_FORM}"))
     } else {
-        let percent = bands::shown(eve.tsb() / eve.ctl * 100.0, 0, |it| bands::form_concern(it / 100.0));
+        let percent =
+            bands::shown(eve.tsb() / eve.ctl * 100.0, 0, |percent| bands::form_concern(percent / 100.0));
         (bands::form_concern(eve.tsb() / eve.ctl), format!("form was {:+}% of fitness", whole(percent)))
     };
     Some(Signal { name: SignalName::Form, concern, text })

@@ -76,7 +76,7 @@ pub fn trend(metric: Metric, series: &Series, window: Span, units: Unit) -> Tren
 
 pub fn compare(metric: Metric, series: &Series, a: Span, b: Span, units: Unit) -> Comparison {
     let ((a, spread_a), (b, spread_b)) = (period(metric, series, a, units), period(metric, series, b, units));
-    let (delta_pct, direction) = bands::change(spread_a.map(|it| it.mean), spread_b.map(|it| it.mean));
+    let (delta_pct, direction) = bands::change(spread_a.map(|a| a.mean), spread_b.map(|b| b.mean));
     let d = spread_a.zip(spread_b).and_then(|(a, b)| a.effect_against(b));
     Comparison {
         metric,
@@ -85,7 +85,7 @@ pub fn compare(metric: Metric, series: &Series, a: Span, b: Span, units: Unit) -
         b,
         delta_pct,
         direction,
-        cohens_d: d.map(|d| bands::shown(d, 2, |it| bands::magnitude(Some(it)))),
+        cohens_d: d.map(|d| bands::shown(d, 2, |shown| bands::magnitude(Some(shown)))),
         magnitude: bands::magnitude(d),
         note: spread_b.filter(|b| b.mean < 0.0).map(|_| {
             "b's mean is negative, so delta_pct misleads: quote the means and the direction.".to_owned()
@@ -117,7 +117,7 @@ pub fn correlate(a: &Series, b: &Series, window: Span, lag: i64) -> Correlation 
     let effective_n = pairs.len() as f64 * (1.0 - shared) / (1.0 + shared);
     Correlation {
         n: pairs.len(),
-        r: r.map(|r| bands::shown(r, 2, |it| (bands::strength(Some(it)), bands::sign(Some(it))))),
+        r: r.map(|r| bands::shown(r, 2, |shown| (bands::strength(Some(shown)), bands::sign(Some(shown))))),
         strength: bands::strength(r),
         direction: bands::sign(r),
         effective_n: round(effective_n, 1),

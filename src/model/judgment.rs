@@ -145,7 +145,7 @@ pub struct PlanDay {
 }
 
 impl PlanDay {
-    /// The target, where the prescription's own words give no figure.
+    /// The target, if the prescription's text has no figure in it and so does not tell it.
     pub fn unspoken_target(&self) -> Option<&str> {
         if self.prescribed.contains(|c: char| c.is_ascii_digit()) {
             None

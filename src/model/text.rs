@@ -77,7 +77,7 @@ pub(crate) use pattern;
 pub fn json_text(value: &serde_json::Value) -> String {
     let controls = pattern!(r"[\x7f-\x9f]");
     let escape = |found: &regex::Captures| {
-        found[0].chars().map(|it| format!("\\u{:04x}", it as u32)).collect::<String>()
+        found[0].chars().map(|control| format!("\\u{:04x}", control as u32)).collect::<String>()
     };
     controls.replace_all(&format!("{value:#}"), escape).into_owned()
 }

@@ -143,14 +143,28 @@ pub struct Model {
     pub timeout_seconds: Option<f64>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("cannot read {}", path.display())]
+    Unreadable { path: PathBuf, source: std::io::Error },
+    #[error(transparent)]
+    Invalid(#[from] anyhow::Error),
+}
+
 impl Settings {
     /// Reads the file, if there is one, and lays `FORMD_SECTION__KEY` variables over it.
-    pub fn load(file: Option<&Path>) -> Result<Settings> {
+    pub fn load(file: Option<&Path>) -> Result<Settings, LoadError> {
+        let read = |path: &Path| {
+            std::fs::read_to_string(path)
+                .map_err(|source| LoadError::Unreadable { path: path.to_owned(), source })
+        };
+        Ok(Settings::parse(file.map(read).transpose()?.as_deref(), file)?)
+    }
+
+    fn parse(text: Option<&str>, file: Option<&Path>) -> Result<Settings> {
         let mut builder = Config::builder();
-        if let Some(file) = file {
-            let text =
-                std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
-            builder = builder.add_source(File::from_str(&text, FileFormat::Toml));
+        if let Some(text) = text {
+            builder = builder.add_source(File::from_str(text, FileFormat::Toml));
         }
         let variables = std::env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));

@@ -57,8 +57,11 @@ pub fn abbreviates(word: &str, weekday: Weekday) -> bool {
 }
 
 fn month(word: &str) -> Option<u32> {
+    if word.len() < 3 {
+        return None;
+    }
     let found = MONTHS.iter().position(|names| names.iter().any(|name| name.starts_with(word)));
-    found.filter(|_| word.len() >= 3).map(|index| index as u32 + 1)
+    found.map(|index| index as u32 + 1)
 }
 
 pub fn spelt(text: &str) -> Option<Spelt> {
@@ -91,7 +94,7 @@ pub fn spelt(text: &str) -> Option<Spelt> {
         }
     }
     let year = |(number, digits): (u32, usize)| {
-        i32::try_from(number).ok().map(|it| if digits == 2 { it + 2000 } else { it })
+        i32::try_from(number).ok().map(|year| if digits == 2 { year + 2000 } else { year })
     };
     let open = if date.contains('.') { Order::Dotted } else { Order::Open };
     let (year, numbers, order) = match (named_month, &numbers[..]) {
@@ -149,8 +152,8 @@ pub fn column<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<W
     let unsettled = || dates.iter().filter(|date| date.spelt.order != Order::Known);
     let day_first = unsettled().find(|date| date.spelt.numbers.0 > 12);
     let month_first = unsettled().find(|date| date.spelt.numbers.1 > 12);
-    let doubtful =
-        unsettled().find(|it| it.spelt.order == Order::Open && it.spelt.numbers.0 != it.spelt.numbers.1);
+    let doubtful = unsettled()
+        .find(|date| date.spelt.order == Order::Open && date.spelt.numbers.0 != date.spelt.numbers.1);
     let day_first = match (day_first, month_first, doubtful) {
         (Some(a), Some(b), _) => bail!(
             "line {} has the day first ({:?}) and line {} the month ({:?}); write dates as YYYY-MM-DD",

@@ -71,7 +71,7 @@ pub fn find<T>(bytes: &[u8], recognise: impl Fn(&[Line]) -> Option<T>) -> Result
         return Ok(first.map(|(_, layout, lines)| Found {
             lines,
             layout,
-            other_sheets: fitting.map(|it| it.0).collect(),
+            other_sheets: fitting.map(|(name, ..)| name).collect(),
         }));
     }
     let text = text(bytes)?;
@@ -103,7 +103,7 @@ fn csv_lines(text: &str, separator: u8) -> Result<(Vec<Line>, bool)> {
         let opened =
             rest.strip_suffix(&last_cell.replace('"', "\"\"")).and_then(|before| before.strip_suffix('"'));
         unclosed = !last_cell.is_empty()
-            && opened.is_some_and(|it| it.is_empty() || it.ends_with([separator as char, '\n']));
+            && opened.is_some_and(|before| before.is_empty() || before.ends_with([separator as char, '\n']));
         let line = Line { number, cells: record.iter().take(MOST_COLUMNS).map(tidy).collect() };
         if line.filled().next().is_some() {
             ensure!(lines.len() < MOST_ROWS, "it has over {MOST_ROWS} rows, which is the limit");
@@ -118,8 +118,10 @@ fn csv_lines(text: &str, separator: u8) -> Result<(Vec<Line>, bool)> {
 fn tidy(cell: &str) -> String {
     let padded = cell.starts_with(' ');
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let unquoted =
-        cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| padded).unwrap_or(cell);
+    let unquoted = match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) if padded => inside,
+        _ => cell,
+    };
     unquoted.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(unquoted).to_owned()
 }
 
@@ -130,8 +132,10 @@ pub fn needs_apostrophe(text: &str) -> bool {
 fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
     const NOT_A_WORKBOOK: &str = "it is an archive, but not a readable .xlsx workbook";
     let members = zip::ZipArchive::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?.metadata();
-    let unpacked: u128 =
-        (0..members.len()).flat_map(|index| members.entry(index)).map(|it| u128::from(it.size())).sum();
+    let unpacked: u128 = (0..members.len())
+        .flat_map(|index| members.entry(index))
+        .map(|member| u128::from(member.size()))
+        .sum();
     let limit = LARGEST_WORKBOOK_UNPACKED;
     ensure!(unpacked <= limit, "it unpacks to over {} MiB, which is the limit", limit >> 20);
     let mut workbook = Xlsx::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?;

@@ -36,7 +36,9 @@ pub fn run(connection: &mut Connection, database: Option<&Path>) -> Result<()> {
     if found == LATEST {
         return Ok(());
     }
-    if let Some(database) = database.filter(|_| found > 0) {
+    if let Some(database) = database
+        && found > 0
+    {
         super::backup::copy(connection, &database.with_extension(format!("v{found}.backup.db")))?;
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

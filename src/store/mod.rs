@@ -58,7 +58,7 @@ stored_as_words!(ImportKind, Kind, Metric, RecordKind, Source);
 
 impl FromSql for Day {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Day> {
-        // By position: a general date parser would be the larger part of loading ten years of readings.
+        // Read by position, since a general date parser takes longer than the rest of loading the readings.
         let text = value.as_str()?;
         let part =
             |range: std::ops::Range<usize>| text.get(range).and_then(|digits| digits.parse::<u32>().ok());

@@ -30,7 +30,7 @@ pub struct Access {
 
 /// `Example.org:8765` and `[::1]` as `example.org` and `::1`.
 fn host_name(authority: &str) -> String {
-    let host = authority.parse::<Authority>().map_or(authority.to_owned(), |it| it.host().to_owned());
+    let host = authority.parse::<Authority>().map_or(authority.to_owned(), |parsed| parsed.host().to_owned());
     host.trim_matches(['[', ']']).to_lowercase()
 }
 
@@ -70,7 +70,7 @@ impl Access {
 
     /// A web page elsewhere must not reach us through the athlete's browser, even by rebinding its name.
     fn is_foreign(&self, request: &Request) -> bool {
-        let reached_at = request.extensions().get::<ReachedAt>().and_then(|it| it.0);
+        let reached_at = request.extensions().get::<ReachedAt>().and_then(|reached_at| reached_at.0);
         let host_is_ours =
             values(request, header::HOST).next().is_some_and(|host| self.is_ours(host, reached_at));
         let origin_is_ours = |origin: &HeaderValue| {
@@ -78,8 +78,11 @@ impl Access {
                 .to_str()
                 .ok()
                 .and_then(|origin| origin.parse::<Uri>().ok())
-                .filter(|it| it.scheme().is_some());
-            origin.as_ref().and_then(Uri::authority).is_some_and(|it| self.is_ours(it.as_str(), reached_at))
+                .filter(|uri| uri.scheme().is_some());
+            origin
+                .as_ref()
+                .and_then(Uri::authority)
+                .is_some_and(|authority| self.is_ours(authority.as_str(), reached_at))
         };
         !host_is_ours || !request.headers().get_all(header::ORIGIN).iter().all(origin_is_ours)
     }
@@ -91,7 +94,7 @@ impl Access {
         let mut bearers = values(request, header::AUTHORIZATION).filter_map(|value| value.split_once(' '));
         let cookies = values(request, header::COOKIE)
             .flat_map(|all| all.split(';'))
-            .filter_map(|it| it.trim().split_once('='));
+            .filter_map(|cookie| cookie.trim().split_once('='));
         let mut sessions = cookies.filter(|cookie| cookie.0 == COOKIE);
         let mut keys =
             request.uri().query().unwrap_or_default().split('&').filter_map(|pair| pair.strip_prefix("key="));

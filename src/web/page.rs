@@ -204,16 +204,16 @@ fn tile(metric: Metric, Row { label, detail, .. }: &Row<Recovery>) -> Markup {
 }
 
 fn outlook(outlook: Option<RaceOutlook>) -> Markup {
-    let line = |it: &Prediction| {
+    let line = |prediction: &Prediction| {
         html! {
-            tr { th scope="row" { (capitalised(&it.name)) } td { strong { (it.finish_text) } } td { (it.range_text) } td { (it.confidence) } }
+            tr { th scope="row" { (capitalised(&prediction.name)) } td { strong { (prediction.finish_text) } } td { (prediction.range_text) } td { (prediction.confidence) } }
         }
     };
     let Some(outlook) = outlook else { return html! {} };
     let goal = outlook.goal.as_ref();
     let other_distance = goal
         .and_then(|goal| goal.prediction.as_ref())
-        .filter(|it| outlook.predictions.iter().all(|known| known.name != it.name));
+        .filter(|prediction| outlook.predictions.iter().all(|known| known.name != prediction.name));
     html! {
         section.card {
             h2 { "Race outlook" }

@@ -53,7 +53,11 @@ fn number_and_unit(text: &str) -> Option<(f64, &str)> {
     .captures(text)?;
     let (low, high) =
         (found[1].parse::<f64>().ok()?, found.get(2).and_then(|high| high.as_str().parse::<f64>().ok()));
-    Some((high.filter(|_| low >= 0.0).map_or(low, |high| (low + high) / 2.0), found.get(3)?.as_str()))
+    let number = match high {
+        Some(high) if low >= 0.0 => (low + high) / 2.0,
+        _ => low,
+    };
+    Some((number, found.get(3)?.as_str()))
 }
 
 pub fn checked_distance(distance: Metres, text: &str) -> Result<Metres> {

@@ -18,7 +18,7 @@ fn step_pattern() -> String {
 /// Rewrites the other ways to say a set as `N x …`.
 fn in_one_form(text: &str) -> String {
     let product = |found: &Captures| {
-        let count: u32 = [&found[1], &found[2]].iter().flat_map(|it| it.parse::<u32>()).product();
+        let count: u32 = [&found[1], &found[2]].iter().flat_map(|count| count.parse::<u32>()).product();
         format!("{count} x")
     };
     let text = pattern!(r"\b([0-9]{1,2})\s*x\s*\(\s*([0-9]{1,2})\s*x").replace_all(text, product);
@@ -67,7 +67,7 @@ impl Figures<'_> {
                     }
                 }
             }
-            let Some(&each) = steps.first().filter(|_| count > 0) else { continue };
+            let (Some(&each), 1..) = (steps.first(), count) else { continue };
             first = first.or(Some(Repeats { count, each }));
             // A minute's rest between 400s adds no distance.
             steps.retain(|step| std::mem::discriminant(step) == std::mem::discriminant(&each));

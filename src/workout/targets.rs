@@ -54,6 +54,7 @@ impl Figures<'_> {
         }
         let bare_unit = vocabulary::only_unit([self.rest.as_str()].into_iter()).or(self.units.any());
         let short_repeats = pattern!(SHORT_REPEATS).is_match(&self.rest);
+        let bare_unit = if short_repeats || self.sport == Sport::Swim { None } else { bare_unit };
         let mut targets: Vec<PaceTarget> = Vec::new();
         let mut unread = None;
         let paces = pattern!(&format!(
@@ -66,10 +67,7 @@ impl Figures<'_> {
                 return found[0].to_owned();
             }
             let is_clock_time = after.ends_with('m');
-            match quantity::pace_target(
-                found,
-                bare_unit.filter(|_| !short_repeats && self.sport != Sport::Swim),
-            ) {
+            match quantity::pace_target(found, bare_unit) {
                 _ if is_clock_time => {}
                 Some(target) if target.fastest.0 >= 60.0 => targets.push(target),
                 _ => unread = Some(found["a"].to_owned()),
@@ -83,17 +81,17 @@ impl Figures<'_> {
         }
         // "4:55/km (4:45-5:05/km)" is one pace with its range.
         let ranges: Vec<PaceTarget> =
-            targets.iter().copied().filter(|it| it.slowest > Some(it.fastest)).collect();
-        targets.retain(|it| {
+            targets.iter().copied().filter(|target| target.slowest > Some(target.fastest)).collect();
+        targets.retain(|target| {
             !ranges.iter().any(|range| {
-                range != it
-                    && range.fastest <= it.fastest
-                    && it.slowest <= range.slowest
-                    && it.slowest.is_some()
+                range != target
+                    && range.fastest <= target.fastest
+                    && target.slowest <= range.slowest
+                    && target.slowest.is_some()
             })
         });
         targets.dedup();
-        Ok(targets.first().copied().filter(|_| targets.len() == 1))
+        Ok(if targets.len() == 1 { targets.pop() } else { None })
     }
 
     /// `m` is metres in `400m`, minutes in `20m yoga`, and miles in `3 m run`.

@@ -113,10 +113,15 @@ fn sessions(text: &str) -> Vec<&str> {
         let next = &text[joint.end()..joints.get(index + 1).map_or(text.len(), |next| next.start())];
         // A plus sign joins sessions. Other marks may be prose, so both sides must name a sport and a figure.
         let is_plus = joint.as_str().contains('+');
-        let sport = |part: &str, is_first: bool| match is_plus {
-            true => named_sport(part)
-                .or(((is_first || !part.contains('x')) && reads_as_a_run(part)).then_some(Sport::Run)),
-            false => named_sport(part).filter(|_| has_figure(part) && !part.starts_with(['-', '•'])),
+        let sport = |part: &str, is_first: bool| {
+            if is_plus {
+                let is_a_run = (is_first || !part.contains('x')) && reads_as_a_run(part);
+                named_sport(part).or(is_a_run.then_some(Sport::Run))
+            } else if has_figure(part) && !part.starts_with(['-', '•']) {
+                named_sport(part)
+            } else {
+                None
+            }
         };
         let (first, second) = (sport(before, true), sport(next, false));
         let swims_on = first == Some(Sport::Swim) && named_sport(next).is_none();
@@ -169,8 +174,8 @@ fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec
     let totals = figures.totals(!input.distance.is_open() || !input.duration.is_open())?;
     // The legs' figures are no total.
     let totals = if multisport && sport == Sport::Other { Totals::default() } else { totals };
-    let contradicted = match (input.distance, totals.distance.filter(|_| !totals.has_parts)) {
-        (Given::Some(given), Some(written)) => (given / written - 1.0).abs() > 0.05,
+    let contradicted = match (input.distance, totals.distance) {
+        (Given::Some(given), Some(written)) if !totals.has_parts => (given / written - 1.0).abs() > 0.05,
         _ => vocabulary::is_rest(&normalised(title)),
     };
     doubts.extend(
@@ -178,11 +183,11 @@ fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec
             .then(|| format!("the columns disagree with {:?}, and the columns are used", headline(text))),
     );
     let said = vocabulary::kind(&words);
-    let named_distance = vocabulary::named_distance(&words).filter(|_| sport == Sport::Run);
-    let noted = from_notes(notes, sport, input.units);
+    let named_distance = if sport == Sport::Run { vocabulary::named_distance(&words) } else { None };
+    let (noted, noted_pace) = from_notes(notes, sport, input.units);
     let is_bare = totals.distance.is_none() && totals.duration.is_none() && !has_target;
     let is_that_far = named_distance.is_some_and(|named| {
-        input.distance.or(totals.distance).is_none_or(|it| (it / named - 1.0).abs() < 0.02)
+        input.distance.or(totals.distance).is_none_or(|distance| (distance / named - 1.0).abs() < 0.02)
     });
     let is_race = multisport || (is_that_far && said.is_none() && !vocabulary::is_at_race_pace(&words));
     let kind = input
@@ -191,11 +196,11 @@ fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec
         .or(said)
         .or(is_race.then_some(WorkoutType::Race));
     // A race's time is a goal, and its name gives the distance.
-    let named_distance = named_distance.filter(|_| is_bare || kind == Some(WorkoutType::Race));
-    let distance =
-        input.distance.or(totals.distance.or(named_distance).or(noted.0.distance.filter(|_| is_bare)));
+    let named_distance = if is_bare || kind == Some(WorkoutType::Race) { named_distance } else { None };
+    let noted_total = if is_bare { noted } else { Totals::default() };
+    let distance = input.distance.or(totals.distance.or(named_distance).or(noted_total.distance));
     let duration =
-        input.duration.or(totals.duration.or(noted.0.duration.filter(|_| is_bare && distance.is_none())));
+        input.duration.or(totals.duration.or(if distance.is_none() { noted_total.duration } else { None }));
     let kind = match kind {
         None | Some(WorkoutType::Easy) if sport == Sport::Run && vocabulary::is_run_walk(&words) => {
             WorkoutType::Easy
@@ -209,11 +214,11 @@ fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec
         None => WorkoutType::Easy,
     };
     let is_hard = matches!(kind, WorkoutType::Tempo | WorkoutType::Intervals);
-    let noted_pace = noted.1.filter(|pace| pace.slowest.is_some() || !is_hard && !noted.0.has_parts);
+    let noted_pace = noted_pace.filter(|pace| pace.slowest.is_some() || !is_hard && !noted.has_parts);
     let from_notes = pace.is_none() && input.pace.is_open();
     let pace = input.pace.or(pace.or(noted_pace));
-    let repeats = totals.repeats.or(noted.0.repeats.filter(|_| is_hard));
-    let in_parts = input.paced_in_parts || totals.has_parts || (noted.0.has_parts && (is_hard || from_notes));
+    let repeats = totals.repeats.or(if is_hard { noted.repeats } else { None });
+    let in_parts = input.paced_in_parts || totals.has_parts || (noted.has_parts && (is_hard || from_notes));
     let is_too_far = sport == Sport::Swim && distance > Some(LONGEST_SWIM);
     ensure!(
         !is_too_far,
@@ -232,7 +237,7 @@ fn workout(text: &str, title: &str, notes: &str, input: &Input, doubts: &mut Vec
         pace,
         pace_note: input.pace_note.clone(),
         paced_in_parts: in_parts && pace.is_some(),
-        repeats: repeats.filter(|_| pace.is_some()),
+        repeats: pace.and(repeats),
         max_hr: input.max_hr.or(max_hr),
         or_cross: or_cross && sport == Sport::Run,
     })
@@ -258,11 +263,8 @@ fn from_notes(notes: &str, sport: Sport, units: Units) -> (Totals, Option<PaceTa
     let opening =
         pattern!(r"^(?:distance:|duration:)?\s*[0-9].*").find(&notes).map_or("", |line| line.as_str());
     figures.rest = opening.to_owned();
-    let total = figures
-        .pace()
-        .and_then(|_| figures.totals(true))
-        .ok()
-        .filter(|_| notes.lines().count() == 1 || !edge.is_match(&notes));
+    let may_be_total = notes.lines().count() == 1 || !edge.is_match(&notes);
+    let total = if may_be_total { figures.pace().and_then(|_| figures.totals(true)).ok() } else { None };
     let has_parts = work.has_parts || edge.is_match(&notes);
     (Totals { repeats: work.repeats, has_parts, ..total.unwrap_or_default() }, pace)
 }

@@ -3,9 +3,9 @@ use super::*;
 /// `sport type target` for each workout in a text, with distances in the given unit.
 fn read_as(text: &str, unit: Unit) -> Result<String> {
     let input = Input::new(text, Units::new(None, Some(unit)));
-    let describe = |it: &Workout| {
-        let parts = if it.paced_in_parts { " in parts" } else { "" };
-        format!("{} {} {}{parts}", it.sport, it.kind, it.target_text(unit).unwrap_or_default())
+    let describe = |workout: &Workout| {
+        let parts = if workout.paced_in_parts { " in parts" } else { "" };
+        format!("{} {} {}{parts}", workout.sport, workout.kind, workout.target_text(unit).unwrap_or_default())
             .trim()
             .to_owned()
     };

@@ -114,8 +114,10 @@ impl Figures<'_> {
         let mut amounts = self.amounts(&text, lenient)?;
         let named = amounts.len();
         // In "long run with the last 5 km fast", no figure is the total.
-        let opening_parts =
-            amounts.iter().take_while(|it| it.is_a_part() && !it.is_warm_up_or_cool_down()).count();
+        let opening_parts = amounts
+            .iter()
+            .take_while(|amount| amount.is_a_part() && !amount.is_warm_up_or_cool_down())
+            .count();
         let amounts = amounts.split_off(opening_parts);
 
         let of_repeats = if is_stated { Vec::new() } else { of_repeats };
@@ -124,7 +126,8 @@ impl Figures<'_> {
         let mut lengths: Vec<Length> = amounts.iter().map(|amount| amount.length).collect();
         // A distance and a time may both be the whole session's.
         let is_one_of_each = distances(&lengths).count() <= 1 && times(&lengths).count() <= 1;
-        let names_a_part = amounts.iter().skip(1).any(|it| it.is_a_part() || it.is_warm_up_or_cool_down());
+        let names_a_part =
+            amounts.iter().skip(1).any(|amount| amount.is_a_part() || amount.is_warm_up_or_cool_down());
         let has_parts = is_stated
             || repeats.is_some()
             || opening_parts > 0
@@ -137,7 +140,10 @@ impl Figures<'_> {
             Some(Reading::Sum | Reading::Unknown) => lengths.clear(),
             _ => lengths.truncate(if has_parts { 1 } else { 2 }),
         }
-        if let Some(first) = amounts.first().filter(|_| reading == Some(Reading::ProbablyFirst) && !lenient) {
+        if let Some(first) = amounts.first()
+            && reading == Some(Reading::ProbablyFirst)
+            && !lenient
+        {
             self.doubts.push(format!(
                 "of several figures, the first ({}) is taken as the whole session; join parts with + to add them up",
                 headline(first.written)
@@ -146,11 +152,11 @@ impl Figures<'_> {
         let distance = distances(&lengths).next().filter(|distance| distance.0 > 0.0);
         let duration = times(&lengths).next().filter(|duration| *duration >= MINUTE);
         let distance = distance
-            .map(|it| quantity::checked_distance(it, text.trim()))
-            .filter(|it| it.is_ok() || !lenient);
+            .map(|distance| quantity::checked_distance(distance, text.trim()))
+            .filter(|checked| checked.is_ok() || !lenient);
         let duration = duration
-            .map(|it| quantity::checked_duration(it, text.trim()))
-            .filter(|it| it.is_ok() || !lenient);
+            .map(|duration| quantity::checked_duration(duration, text.trim()))
+            .filter(|checked| checked.is_ok() || !lenient);
         Ok(Totals { distance: distance.transpose()?, duration: duration.transpose()?, repeats, has_parts })
     }
 
@@ -221,7 +227,7 @@ impl Figures<'_> {
             Sport::Strength | Sport::Other => return Ok(None),
         }
         let words = [found.name("before"), found.name("after")]
-            .map(|words| words.map_or("", |it| it.as_str()))
+            .map(|words| words.map_or("", |words| words.as_str()))
             .concat();
         let is_about_running = vocabulary::kind(&words).is_some()
             || vocabulary::sport(&words).is_some()

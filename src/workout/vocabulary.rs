@@ -51,7 +51,7 @@ pub fn is_run_or_cross(text: &str) -> bool {
     either.any(|(cross, run)| {
         pattern!(CROSS).is_match(cross)
             && !pattern!(CROSS).is_match(run)
-            && sport(run).map_or(reads_as_a_run(run), |it| it == Sport::Run)
+            && sport(run).map_or(reads_as_a_run(run), |sport| sport == Sport::Run)
     })
 }
 
@@ -140,7 +140,10 @@ pub fn is_at_race_pace(text: &str) -> bool {
 }
 
 pub fn named_distance(text: &str) -> Option<Metres> {
-    let found = pattern!(r"\b(?:(?<half>half[ -]?marathon|halbmarathon|half race)|(?<ultra>ultra[ -]?marathon)|marathon|(?<park>parkrun))\b").captures(text).filter(|_| !only_mentions_a_race(text))?;
+    if only_mentions_a_race(text) {
+        return None;
+    }
+    let found = pattern!(r"\b(?:(?<half>half[ -]?marathon|halbmarathon|half race)|(?<ultra>ultra[ -]?marathon)|marathon|(?<park>parkrun))\b").captures(text)?;
     match (found.name("half"), found.name("ultra"), found.name("park")) {
         (Some(_), ..) => Some(HALF_MARATHON),
         (_, Some(_), _) => None,

@@ -151,7 +151,7 @@ fn the_feed_keeps_its_uids_and_gains_verdicts() {
             .get("/plan.ics")
             .body
             .lines()
-            .filter(|it| it.starts_with(name))
+            .filter(|line| line.starts_with(name))
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };

@@ -34,7 +34,7 @@ fn plans_past_a_limit_are_refused() {
     let rows = |count: i64, a_day: i64| -> String {
         ["date,workout\n".to_owned()]
             .into_iter()
-            .chain((0..count).map(|it| format!("{},5 km\n", day("2026-06-01", it / a_day))))
+            .chain((0..count).map(|index| format!("{},5 km\n", day("2026-06-01", index / a_day))))
             .collect()
     };
     refused("plan import", "large.csv", vec![b'a'; (10 << 20) + 1], "10 MiB");
@@ -69,7 +69,7 @@ fn imports_past_a_limit_are_refused() {
     refused(
         "import",
         "bomb.zip",
-        claiming(4_000_000_000, &(0..9).map(|it| format!("{it}.fit")).collect::<Vec<_>>()),
+        claiming(4_000_000_000, &(0..9).map(|index| format!("{index}.fit")).collect::<Vec<_>>()),
         "32 GiB",
     );
     refused("import", "json.zip", claiming(129 << 20, &["a_sleepData.json".to_owned()]), "128 MiB");

@@ -85,8 +85,8 @@ fn the_tool_surface_is_small_read_only_and_as_recorded() {
         RUNTIME.block_on(Client::stdio(home.set("FORMD_MCP__RUN_SQL", "true")).0.list_all_tools()).unwrap();
     let size: usize = tools
         .iter()
-        .map(|it| {
-            json!({ "name": it.name, "description": it.description, "inputSchema": it.input_schema })
+        .map(|tool| {
+            json!({ "name": tool.name, "description": tool.description, "inputSchema": tool.input_schema })
                 .to_string()
                 .len()
         })

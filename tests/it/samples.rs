@@ -136,10 +136,10 @@ fn fitness_and_fatigue_agree_with_intervals_icu() {
     let ours: HashMap<String, Value> = home
         .rows("training_load")
         .into_iter()
-        .map(|it| (it["date"].as_str().unwrap().to_owned(), it))
+        .map(|row| (row["date"].as_str().unwrap().to_owned(), row))
         .collect();
     let gap = |row: &HashMap<String, String>, curve| {
-        (ours.get(&row["date"]).map_or(0.0, |it| it[curve].as_f64().unwrap()) - number(row, curve)).abs()
+        (ours.get(&row["date"]).map_or(0.0, |ours| ours[curve].as_f64().unwrap()) - number(row, curve)).abs()
     };
     let largest = days.iter().flat_map(|row| [gap(row, "ctl"), gap(row, "atl")]).fold(0.0, f64::max);
     println!("over {} days, CTL and ATL differ by at most {largest:.5}", days.len());
@@ -198,15 +198,15 @@ fn every_plan_gives_its_counts_and_totals() {
         let days = home.rows("plan_day");
         let such =
             |wanted: &dyn Fn(&Value) -> bool| days.iter().filter(|day| wanted(day)).collect::<Vec<_>>();
-        let (runs, rest) = (such(&|it| it["sport"] == "run"), such(&|it| it["type"] == "rest").len());
+        let (runs, rest) = (such(&|day| day["sport"] == "run"), such(&|day| day["type"] == "rest").len());
         let race = days.iter().rfind(|day| day["type"] == "race").unwrap_or(&Value::Null);
         let measured = runs.iter().filter(|run| run["target_m"].is_number()).count();
         let ours = json!({
             "planned_runs": runs.len(), "rest": rest, "cross": days.len() - runs.len() - rest, "non_empty_day_cells": days.len() - rest,
-            "strength": such(&|it| it["sport"] == "strength").len(), "weeks": items(&home.progress()["weeks"]).len(),
+            "strength": such(&|day| day["sport"] == "strength").len(), "weeks": items(&home.progress()["weeks"]).len(),
             "planned_run_m": sum(runs.clone(), "target_m").round(), "their_m": sum(runs.clone(), "target_m").round(),
             "planned_run_s": sum(runs.clone(), "target_s"), "runs_with_whole_distance": measured, "planned_runs_with_distance": measured,
-            "planned_run_m_without_races": sum(such(&|it| it["sport"] == "run" && it["type"] != "race"), "target_m").round(),
+            "planned_run_m_without_races": sum(such(&|day| day["sport"] == "run" && day["type"] != "race"), "target_m").round(),
             "race_date": race["date"], "race_m": race["target_m"], "last": days.last().unwrap()["date"],
         });
         let comparable: serde_json::Map<_, _> = expected
@@ -214,7 +214,7 @@ fn every_plan_gives_its_counts_and_totals() {
             .unwrap()
             .clone()
             .into_iter()
-            .filter(|it| ours.get(&it.0).is_some())
+            .filter(|field| ours.get(&field.0).is_some())
             .collect();
         assert!(comparable.len() >= 2, "{path}");
         has(&ours, comparable.into());
@@ -241,7 +241,7 @@ fn every_history_gives_its_counts_and_totals() {
         near(&sum(&records, "duration").into(), totals["total_s"].as_f64().unwrap_or_default(), 1.0);
         let count = totals["count"]
             .as_u64()
-            .map_or(expected["fit_sessions"].as_array().map_or(0, Vec::len), |it| it as usize);
+            .map_or(expected["fit_sessions"].as_array().map_or(0, Vec::len), |count| count as usize);
         assert_eq!(records.len(), count, "{path}");
         let counted = home.all_activities()["totals"]["count"].as_u64().unwrap() as usize;
         assert!(counted <= count && counted * 100 >= count * 97, "{path}: {counted} of {count}");
@@ -306,7 +306,7 @@ fn races_are_predicted_from_earlier_activities_only() {
         let outlook = home.call("race_outlook", json!({}));
         let prediction = items(&outlook["predictions"])
             .iter()
-            .find(|it| it["distance_m"].as_f64() == race["nominal_m"].as_f64())
+            .find(|prediction| prediction["distance_m"].as_f64() == race["nominal_m"].as_f64())
             .unwrap();
         assert!(prediction["basis"][0]["date"].as_str().unwrap() < date);
         let [low, finish, high] =

@@ -40,7 +40,7 @@ fn days_wait_for_the_upload_and_are_then_graded() {
     let changes = home.call("what_changed", json!({}));
     let saturday = items(&changes["changes"])
         .iter()
-        .find(|it| it["kind"] == "plan_day" && it["date"] == "2026-06-13")
+        .find(|change| change["kind"] == "plan_day" && change["date"] == "2026-06-13")
         .unwrap();
     has(saturday, json!({ "old_label": "pending", "new_label": "done", "cause": "a run uploaded late" }));
     home.ok("status");
@@ -354,7 +354,8 @@ fn a_fit_file_is_downloaded_once_and_only_where_laps_decide() {
     home.ok("sync");
     assert_eq!(
         home.verdicts(),
-        ["as_prescribed", "unverified", "as_prescribed"].map(|it| format!("done on_target {it}"))
+        ["as_prescribed", "unverified", "as_prescribed"]
+            .map(|intensity| format!("done on_target {intensity}"))
     );
     assert_eq!(garmin.take_requests().iter().filter(|request| request.contains("download")).count(), 2);
     assert_eq!(

@@ -56,13 +56,13 @@ pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
     }
     for group in &mut groups {
         drop_deleted(group);
-        group.sort_by_key(|it| {
+        group.sort_by_key(|recording| {
             (
-                it.is_typed(),
-                trust::rank(it.source),
-                it.distance.is_none(),
-                Reverse(extent(it).0 as u64),
-                &it.id,
+                recording.is_typed(),
+                trust::rank(recording.source),
+                recording.distance.is_none(),
+                Reverse(extent(recording).0 as u64),
+                &recording.id,
             )
         });
     }
@@ -96,9 +96,10 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     let overlap = long_a.min(apart + long_b) - apart.max(0.0);
     let same_start = apart.abs() <= SAME_START_WITHIN.0;
     // Started together, one device may have stopped early or run on. Otherwise both must cover much the same time.
-    let overlapping = match same_start {
-        true => overlap >= long_a.min(long_b) / 2.0 || long_a.min(long_b) == 0.0,
-        false => overlap >= long_a.max(long_b) * MOSTLY,
+    let overlapping = if same_start {
+        overlap >= long_a.min(long_b) / 2.0 || long_a.min(long_b) == 0.0
+    } else {
+        overlap >= long_a.max(long_b) * MOSTLY
     };
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
     let same_figures = near(a.duration, b.duration).is_some()

@@ -1,4 +1,4 @@
-//! Each activity's load: typed, else Garmin's, else estimated from heart rate, pace, duration or distance.
+//! Each activity's load: typed, else the watch's, else estimated from heart rate, pace, duration or distance.
 
 use std::collections::BTreeMap;
 
@@ -53,20 +53,24 @@ fn heart_rate_limits(
     rules: &Rules,
     now: Moment,
 ) -> EstimateBasis {
-    let choose = |set: Option<Bpm>, garmin: Option<Bpm>, fits: &dyn Fn(f64) -> bool, estimate: f64| {
-        let known = [(set, LimitSource::Settings), (garmin, LimitSource::Garmin)];
+    let choose = |set: Option<Bpm>, of_source: Option<Bpm>, fits: &dyn Fn(f64) -> bool, estimate: f64| {
+        let known = [(set, LimitSource::Settings), (of_source, LimitSource::Garmin)];
         let known = known
             .into_iter()
-            .find_map(|(bpm, source)| Some(Limit { bpm: bpm.filter(|it| fits(it.0))?, source }));
+            .find_map(|(bpm, source)| Some(Limit { bpm: bpm.filter(|bpm| fits(bpm.0))?, source }));
         known.unwrap_or(Limit { bpm: Bpm(estimate.round()), source: LimitSource::Estimated })
     };
     let set = rules.heart_rates;
 
     // The 97th percentile, since the very highest readings are mostly sensor spikes.
-    let mut peaks: Vec<f64> =
-        activities.iter().filter_map(|it| it.max_hr).map(Bpm::get).filter(|it| *it <= 215.0).collect();
+    let mut peaks: Vec<f64> = activities
+        .iter()
+        .filter_map(|activity| activity.max_hr)
+        .map(Bpm::get)
+        .filter(|peak| *peak <= 215.0)
+        .collect();
     peaks.sort_by(|a, b| b.total_cmp(a));
-    let seen = peaks.get(peaks.len() * 3 / 100).filter(|_| peaks.len() >= ACTIVITIES_FOR_A_MAXIMUM);
+    let seen = (peaks.len() >= ACTIVITIES_FOR_A_MAXIMUM).then(|| peaks[peaks.len() * 3 / 100]);
     let least = set.threshold.map_or(0.0, Bpm::get);
     let estimate = seen.map_or(DEFAULT_MAX_HR, |peak| peak.max(165.0)).max(least / 0.95);
     let max_hr = choose(set.max, zones.max, &|max| (100.0..=250.0).contains(&max) && max >= least, estimate);
@@ -121,9 +125,13 @@ pub fn assign(
     now: Moment,
 ) -> EstimateBasis {
     let mut basis = heart_rate_limits(activities, zones, readings, rules, now);
-    let device_load =
-        |activity: &Activity| activity.device_load.filter(|_| rules.load_model == LoadModel::Garmin);
-    let pairs = activities.iter().filter_map(|it| Some((device_load(it)?, by_heart_rate(it, &basis)?)));
+    let device_load = |activity: &Activity| match rules.load_model {
+        LoadModel::Garmin => activity.device_load,
+        LoadModel::HeartRate => None,
+    };
+    let pairs = activities
+        .iter()
+        .filter_map(|activity| Some((device_load(activity)?, by_heart_rate(activity, &basis)?)));
     let pairs: Vec<(Load, Load)> = pairs.take(*SCALE_PAIRS.end()).collect();
     if SCALE_PAIRS.contains(&pairs.len()) {
         let scale = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
@@ -140,9 +148,13 @@ pub fn assign(
             .map(|load| (load, LoadSource::Typed));
         let given = typed.or(device_load(activity).map(|load| (load, LoadSource::Garmin)));
         (activity.load, activity.load_source) = given.unwrap_or_else(|| {
-            let usual = median(earlier.iter().rev().take(*USUAL_PACE_OF.end()).copied()).map(Pace);
-            let (load, source) =
-                estimate(activity, &basis, usual.filter(|_| earlier.len() >= *USUAL_PACE_OF.start()));
+            let recent = &earlier[earlier.len().saturating_sub(*USUAL_PACE_OF.end())..];
+            let usual = if USUAL_PACE_OF.contains(&recent.len()) {
+                median(recent.iter().copied()).map(Pace)
+            } else {
+                None
+            };
+            let (load, source) = estimate(activity, &basis, usual);
             (load * basis.scale, source)
         });
         earlier.extend(activity.pace().map(Pace::get));
@@ -158,7 +170,9 @@ impl Habits {
         let recent = Span::ending(today, HABIT_DAYS).cut(activities, |activity| activity.day);
         let habit = |&sport: &Sport| {
             let alike = recent.iter().filter(|activity| activity.sport == sport);
-            let hourly = median(alike.clone().filter_map(|it| Some(it.load.0 / (it.duration? / HOUR))));
+            let hourly = median(
+                alike.clone().filter_map(|activity| Some(activity.load.0 / (activity.duration? / HOUR))),
+            );
             let pace = median(alike.filter_map(Activity::pace).map(Pace::get));
             let ordinary = ordinary(sport);
             (sport, (hourly.map_or(ordinary.0 * scale, Load), pace.map_or(ordinary.1, Pace)))

@@ -86,8 +86,8 @@ impl<'a> Activity<'a> {
         merged_ids.dedup();
         let lap = |lap: &Lap| LapRow {
             role: lap.role,
-            distance_m: lap.distance.map(|it| it.rounded(1)),
-            duration_s: lap.duration.map(|it| it.rounded(1)),
+            distance_m: lap.distance.map(|distance| distance.rounded(1)),
+            duration_s: lap.duration.map(|duration| duration.rounded(1)),
             mean_hr: lap.mean_hr,
             summary_text: units.amount(self.sport, lap.distance, lap.duration),
             pace_text: Pace::between(lap.distance, lap.duration)
@@ -101,8 +101,8 @@ impl<'a> Activity<'a> {
             sport: self.sport,
             kind: self.main.kind.clone(),
             name: self.recordings.iter().find_map(|recording| recording.name.clone()),
-            distance_m: self.distance.map(|it| it.rounded(2)),
-            duration_s: self.duration.map(|it| it.rounded(2)),
+            distance_m: self.distance.map(|distance| distance.rounded(2)),
+            duration_s: self.duration.map(|duration| duration.rounded(2)),
             mean_hr: self.mean_hr,
             load: counted.then(|| self.load.rounded(2)),
             load_source: counted.then_some(self.load_source),
@@ -139,8 +139,12 @@ impl<'a> History<'a> {
         is_unplanned: impl Fn(&Activity) -> bool,
         units: Unit,
     ) -> impl Iterator<Item = Row<ActivityRow>> {
-        let counted = self.counted.iter().map(move |it| it.row(Counted::Yes, is_unplanned(it), units));
-        counted.chain(self.set_aside.iter().map(move |it| it.row(Counted::SetAside, false, units)))
+        let counted = self
+            .counted
+            .iter()
+            .map(move |activity| activity.row(Counted::Yes, is_unplanned(activity), units));
+        counted
+            .chain(self.set_aside.iter().map(move |activity| activity.row(Counted::SetAside, false, units)))
     }
 }
 

@@ -63,7 +63,7 @@ pub fn count_once<'a>(
 
     // Legs go where their parent goes.
     let parents: Vec<Activity> =
-        set_aside.iter().filter(|it| it.is_multisport() && it.ignored).cloned().collect();
+        set_aside.iter().filter(|activity| activity.is_multisport() && activity.ignored).cloned().collect();
     for parent in parents {
         let legs = activities.extract_if(.., |leg| is_linked(leg, &parent));
         set_aside.extend(legs.map(|leg| Activity { note: parent.note.clone(), ..leg }));

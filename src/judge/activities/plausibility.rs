@@ -39,8 +39,10 @@ pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
     let Some(duration) = recording.duration else {
         let too_far = recording.distance.is_some_and(|distance| distance > KILOMETRE * 5000.0);
         let empty = recording.distance.is_none() && recording.typed_load.is_none();
-        return (too_far.then(|| format!("{} is too far for one activity", amount())))
-            .or(empty.then(|| "it has neither a distance nor a time".to_owned()));
+        if too_far {
+            return Some(format!("{} is too far for one activity", amount()));
+        }
+        return empty.then(|| "it has neither a distance nor a time".to_owned());
     };
     let speed = recording.distance.map(|distance| distance.0 / duration.0);
     let too_long = match speed {
@@ -55,12 +57,12 @@ pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
         ));
     }
     let fastest = match sport {
-        // A curve just above the world records from the sprints to the marathon.
-        Sport::Run => (7.7 * (recording.distance? / KILOMETRE).powf(-0.07)).max(if duration.0 < 120.0 {
-            12.0
-        } else {
-            0.0
-        }),
+        Sport::Run => {
+            // In metres a second: a curve just above the world records, from the middle distances to the marathon.
+            let over_this_distance = 7.7 * (recording.distance? / KILOMETRE).powf(-0.07);
+            let in_a_sprint = if duration.0 < 120.0 { 12.0 } else { 0.0 };
+            over_this_distance.max(in_a_sprint)
+        }
         Sport::Walk => 4.5,
         Sport::Swim => 3.0,
         Sport::Ride => 30.0,
@@ -75,7 +77,10 @@ pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
     let ultra = activity.distance.is_some_and(|distance| distance > MARATHON);
     let climbing = off_road && activity.mean_hr.is_some_and(|rate| rate >= CLIMBING_HEART_RATE);
     let may_be_walk = activity.sport == Sport::Run && !(ultra || climbing || activity.race);
-    let Some(pace) = activity.pace().filter(|_| may_be_walk) else { return false };
+    if !may_be_walk {
+        return false;
+    }
+    let Some(pace) = activity.pace() else { return false };
     match cadence {
         Some(cadence) => {
             cadence < WALKING_CADENCE_BELOW

@@ -47,8 +47,10 @@ pub fn judge(workout: &Workout, outing: &Outing, units: Unit) -> Option<Finding>
 }
 
 fn against_cap(cap: Bpm, outing: &Outing) -> Finding {
-    let weighted =
-        outing.parts.iter().filter_map(|part| Some((part.mean_hr?.0, part.duration.map_or(1.0, |it| it.0))));
+    let weighted = outing
+        .parts
+        .iter()
+        .filter_map(|part| Some((part.mean_hr?.0, part.duration.map_or(1.0, |duration| duration.0))));
     let (beats, time) =
         weighted.fold((0.0, 0.0), |(beats, time), (rate, long)| (beats + rate * long, time + long));
     if time == 0.0 {
@@ -77,7 +79,7 @@ fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: U
     }
     if work.len() > 1 {
         let repeats: Vec<_> =
-            work.iter().map(|&it| RepeatResult { pace_text: told(it), intensity: band(it) }).collect();
+            work.iter().map(|&pace| RepeatResult { pace_text: told(pace), intensity: band(pace) }).collect();
         let count = |label| repeats.iter().filter(|repeat| repeat.intensity == label).count();
         let intensity = match count(Intensity::AsPrescribed) {
             on_pace if on_pace * 2 > repeats.len() => Intensity::AsPrescribed,
@@ -96,7 +98,7 @@ fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: U
 /// The mean of an easy outing; of a hard one in several recordings, the mean of its main, fast part.
 fn steady_pace(outing: &Outing, easy_day: bool) -> Option<Pace> {
     let measured: Vec<(Metres, Seconds)> =
-        outing.parts.iter().filter_map(|it| it.distance.zip(it.duration)).collect();
+        outing.parts.iter().filter_map(|part| part.distance.zip(part.duration)).collect();
     let whole = measured.iter().copied().reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
     let main = measured.iter().filter(|part| !easy_day && part.0 / whole.0 >= 0.3);
     let paces = main.chain([&whole]).map(|&(distance, duration)| Pace::of(distance, duration));
@@ -113,11 +115,13 @@ fn work_paces(outing: &Outing, repeats: Option<Repeats>) -> Vec<Pace> {
         share.is_some_and(|share| (share - 1.0).abs() <= REPEAT_LENGTH_WITHIN)
     };
     let marked: Vec<_> = outing.parts.iter().flat_map(|part| marked_work(part.laps())).collect();
-    let mut work = match marked.iter().any(is_repeat) {
-        true => marked.into_iter().filter(is_repeat).collect(),
-        false => marked,
-    };
-    if let Some(repeats) = repeats.filter(|_| work.is_empty()) {
+    let mut work = marked;
+    if work.iter().any(is_repeat) {
+        work.retain(is_repeat);
+    }
+    if let Some(repeats) = repeats
+        && work.is_empty()
+    {
         // With the lap button, recoveries are laps too: the repeats are the fastest of the right length.
         let pressed = outing.parts.iter().flat_map(|part| pressed_laps(part)).filter(is_repeat);
         let mut pressed: Vec<(usize, (Metres, Seconds))> = pressed.enumerate().collect();

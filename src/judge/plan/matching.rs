@@ -67,10 +67,48 @@ pub fn pair<'a>(
     let mut if_all_closed = ledger.clone();
     if_all_closed.make_moves(move_days, |_| true);
     for (workout, payer) in if_all_closed.payer.iter().enumerate() {
-        let elsewhere = payer.map(|outing| outings[outing].day).filter(|day| *day != ledger.date(workout));
-        ledger.likely[workout] = elsewhere.filter(|_| ledger.payer[workout].is_none());
+        if ledger.payer[workout].is_none() {
+            ledger.likely[workout] =
+                payer.map(|outing| outings[outing].day).filter(|day| *day != ledger.date(workout));
+        }
     }
     ledger
+}
+
+/// What speaks for pairing an outing with a workout, most important first.
+struct Merits {
+    is_not_walked: bool,
+    is_on_target: bool,
+    is_own_sport: bool,
+    has_right_intensity: bool,
+    /// How far the outing is from the target.
+    error: f64,
+    /// Between equals, the day's earlier workout is paid first.
+    place_in_day: usize,
+}
+
+/// The solver adds up a day's weights, so each must outweigh all the lesser ones of every pair together.
+mod weight {
+    const MORE_THAN_A_DAYS_PAIRS: i64 = 64;
+    pub const UNIT_OF_ERROR: f64 = 1e6;
+    pub const RIGHT_INTENSITY: i64 = 1_000_000_000;
+    pub const OWN_SPORT: i64 = RIGHT_INTENSITY * MORE_THAN_A_DAYS_PAIRS;
+    pub const ON_TARGET: i64 = OWN_SPORT * MORE_THAN_A_DAYS_PAIRS;
+    pub const NOT_WALKED: i64 = ON_TARGET * MORE_THAN_A_DAYS_PAIRS;
+    pub const DONE: i64 = NOT_WALKED * MORE_THAN_A_DAYS_PAIRS;
+}
+
+impl Merits {
+    fn weight(&self) -> i64 {
+        let earned = |holds: bool, weight: i64| if holds { weight } else { 0 };
+        weight::DONE
+            + earned(self.is_not_walked, weight::NOT_WALKED)
+            + earned(self.is_on_target, weight::ON_TARGET)
+            + earned(self.is_own_sport, weight::OWN_SPORT)
+            + earned(self.has_right_intensity, weight::RIGHT_INTENSITY)
+            - (self.error * weight::UNIT_OF_ERROR) as i64
+            - self.place_in_day as i64
+    }
 }
 
 fn indices_on<T>(items: &[T], day: Day, day_of: impl Fn(&T) -> Day) -> Range<usize> {
@@ -87,7 +125,10 @@ impl<'a> Ledger<'a> {
                 .and_then(|outing| Some((&self.outings[outing], self.fit(workout, outing)?))),
             likely_done_on: self.likely[workout],
             lent_to: lent_to.into_iter().find(|day| *day != self.date(workout)),
-            unplanned: today.filter(|&it| self.pays_for[it].is_none()).map(|it| &self.outings[it]).collect(),
+            unplanned: today
+                .filter(|&outing| self.pays_for[outing].is_none())
+                .map(|outing| &self.outings[outing])
+                .collect(),
         }
     }
 
@@ -96,11 +137,11 @@ impl<'a> Ledger<'a> {
     }
 
     fn workouts_on(&self, day: Day) -> Range<usize> {
-        indices_on(self.prescriptions, day, |it| it.date)
+        indices_on(self.prescriptions, day, |prescription| prescription.date)
     }
 
     fn outings_on(&self, day: Day) -> Range<usize> {
-        indices_on(self.outings, day, |it| it.day)
+        indices_on(self.outings, day, |outing| outing.day)
     }
 
     /// An excused workout owes nothing, so it counts only if it was done in full.
@@ -121,28 +162,34 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// None where the outing cannot pay for the workout.
+    fn merits(&self, workout: usize, outing: usize, place_in_day: usize) -> Option<Merits> {
+        let fit = self.fit(workout, outing)?;
+        let (workout, outing) = (&self.prescriptions[workout].workout, &self.outings[outing]);
+        Some(Merits {
+            is_not_walked: fit.execution != Execution::Walked,
+            is_on_target: fit.is_on_target(),
+            is_own_sport: !outing.is_cross_for(workout),
+            has_right_intensity: intensity::suits(workout, outing),
+            error: fit.error(),
+            place_in_day,
+        })
+    }
+
     /// Pairs whatever is still unpaired on a day.
     fn pair_day(&mut self, day: Day) {
-        let workouts: Vec<usize> = self.workouts_on(day).filter(|&it| self.payer[it].is_none()).collect();
-        let outings: Vec<usize> = self.outings_on(day).filter(|&it| self.pays_for[it].is_none()).collect();
+        let workouts: Vec<usize> =
+            self.workouts_on(day).filter(|&workout| self.payer[workout].is_none()).collect();
+        let outings: Vec<usize> =
+            self.outings_on(day).filter(|&outing| self.pays_for[outing].is_none()).collect();
         if workouts.is_empty() || outings.is_empty() {
             return;
         }
-        // Each tier outweighs everything after it: done, not walked, on target, own sport, the right intensity,
-        // close to the target.
-        let worth = |row: usize, column: usize| {
-            let fit = self.fit(workouts[row], *outings.get(column)?)?;
-            let (workout, outing) =
-                (&self.prescriptions[workouts[row]].workout, &self.outings[outings[column]]);
-            let own_sport = !outing.is_cross_for(workout);
-            let walked = fit.execution == Execution::Walked;
-            let tiers = [true, !walked, fit.is_on_target(), own_sport, intensity::suits(workout, outing)];
-            let rank = tiers.into_iter().fold(0, |rank, holds| rank * 64 + i64::from(holds));
-            Some(rank * 1_000_000_000 - (fit.error() * 1e6) as i64 - row as i64)
-        };
-        let columns = outings.len().max(workouts.len());
-        let weights =
-            Matrix::from_fn(workouts.len(), columns, |(row, column)| worth(row, column).unwrap_or(0));
+        // The solver needs a column for each row. A weight of zero leaves a workout unpaired.
+        let weights = Matrix::from_fn(workouts.len(), outings.len().max(workouts.len()), |(row, column)| {
+            let merits = outings.get(column).and_then(|&outing| self.merits(workouts[row], outing, row));
+            merits.map_or(0, |merits| merits.weight())
+        });
         for (row, column) in kuhn_munkres(&weights).1.into_iter().enumerate() {
             if weights[(row, column)] > 0 {
                 self.link(workouts[row], outings[column]);
@@ -181,9 +228,13 @@ impl<'a> Ledger<'a> {
     /// Only a measured, on-target outing moves. Races, walks, excused days and workouts without a target stay.
     fn fit_if_moved(&self, workout: usize, outing: usize) -> Option<Fit> {
         let prescription = &self.prescriptions[workout];
-        let movable = prescription.is_owed() && !prescription.workout.is_race();
-        let movable = movable && self.outings[outing].sport != Sport::Walk;
-        self.fit(workout, outing).filter(|fit| movable && fit.share.is_some() && fit.is_on_target())
+        if !prescription.is_owed()
+            || prescription.workout.is_race()
+            || self.outings[outing].sport == Sport::Walk
+        {
+            return None;
+        }
+        self.fit(workout, outing).filter(|fit| fit.share.is_some() && fit.is_on_target())
     }
 
     fn allowed(&self, workout: usize, outing: usize, is_closed: impl Fn(Day) -> bool) -> Option<Move> {
@@ -193,7 +244,7 @@ impl<'a> Ledger<'a> {
         let swap = self.swap(workout, outing);
         let is_free = match self.pays_for[outing] {
             None => true,
-            // Taking it from its own day's workout leaves that one undone, so this one must be newly done.
+            // Its own day's workout would be left undone, so the number done holds only if this one was undone too.
             Some(owner) => {
                 let over = self.fit(owner, outing).is_some_and(|fit| fit.execution == Execution::Over);
                 over && self.payer[workout].is_none() && !self.prescriptions[owner].workout.is_race()

@@ -44,13 +44,13 @@ impl Fit {
     }
 }
 
-/// Where the target was not measured: the most of it that the other measure allows. Ten minutes is no 30 km.
+/// The greatest share of a target that can have been done, going by the other measure: ten minutes cannot be 30 km.
 fn at_best(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds>) -> Option<f64> {
     let (_, pace) = ordinary(workout.sport);
-    match workout
-        .target()
-        .filter(|_| matches!(workout.sport, Sport::Run | Sport::Ride | Sport::Swim | Sport::Walk))?
-    {
+    if matches!(workout.sport, Sport::Strength | Sport::Other) {
+        return None;
+    }
+    match workout.target()? {
         Length::Distance(target) => Some(duration? / pace.over(target) * PACE_MAY_DIFFER),
         Length::Time(target) => Some(pace.over(distance?) / target * PACE_MAY_DIFFER),
     }
@@ -127,14 +127,18 @@ impl<'a> Outing<'a> {
 
 /// The outings of date-ordered activities, each on the day on which it began.
 pub fn gather<'a>(activities: &'a [Activity<'a>], prescriptions: &[Prescription]) -> Vec<Outing<'a>> {
-    let planned = |day| Span::day(day).cut(prescriptions, |it| it.date).iter().map(|it| &it.workout);
-    let is_real =
-        |it: &&Activity| it.distance.is_some() || it.duration.is_none_or(|it| it >= LEAST_WITHOUT_DISTANCE);
+    let planned = |day| Span::day(day).cut(prescriptions, |owed| owed.date).iter().map(|owed| &owed.workout);
+    let is_real = |activity: &&Activity| {
+        activity.distance.is_some()
+            || activity.duration.is_none_or(|duration| duration >= LEAST_WITHOUT_DISTANCE)
+    };
     let mut outings: Vec<Outing> = Vec::new();
     for activity in activities.iter().filter(is_real) {
         let mut recent = outings.iter_mut().rev().take_while(|outing| activity.day - outing.day <= 1);
         let is_transition = activity.leg_of.is_some() && activity.main.kind.is_transition();
-        match recent.find(|outing| outing.takes(activity, planned(outing.day).find(|it| it.is_race()))) {
+        match recent
+            .find(|outing| outing.takes(activity, planned(outing.day).find(|workout| workout.is_race())))
+        {
             Some(outing) => {
                 outing.parts.push(activity);
                 if outing.sport != activity.sport {

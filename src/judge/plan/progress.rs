@@ -77,10 +77,10 @@ impl Graded {
 
         let unplanned: Vec<&Activity> =
             activities.iter().filter(|activity| self.is_unplanned(activity)).collect();
-        let list = |it: &&Activity| Unplanned {
-            date: it.day,
-            sport: it.sport,
-            actual: units.amount(it.sport, it.distance, it.duration),
+        let list = |activity: &&Activity| Unplanned {
+            date: activity.day,
+            sport: activity.sport,
+            actual: units.amount(activity.sport, activity.distance, activity.duration),
         };
         let race_date = self.race_date()?;
         let weeks = days.chunk_by(|a, b| a.row.date.monday() == b.row.date.monday());
@@ -117,12 +117,12 @@ fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
     let trained = Span { from: start, to: start + 6 }.cut(activities, |activity| activity.day);
     let planned_m: Metres = planned_runs.clone().filter_map(|workout| workout.distance).sum();
     let actual_m: Metres =
-        trained.iter().filter(|it| it.sport == Sport::Run).filter_map(|it| it.distance).sum();
+        trained.iter().filter(|activity| activity.sport == Sport::Run).filter_map(|run| run.distance).sum();
     let timed_runs: Seconds =
-        planned_runs.filter(|it| it.distance.is_none()).filter_map(|it| it.duration).sum();
+        planned_runs.filter(|run| run.distance.is_none()).filter_map(|run| run.duration).sum();
     let has_other_sports = planned.clone().any(|workout| matches!(workout.sport, Sport::Ride | Sport::Swim));
     let planned_s: Seconds = planned.filter_map(|workout| workout.duration).sum();
-    let actual_s: Seconds = trained.iter().filter_map(|it| it.duration).sum();
+    let actual_s: Seconds = trained.iter().filter_map(|activity| activity.duration).sum();
     let (actual, target) = (actual_m / units.length(), units.distance(planned_m));
     let volume_text = match (planned_m.0 > 0.0, timed_runs.0 > 0.0) {
         (true, true) => {

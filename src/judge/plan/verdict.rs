@@ -29,24 +29,27 @@ pub fn row(
     };
     let (outing, fit) = matched.paid_by.unzip();
     let activity_ids: Vec<_> =
-        outing.iter().flat_map(|outing| &outing.parts).map(|it| it.id().clone()).collect();
-    let ran = outing.filter(|it| execution != Some(Execution::Walked) && !it.stands_in_for(workout));
+        outing.iter().flat_map(|outing| &outing.parts).map(|part| part.id().clone()).collect();
+    let ran = outing.filter(|outing| execution != Some(Execution::Walked) && !outing.stands_in_for(workout));
     let finding = ran.and_then(|outing| intensity::judge(workout, outing, units));
     if let Some(finding) = &finding {
         reason = format!("{reason}; {}", finding.text);
     }
-    let laps_wanted =
-        if finding.as_ref().is_some_and(|it| it.needs_laps) { activity_ids.clone() } else { Vec::new() };
+    let laps_wanted = if finding.as_ref().is_some_and(|finding| finding.needs_laps) {
+        activity_ids.clone()
+    } else {
+        Vec::new()
+    };
     let detail = PlanDay {
         plan_id: prescription.plan_id,
         prescribed: workout.text.clone(),
         sport: (!workout.is_rest()).then_some(workout.sport),
         kind: workout.kind,
-        target_m: workout.distance.map(|it| it.rounded(3)),
-        target_s: workout.duration.map(|it| it.rounded(1)),
+        target_m: workout.distance.map(|distance| distance.rounded(3)),
+        target_s: workout.duration.map(|duration| duration.rounded(1)),
         target_text: workout.target_text(units),
-        actual_m: fit.and_then(|fit| fit.distance).map(|it| it.rounded(3)),
-        actual_s: fit.and_then(|fit| fit.duration).map(|it| it.rounded(1)),
+        actual_m: fit.and_then(|fit| fit.distance).map(|distance| distance.rounded(3)),
+        actual_s: fit.and_then(|fit| fit.duration).map(|duration| duration.rounded(1)),
         actual_text: matched.paid_by.and_then(|(outing, fit)| {
             units.amount(outing.sport, shown_distance(workout, fit.distance, units), fit.duration)
         }),
@@ -143,7 +146,7 @@ fn rest(
 ) -> (Verdict, Option<Execution>, String) {
     let label = if prescription.date > today { Verdict::Pending } else { Verdict::Rest };
     let training: Vec<&Outing> =
-        matched.unplanned.iter().copied().filter(|it| it.sport != Sport::Walk).collect();
+        matched.unplanned.iter().copied().filter(|outing| outing.sport != Sport::Walk).collect();
     let (execution, reason) = match (prescription.excused.as_deref(), matched.lent_to) {
         (Some(""), _) => (Some(Execution::Excused), "excused, so nothing is owed".to_owned()),
         (Some(why), _) => {

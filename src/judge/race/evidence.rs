@@ -26,7 +26,7 @@ const RUNS_TO_SEE_ONE_STAND_OUT: usize = 8;
 /// A mean heart rate this far above the runner's median vouches for a run that is long enough to raise it.
 const STRAINING: f64 = 1.05;
 const LONG_ENOUGH_TO_STRAIN: Metres = Metres(3000.0);
-/// A run below this share of the runner's peak heart rate had speed in hand: half the gap, up to a limit.
+/// A race is run at this share of the peak heart rate. A run below it is credited half the gap in speed, up to a limit.
 const RACING_HEART_RATE: f64 = 0.9;
 const MOST_SPEED_IN_HAND: f64 = 0.03;
 /// An effort this much above the median VDOT of the runner's training was a hard one.
@@ -62,7 +62,7 @@ impl Effort<'_> {
 }
 
 pub struct Evidence<'a> {
-    /// A lesser effort only says that the athlete was not trying.
+    /// Only the best effort counts, since a slower run may not have been run hard.
     pub best: Effort<'a>,
     /// None when the history holds too little recent running to tell.
     pub weekly: Option<Metres>,
@@ -81,13 +81,12 @@ pub struct Estimate {
 /// Every run that could be evidence, in order, before any is doubted or weighed.
 pub fn runs<'a>(activities: &'a [Activity<'a>]) -> Vec<Effort<'a>> {
     let effort = |activity: &'a Activity<'a>| {
-        let (distance, duration) =
-            activity.distance.zip(activity.duration).filter(|_| activity.sport == Sport::Run)?;
+        let (distance, duration) = (activity.distance?, activity.duration?);
         let vdot = models::vdot(distance, duration);
         let effort = Effort { activity, distance, duration, vdot, worth: vdot, hard: activity.race };
         (effort.pace() <= SLOWEST_EFFORT && distance >= SHORTEST_EFFORT).then_some(effort)
     };
-    activities.iter().filter_map(effort).collect()
+    activities.iter().filter(|activity| activity.sport == Sport::Run).filter_map(effort).collect()
 }
 
 /// Drops what this runner is unlikely to have run, and weighs the rest against the runner's norms. Best first.
@@ -184,21 +183,23 @@ impl<'a> Evidence<'a> {
 
     fn finish(&self, distance: Metres) -> Seconds {
         let at_best = |distance| models::time_at_vdot(self.best.worth, distance);
-        // A marathon already run shows an endurance that no model needs to doubt.
+        // The marathon models guess at endurance, which a marathon that was run has already shown.
         if distance <= HALF_MARATHON || (self.best.distance >= MARATHON * 0.97 && distance <= MARATHON) {
             return at_best(distance);
         }
         let half = at_best(HALF_MARATHON);
         let marathon = models::marathon(half, self.weekly, self.training_pace);
-        // Riegel's curve through the two.
+        // Riegel's formula, with the exponent that takes this half to this marathon.
         models::riegel(HALF_MARATHON, half, distance, (marathon / half).log2())
     }
 
-    /// The range starts at 7.5% either way, and each doubt widens it. Only thin evidence takes it past 1.25.
+    /// The range starts at 7.5% either way, and each doubt widens it, up to 11%. Only a very long reach goes further.
     pub fn estimate(&self, distance: Metres) -> Estimate {
         const USEFUL_WIDTH: f64 = 0.11;
         let reach = (distance / self.best.distance).max(self.best.distance / distance);
-        let added = |doubts: &[(bool, f64)]| doubts.iter().filter(|it| it.0).map(|it| it.1).sum::<f64>();
+        let added = |doubts: &[(bool, f64)]| {
+            doubts.iter().filter(|(holds, _)| *holds).map(|(_, width)| width).sum::<f64>()
+        };
         let doubts = [
             (!self.best.hard, 0.015),
             (self.today - self.best.activity.day > 3 * MONTH, 0.015),

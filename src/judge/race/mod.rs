@@ -67,7 +67,7 @@ pub(super) fn outlook(
             race.distance.filter(|distance| race.sport == Sport::Run && PREDICTABLE.contains(distance));
         // "26.2 mi" means the marathon, and gets the very same figures.
         let prediction = distance.and_then(|distance| {
-            match DISTANCES.iter().find(|it| (distance / it.1 - 1.0).abs() < 0.005) {
+            match DISTANCES.iter().find(|(_, standard)| (distance / *standard - 1.0).abs() < 0.005) {
                 Some(&(name, standard)) => predict(name, standard),
                 None => predict(&units.distance(distance), distance),
             }
@@ -81,7 +81,7 @@ pub(super) fn outlook(
             standing: graded
                 .goal
                 .zip(prediction.as_ref())
-                .map(|(goal, it)| bands::goal_standing(goal, it.low_s, it.high_s)),
+                .map(|(goal, predicted)| bands::goal_standing(goal, predicted.low_s, predicted.high_s)),
             prediction,
         }
     });
@@ -134,7 +134,9 @@ impl Score {
         let errors = races.iter().filter_map(PastRace::error_pct).map(f64::abs);
         let spread = Spread::of(errors.clone())?;
         let is_inside = |race: &&PastRace| {
-            race.prediction.as_ref().is_some_and(|it| (it.low_s..=it.high_s).contains(&race.result))
+            race.prediction
+                .as_ref()
+                .is_some_and(|predicted| (predicted.low_s..=predicted.high_s).contains(&race.result))
         };
         let in_range = races.iter().filter(is_inside).count();
         Some(Score {
@@ -152,8 +154,10 @@ pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
     let was_raced = |run: &Effort| {
         let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };
         let season = evidence::believable(evidence::runs(season.cut(activities, |activity| activity.day)));
-        let near_best = |it: &Effort| season.first().is_some_and(|best| it.vdot >= best.vdot * 0.93);
-        season.iter().any(|it| it.activity.id() == run.activity.id() && it.hard && near_best(it))
+        let near_best = |effort: &Effort| season.first().is_some_and(|best| effort.vdot >= best.vdot * 0.93);
+        season
+            .iter()
+            .any(|effort| effort.activity.id() == run.activity.id() && effort.hard && near_best(effort))
     };
     let is_race = |run: &Effort| {
         let alone = run.activity.leg_of.is_none() && PREDICTABLE.contains(&run.distance);
@@ -165,7 +169,7 @@ pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
         result: race.duration,
         flagged: race.activity.race,
         prediction: Evidence::on(activities, race.activity.day - 1)
-            .map(|it| predict(&it, "", race.distance, units)),
+            .map(|evidence| predict(&evidence, "", race.distance, units)),
     };
     evidence::runs(activities).into_iter().filter(is_race).map(replay).collect()
 }

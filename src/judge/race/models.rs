@@ -76,17 +76,18 @@ mod tests {
         let mut errors = Vec::new();
         for runner in survey.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap) {
             if let [Ok(half), Ok(whole), Ok(miles)] =
-                ["mh_ti", "mf_ti", "typical"].map(|it| runner[it].parse::<f64>())
+                ["mh_ti", "mf_ti", "typical"].map(|column| runner[column].parse::<f64>())
             {
                 let ours = marathon(Seconds(half), Some(MILE * miles), None);
                 errors.push(
                     [ours, riegel(HALF_MARATHON, Seconds(half), MARATHON, 1.06)]
-                        .map(|it| (it.0 - whole) / 60.0),
+                        .map(|predicted| (predicted.0 - whole) / 60.0),
                 );
             }
         }
         let mean = |of: &dyn Fn(&[f64; 2]) -> f64| errors.iter().map(of).sum::<f64>() / errors.len() as f64;
-        let (bias, ours, riegels) = (mean(&|it| it[0]), mean(&|it| it[0].abs()), mean(&|it| it[1].abs()));
+        let (bias, ours, riegels) =
+            (mean(&|error| error[0]), mean(&|error| error[0].abs()), mean(&|error| error[1].abs()));
         println!("{} runners: off by {ours:.1} min (bias {bias:+.1}); Riegel by {riegels:.1}", errors.len());
         assert!(errors.len() == 717 && ours < 13.0 && riegels > 16.0 && bias.abs() < 5.0);
     }

@@ -17,8 +17,9 @@ pub fn record(item: Value, source: Source) -> Record {
 
 /// The detail renames the list's fields and nests its numbers; otherwise the two are alike.
 pub fn recording(item: &Value, source: Source) -> Result<Recording, String> {
-    let either =
-        |listed: &str, detailed: &str| item.get(listed).filter(|it| !it.is_null()).unwrap_or(&item[detailed]);
+    let either = |listed: &str, detailed: &str| {
+        item.get(listed).filter(|value| !value.is_null()).unwrap_or(&item[detailed])
+    };
     let figures = item.get("summaryDTO").unwrap_or(item);
     let id = json::id(&item["activityId"]).ok_or("an activity has no activityId")?;
     let utc = json::moment(&figures["startTimeGMT"]).or(json::moment(&item["beginTimestamp"]));

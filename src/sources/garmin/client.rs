@@ -110,7 +110,7 @@ impl Client {
                 (status @ StatusCode::UNAUTHORIZED, _) => return Err(Failure::KeyRefused(status)),
                 (StatusCode::NOT_FOUND, body) => {
                     let unserved = serde_json::from_slice::<Value>(&body)
-                        .map_or(!body.is_empty(), |it| it["error"] == "NOT_FOUND");
+                        .map_or(!body.is_empty(), |reply| reply["error"] == "NOT_FOUND");
                     return Err(Failure::NotFound { unserved });
                 }
                 (status, body) if status.is_success() => return Ok(body),

@@ -133,7 +133,7 @@ pub fn profile(reply: &Value) -> Profile {
         timezone: reply["timeZone"].as_str().and_then(|name| name.parse().ok()),
         units: reply["measurementSystem"]
             .as_str()
-            .map(|it| if it.starts_with("statute") { Unit::Mi } else { Unit::Km }),
+            .map(|system| if system.starts_with("statute") { Unit::Mi } else { Unit::Km }),
     }
 }
 

@@ -29,9 +29,9 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
     let summaries = events.iter().filter_map(|event| event.get_summary());
     let units = Units::new(options.unit, vocabulary::only_unit(summaries));
     // A moved or cancelled occurrence is an event of its own, and no longer part of its series.
-    let overridden = events
-        .iter()
-        .filter_map(|it| Some((it.get_uid()?, day_of(&it.get_recurrence_id()?, zone_for(it, options)))));
+    let overridden = events.iter().filter_map(|event| {
+        Some((event.get_uid()?, day_of(&event.get_recurrence_id()?, zone_for(event, options))))
+    });
     let overridden: HashSet<(&str, Day)> = overridden.collect();
 
     let mut draft = Draft::default();

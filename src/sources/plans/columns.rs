@@ -56,12 +56,13 @@ impl Columns {
                     .contains(&word)
         };
         let names: Vec<String> =
-            words.iter().map(|name| name.iter().filter(|it| !is_filler(it)).cloned().collect()).collect();
+            words.iter().map(|name| name.iter().filter(|word| !is_filler(word)).cloned().collect()).collect();
         let find =
             |known: &str| known.split(' ').find_map(|known| names.iter().position(|name| name == known));
         let exactly = |known: &str| words.iter().position(|name| name.concat() == known);
         let only_a_unit = |unit: &dyn Fn(&str) -> bool| {
-            (0..names.len()).find(|&it| names[it].is_empty() && words[it].iter().any(|word| unit(word)))
+            (0..names.len())
+                .find(|&column| names[column].is_empty() && words[column].iter().any(|word| unit(word)))
         };
 
         let planned_metres = exactly("planneddistanceinmeters");
@@ -76,10 +77,10 @@ impl Columns {
             kind: find("type workouttype sessiontype runtype"),
             distance: planned_metres
                 .or(find("distance dist mileage distanz"))
-                .or(only_a_unit(&|it| quantity::length_of(it).is_some())),
+                .or(only_a_unit(&|word| quantity::length_of(word).is_some())),
             duration: exactly("plannedduration")
                 .or(find("duration dauer time"))
-                .or(only_a_unit(&|it| quantity::time_of(it).is_some())),
+                .or(only_a_unit(&|word| quantity::time_of(word).is_some())),
             pace: find("pace goalpace"),
             max_hr: find("maxhr hrmax hrcap maxheartrate heartratecap"),
             time_done: exactly("timetotalinhours"),
@@ -96,9 +97,9 @@ impl Columns {
         let words_in =
             |column: Option<usize>| column.into_iter().flat_map(|column| &words[column]).map(String::as_str);
         columns.distance_unit = words_in(columns.distance)
-            .find_map(|it| quantity::length_of(it).or((it == "m").then_some(Metres(1.0))));
-        columns.duration_unit =
-            words_in(columns.duration).find_map(|it| quantity::time_of(it).or((it == "m").then_some(MINUTE)));
+            .find_map(|word| quantity::length_of(word).or((word == "m").then_some(Metres(1.0))));
+        columns.duration_unit = words_in(columns.duration)
+            .find_map(|word| quantity::time_of(word).or((word == "m").then_some(MINUTE)));
         columns.pace_unit = vocabulary::only_unit(words_in(columns.pace));
         if columns.training_peaks {
             (columns.distance_unit, columns.duration_unit) = (Some(Metres(1.0)), Some(HOUR));

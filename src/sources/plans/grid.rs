@@ -85,7 +85,8 @@ pub fn read(lines: &[Line], grid: &Header, options: Options) -> Result<Draft> {
                 let (date, text) = dated(cell).unwrap_or((start + offset, cell));
                 let notes = match text.split_once('\n') {
                     Some((title, steps)) => {
-                        steps_by_name.insert(title.split_once(':').map_or(title, |it| it.1).trim(), steps);
+                        steps_by_name
+                            .insert(title.split_once(':').map_or(title, |(_, name)| name).trim(), steps);
                         ""
                     }
                     None => steps_by_name.get(text).copied().unwrap_or_default(),
@@ -155,7 +156,7 @@ fn weeks<'a>(body: &'a [Line], header: &Line, grid: &Header, draft: &mut Draft) 
 /// Each week's first day: from its cells, else from a column of dates, else one week after another.
 fn starts(weeks: &[Vec<&Line>], header: &Line, grid: &Header, options: Options) -> Result<Vec<Day>> {
     let from_cells = |week: &Vec<&Line>| {
-        (0..).zip(grid.cells(week[0])).find_map(|(offset, it)| Some(dated(it)?.0 - offset))
+        (0..).zip(grid.cells(week[0])).find_map(|(offset, cell)| Some(dated(cell)?.0 - offset))
     };
     if let Some(starts) = weeks.iter().map(from_cells).collect() {
         return Ok(starts);
@@ -170,8 +171,9 @@ fn starts(weeks: &[Vec<&Line>], header: &Line, grid: &Header, options: Options) 
         let numbered_days = header.cell(grid.first_column).contains('1');
         return Ok(days.into_iter().map(|day| if numbered_days { day } else { start(day) }).collect());
     }
-    let numbers =
-        weeks.iter().map(|week| week[0].cell(grid.week).parse::<i64>().ok().map(|it| (week[0].number, it)));
+    let numbers = weeks
+        .iter()
+        .map(|week| week[0].cell(grid.week).parse::<i64>().ok().map(|number| (week[0].number, number)));
     for pair in numbers.collect::<Option<Vec<_>>>().unwrap_or_default().windows(2) {
         let [(_, before), (line, number)] = *pair else { continue };
         let new_count = number == 1 || before >= 52;

@@ -46,7 +46,7 @@ pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft
     }
     let cells = rows
         .iter()
-        .flat_map(|line| [columns.workout, columns.distance, columns.pace].map(|it| line.cell(it)));
+        .flat_map(|line| [columns.workout, columns.distance, columns.pace].map(|column| line.cell(column)));
     let units = Units {
         stated: columns::unit_in(header).or(options.unit),
         usual: vocabulary::only_unit(cells),
@@ -102,10 +102,14 @@ fn days(rows: &[&Line], columns: &Columns, options: Options) -> Result<Vec<Day>>
         week = digits.and_then(|digits| digits.as_str().parse::<i64>().ok()).or(week);
         let name = line.cell(columns.weekday);
         let named = |offset: &u8| {
-            Weekday::try_from(*offset).is_ok_and(|it| name.len() > 1 && dates::abbreviates(name, it))
+            Weekday::try_from(*offset)
+                .is_ok_and(|weekday| name.len() > 1 && dates::abbreviates(name, weekday))
         };
-        let offset =
-            (0..7).find(named).or(name.parse::<u8>().ok().filter(|it| (1..=7).contains(it)).map(|it| it - 1));
+        let offset = (0..7).find(named).or(name
+            .parse::<u8>()
+            .ok()
+            .filter(|number| (1..=7).contains(number))
+            .map(|number| number - 1));
         let found = week.zip(offset).map(|(week, offset)| monday + week * 7 + i64::from(offset));
         found.ok_or_else(|| {
             anyhow!("line {}: it needs a week number and a weekday, such as 3 and Tue", line.number)

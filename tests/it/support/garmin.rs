@@ -155,7 +155,7 @@ impl Account {
     fn answer(&mut self, request: &Request) -> Answer {
         let (path, accept) = (request.uri.path(), request.header("accept"));
         if let Some(fault) =
-            self.faults.iter_mut().find(|it| it.1 > 0 && request.uri.to_string().contains(&it.0))
+            self.faults.iter_mut().find(|fault| fault.1 > 0 && request.uri.to_string().contains(&fault.0))
         {
             fault.1 -= 1;
             return fault.2.clone();
@@ -222,8 +222,8 @@ impl Account {
         let mut items: Vec<&Value> = self
             .activities
             .iter()
-            .map(|it| &it.0)
-            .filter(|it| with_legs || it["parentId"].is_null())
+            .map(|activity| &activity.0)
+            .filter(|item| with_legs || item["parentId"].is_null())
             .collect();
         items.retain(|item| request.query("endDate").is_none_or(|end| start(item)[..10] <= *end));
         items.sort_by_cached_key(|item| std::cmp::Reverse(start(item)));
@@ -288,7 +288,7 @@ impl Garmin {
             format!("{} {}", day(today, -1 - index % 364), if index < 364 { "07:00" } else { "18:00" })
         };
         account.activities = (0..400)
-            .map(|it| Activity::run(&start(it), (6 + it % 7) as f64).load((60 + it % 50) as f64))
+            .map(|index| Activity::run(&start(index), (6 + index % 7) as f64).load((60 + index % 50) as f64))
             .collect();
         account.uploaded(&day(today, -364), &format!("{today} 09:00"));
         account.nights(today, 365);

@@ -26,7 +26,7 @@ const UNREADABLE_NAMED: usize = 5;
 impl Pass<'_> {
     pub(super) async fn list_activities(&mut self, is_review: bool) -> Step {
         let reach = self.today - if is_review { REVIEW_DAYS } else { POLL_OVERLAP_DAYS };
-        // A first list that came back empty may have been a fault, so history is read until there is some.
+        // An empty first list may have been a fault, so all history is read at every pass until there is an activity.
         let first_day = self.inbox.first_activity_day()?;
         let since = match (first_day, self.cursor.listed_on) {
             (Some(_), Some(listed)) => Some(reach.min(listed - POLL_OVERLAP_DAYS)),
@@ -164,7 +164,7 @@ impl Pass<'_> {
                 }
             }
         }
-        // That 404 is also the answer for a path that is not served at all, so it counts only if the path works.
+        // Garmin gives the same 404 for a path that it does not serve, so it means "deleted" only if the path works.
         let path_works = match seen.iter().min() {
             _ if unsure.is_empty() || still_there > 0 => true,
             Some(known) => self.detail(known).await.is_ok(),

@@ -16,7 +16,7 @@ use crate::sources::garmin::wellness::{self, Family};
 const FIRST_POSSIBLE_DAY: Day = Day::literal(2008, 1, 1);
 /// How far back a watch that has not uploaded is still expected to fill in.
 const WATCH_MEMORY_DAYS: i64 = 27;
-/// History is taken to start inside a range that has nothing in its first days.
+/// If a range has no data in this many first days, history is taken to start inside it.
 const EDGE_DAYS: i64 = 3;
 
 impl Pass<'_> {
@@ -89,7 +89,7 @@ impl Pass<'_> {
     }
 
     fn next_older(&mut self, family: Family, read: Span, oldest: Option<Day>) -> Backfill {
-        // The summaries go on to an empty range, since the other families take their start from them.
+        // The summaries are read back until a whole range is empty, since they tell the others where history starts.
         let edge = if family == Family::Daily { read.to } else { read.from + EDGE_DAYS };
         self.cursor.of(family).ran_dry = oldest.is_none_or(|oldest| oldest > edge);
         if read.from <= FIRST_POSSIBLE_DAY { Backfill::Done } else { Backfill::Until(read.from - 1) }

@@ -31,63 +31,90 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
             .desk()
             .view(|view| plan_view::show(view, from.map(|from| span(from, to, view.today)).transpose()?)),
         Plan::Export => export(context),
-        Plan::Url => {
-            let http = &context.setup.settings.http;
-            let host = match http.allowed_hosts.first() {
-                Some(name) if !http.listen.ip().is_loopback() => format!("{name}:{}", http.listen.port()),
-                _ => http.listen.to_string(),
-            };
-            say(format!("http://{host}{}", Access::new(http)?.calendar_path()));
-            Ok(())
-        }
+        Plan::Url => url(context),
         Plan::Goal { time } => edit(context, |pipeline, _| {
             let goal = quantity::goal(&time)?;
-            Ok((format!("The goal is {goal}."), Vec::new(), pipeline.set_goal(goal)?))
+            Ok(Edited {
+                summary: format!("The goal is {goal}."),
+                days: Vec::new(),
+                publication: pipeline.set_goal(goal)?,
+            })
         }),
-        Plan::Set { date, text, workout } => edit(context, |pipeline, today| {
-            let (date, units) = (date.day(today), pipeline.rules()?.units);
-            let draft = plan_file::read_text(date, &text, units)?;
-            let understood: Vec<String> = draft
-                .planned()
-                .iter()
-                .map(|planned| draft_view::understood(&planned.workout, units))
-                .collect();
-            warn(&draft);
-            let ((), publication) = pipeline.set_day(date, workout, &draft)?;
-            Ok((format!("Set {} to: {}.", date.short(), understood.join("; ")), vec![date], publication))
-        }),
-        Plan::Move { from, to, workout } => edit(context, |pipeline, today| {
-            let (from, to) = (from.day(today), to.day(today));
-            let (moved, publication) = pipeline.move_workout(from, to, workout)?;
-            Ok((
-                format!("Moved {:?} from {} to {}.", headline(&moved.text), from.short(), to.short()),
-                vec![from, to],
-                publication,
-            ))
-        }),
+        Plan::Set { date, text, workout } => {
+            edit(context, |pipeline, today| set(pipeline, date.day(today), &text, workout))
+        }
+        Plan::Move { from, to, workout } => {
+            edit(context, |pipeline, today| move_workout(pipeline, from.day(today), to.day(today), workout))
+        }
         Plan::Excuse { from, to, reason } => edit(context, |pipeline, today| {
             let (days, publication) =
                 pipeline.excuse(span(from, to, today)?, reason.map(|reason| headline(&reason)))?;
-            Ok((format!("Excused {}.", count(days.days(), "day")), days.iter().collect(), publication))
+            Ok(Edited {
+                summary: format!("Excused {}.", count(days.days(), "day")),
+                days: days.iter().collect(),
+                publication,
+            })
         }),
         Plan::Reset { from, to } => edit(context, |pipeline, today| {
             let (undone, publication) = pipeline.reset(span(from, to, today)?)?;
-            Ok((
-                format!("Undid {}.", count(undone.len(), "edit")),
-                undone.iter().flat_map(Edit::days).collect(),
-                publication,
-            ))
+            let days = undone.iter().flat_map(Edit::days).collect();
+            Ok(Edited { summary: format!("Undid {}.", count(undone.len(), "edit")), days, publication })
         }),
     }
 }
 
+fn url(context: &Context) -> Result<()> {
+    let http = &context.setup.settings.http;
+    let host = match http.allowed_hosts.first() {
+        Some(name) if !http.listen.ip().is_loopback() => format!("{name}:{}", http.listen.port()),
+        _ => http.listen.to_string(),
+    };
+    say(format!("http://{host}{}", Access::new(http)?.calendar_path()));
+    Ok(())
+}
+
+struct Edited {
+    summary: String,
+    /// The days that it touched.
+    days: Vec<Day>,
+    publication: Publication,
+}
+
+fn set(pipeline: &Pipeline, date: Day, text: &str, place: Option<usize>) -> Result<Edited> {
+    let units = pipeline.rules()?.units;
+    let draft = plan_file::read_text(date, text, units)?;
+    warn(&draft);
+    let (done, publication) = pipeline.set_day(date, place, &draft)?;
+    let understood: Vec<String> =
+        draft.planned().iter().map(|planned| draft_view::understood(&planned.workout, units)).collect();
+    let mut summary = format!("Set {} to: {}.", date.short(), understood.join("; "));
+    for workout in done {
+        summary += &format!(
+            "\nThis replaces {:?}, which was already done. {}",
+            headline(&workout.text),
+            way_back(date)
+        );
+    }
+    Ok(Edited { summary, days: vec![date], publication })
+}
+
+fn move_workout(pipeline: &Pipeline, from: Day, to: Day, place: Option<usize>) -> Result<Edited> {
+    let ((moved, was_done), publication) = pipeline.move_workout(from, to, place)?;
+    let mut summary = format!("Moved {:?} from {} to {}.", headline(&moved.text), from.short(), to.short());
+    if was_done {
+        summary += &format!("\nIt was already done. {}", way_back(from));
+    }
+    Ok(Edited { summary, days: vec![from, to], publication })
+}
+
+fn way_back(day: Day) -> String {
+    format!("`formd plan reset {day}` undoes this, with any other edit of that day.")
+}
+
 /// Makes an edit, says what it did, and shows the days that it touched as they now stand.
-fn edit(
-    context: &Context,
-    change: impl FnOnce(&Pipeline, Day) -> Result<(String, Vec<Day>, Publication)>,
-) -> Result<()> {
+fn edit(context: &Context, change: impl FnOnce(&Pipeline, Day) -> Result<Edited>) -> Result<()> {
     let pipeline = context.pipeline()?;
-    let (summary, mut days, publication) = change(&pipeline, pipeline.today()?)?;
+    let Edited { summary, mut days, publication } = change(&pipeline, pipeline.today()?)?;
     say(summary);
     days.extend(publication.verdict_changes.iter().map(|change| change.date));
     if let Some((&from, &to)) = days.iter().min().zip(days.iter().max()) {
@@ -141,6 +168,16 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
     let ((id, effect), publication) =
         pipeline.import_plan(&file_name(&options.file), &draft, import_rules)?;
+    tell_of(effect);
+    if let Some(goal) = goal {
+        say(format!("The goal is {goal}."));
+    }
+    history::tell_how_to_undo(id);
+    output::wrote(&pipeline, Some(&publication));
+    Ok(())
+}
+
+fn tell_of(effect: Effect) {
     match effect {
         Effect::Started => say("It is now the active plan; `formd plan show` has its verdicts."),
         Effect::Unchanged => say("The active plan is the same already."),
@@ -159,12 +196,6 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
             }
         }
     }
-    if let Some(goal) = goal {
-        say(format!("The goal is {goal}."));
-    }
-    history::tell_how_to_undo(id);
-    output::wrote(&pipeline, Some(&publication));
-    Ok(())
 }
 
 fn export(context: &Context) -> Result<()> {

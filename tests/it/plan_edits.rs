@@ -132,6 +132,26 @@ fn edits_apply_and_reset_undoes_them() {
 }
 
 #[test]
+fn an_edit_of_a_workout_that_is_done_says_so_and_how_to_undo_it() {
+    let home = midweek();
+    home.ok("log today run --distance 10km");
+    let before = home.judgments();
+    for edit in ["set today rest", "set today 'Easy 4 km' --workout 1", "move today tomorrow"] {
+        says(
+            &home.ok(&format!("plan {edit}")),
+            &["\"Easy 10 km\"", "already done", "`formd plan reset 2026-06-03`"],
+        );
+        home.ok("plan reset 2026-06-03");
+        assert_eq!(home.judgments(), before);
+    }
+    for edit in
+        ["set yesterday rest", "set today 'Swim 1 km' --workout 2", "set today 'Swim 2 km' --workout 2"]
+    {
+        assert!(!home.ok(&format!("plan {edit}")).contains("already done"), "{edit}");
+    }
+}
+
+#[test]
 fn a_bad_edit_changes_nothing() {
     let home = midweek();
     let before = home.judgments();

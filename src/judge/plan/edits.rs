@@ -76,6 +76,11 @@ fn put(planned: &mut Vec<Planned>, new: Vec<Planned>, took_the_old: bool, place:
     }
 }
 
+/// `place` counts from 1.
+pub fn row_subject(date: Day, place: usize) -> String {
+    format!("{date}.{place}")
+}
+
 /// Every plan's prescriptions, by date. An older plan holds only the days before a newer one starts.
 pub fn timeline(plans: &[Plan], library: &Library) -> Vec<Prescription> {
     let mut timeline: Vec<Prescription> = Vec::new();
@@ -87,7 +92,7 @@ pub fn timeline(plans: &[Plan], library: &Library) -> Vec<Prescription> {
         for day in planned.chunk_by(|a, b| a.date == b.date) {
             timeline.extend(day.iter().zip(1..).map(|(Planned { date, workout, .. }, place)| Prescription {
                 plan_id: plan.id,
-                id: format!("{date}.{place}"),
+                id: row_subject(*date, place),
                 date: *date,
                 workout: workout.clone(),
                 excused: excuse(plan, *date),

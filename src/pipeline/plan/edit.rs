@@ -45,9 +45,16 @@ impl Pipeline<'_> {
         Ok(publication)
     }
 
-    pub fn set_day(&self, date: Day, place: Option<usize>, typed: &Draft) -> Result<((), Publication)> {
+    /// Returns the workouts that it replaces and that were already done.
+    pub fn set_day(
+        &self,
+        date: Day,
+        place: Option<usize>,
+        typed: &Draft,
+    ) -> Result<(Vec<Workout>, Publication)> {
         self.edit(|editor| {
             editor.check_near(date)?;
+            let mut done = self.done_on(editor.transaction, date)?;
             entries::save(editor.transaction, typed)?;
             editor.library.0.extend(typed.library.0.clone());
             let (day, new) = (editor.workouts_on(date), typed.planned());
@@ -56,19 +63,30 @@ impl Pipeline<'_> {
                 None if day.len() <= 1 || new.iter().all(|new| new.workout.is_rest()) => (None, new),
                 _ => (Some(pick(day, date, place)?), new),
             };
+            done.retain(|done| match &replaced {
+                Some(replaced) => done.workout == replaced.workout,
+                None => !with.contains(done),
+            });
             let with = editor.library.slots(&with).into_iter().map(|slot| slot.workout).collect();
             editor.plan.edits.push(Edit::Set { date, replaces: replaced.map(|replaced| replaced.id), with });
-            Ok(())
+            Ok(done.into_iter().map(|done| done.workout).collect())
         })
     }
 
-    pub fn move_workout(&self, from: Day, to: Day, place: Option<usize>) -> Result<(Workout, Publication)> {
+    /// Returns the workout, and whether it was already done.
+    pub fn move_workout(
+        &self,
+        from: Day,
+        to: Day,
+        place: Option<usize>,
+    ) -> Result<((Workout, bool), Publication)> {
         self.edit(|editor| {
             ensure!(from != to, "{from} is already the workout's day");
             editor.check_near(to)?;
             let moved = pick(editor.workouts_on(from), from, place)?;
+            let was_done = self.done_on(editor.transaction, from)?.contains(&moved);
             editor.plan.edits.push(Edit::Move { workout: moved.id, from, to, in_place_of: None });
-            Ok(moved.workout)
+            Ok((moved.workout, was_done))
         })
     }
 

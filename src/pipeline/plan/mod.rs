@@ -11,11 +11,12 @@ pub mod undo;
 use anyhow::{Result, ensure};
 
 use super::{Cause, Pipeline, Publication};
+use crate::judge::plan::edits::{edited, row_subject};
 use crate::model::day::{Day, Span};
 use crate::model::imports::{Holdings, ImportId, ImportKind, PlanImport, PlanRequest};
-use crate::model::judgment::{PlanDay, Row};
+use crate::model::judgment::PlanDay;
 use crate::model::labels::Verdict;
-use crate::model::plan::Plan;
+use crate::model::plan::{Plan, Planned, on_day};
 use crate::model::units::Seconds;
 use crate::sources::plans::Draft;
 use crate::store::Transaction;
@@ -74,7 +75,7 @@ impl Pipeline<'_> {
                     "the file ends before today, so it would erase the rest of the active plan; check its dates, or pass --new"
                 );
                 request.done_today =
-                    self.done_on(transaction, today)?.into_iter().map(|row| row.detail.prescribed).collect();
+                    self.done_on(transaction, today)?.into_iter().map(|done| done.workout.text).collect();
                 merge::revise(plan.clone(), &request, &library)
             }
             None => {
@@ -91,11 +92,20 @@ impl Pipeline<'_> {
         Ok((id, effect))
     }
 
-    /// A day's workouts that are done, as of now.
-    fn done_on(&self, transaction: &Transaction, day: Day) -> Result<Vec<Row<PlanDay>>> {
+    /// The active plan's workouts of a day that are done, as of now.
+    fn done_on(&self, transaction: &Transaction, day: Day) -> Result<Vec<Planned>> {
         self.publish_in(transaction, Cause::Rejudged)?;
-        let mut rows = transaction.judgments().rows::<PlanDay>(Span::day(day))?;
-        rows.retain(|row| row.label == Verdict::Done);
-        Ok(rows)
+        let Some(plan) = transaction.facts().plans()?.pop() else { return Ok(Vec::new()) };
+        let planned = edited(&plan, &transaction.facts().library()?);
+        let rows = transaction.judgments().rows::<PlanDay>(Span::day(day))?;
+        let is_done = |place| {
+            rows.iter().any(|row| row.subject == row_subject(day, place) && row.label == Verdict::Done)
+        };
+        Ok(on_day(&planned, day)
+            .iter()
+            .zip(1..)
+            .filter(|(_, place)| is_done(*place))
+            .map(|(planned, _)| planned.clone())
+            .collect())
     }
 }

@@ -241,3 +241,73 @@ impl Form {
         ChartRange::VARIANTS.iter().filter_map(curve).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::activities::history;
+    use crate::model::activity::{ActivityId, Recording, Start};
+    use crate::model::activity_type::ActivityType;
+    use crate::model::facts::Facts;
+    use crate::model::source::Source;
+    use crate::model::units::HOUR;
+    use crate::model::workout::{Workout, WorkoutType};
+
+    const TODAY: Day = Day::literal(2026, 6, 15);
+
+    /// An hour's run with a load of 100 on each of the days before today.
+    fn daily_runs(days: i64) -> Facts {
+        let run = |day: Day| Recording {
+            duration: Some(HOUR),
+            typed_load: Some(Load(100.0)),
+            ..Recording::new(
+                ActivityId(day.to_string()),
+                Source::Manual,
+                Start::SomeTimeOn(day),
+                ActivityType::Running,
+            )
+        };
+        Facts { recordings: Span::ending(TODAY - 1, days).iter().map(run).collect(), ..Facts::default() }
+    }
+
+    fn form_of<'a>(facts: &'a Facts, rules: &Rules) -> (Form, History<'a>, Calendar) {
+        let now = TODAY.midnight().and_utc();
+        let (history, calendar) = (history(facts, &[], rules, now), Calendar::new(facts, rules, now));
+        (Form::new(&history, rules, &calendar), history, calendar)
+    }
+
+    #[test]
+    fn form_ahead_prices_what_is_owed_and_stops_on_the_eve_of_the_race() {
+        let (facts, rules) = (daily_runs(42), Rules::default());
+        let (form, history, calendar) = form_of(&facts, &rules);
+        let owed = |date, kind| Prescription {
+            plan_id: 1,
+            id: String::new(),
+            date,
+            workout: Workout { sport: Sport::Run, kind, duration: Some(HOUR), ..Workout::rest() },
+            excused: None,
+        };
+        let to_do = [&owed(TODAY, WorkoutType::Tempo), &owed(TODAY + 2, WorkoutType::Race)];
+        let ahead = form.ahead(&history, &to_do, Some(TODAY + 2), &rules, &calendar);
+        // A hard hour costs 130: 63.21 + 66.79 (1 - e^(-1/42)) is 64.78, and 99.75 + 30.25 (1 - e^(-1/7)) is 103.78.
+        let points =
+            [(TODAY - 1, 63.2, 99.8, -36.5), (TODAY, 64.8, 103.8, -39.0), (TODAY + 1, 63.3, 90.0, -26.7)];
+        let points = points.map(|(date, ctl, atl, tsb)| FormPoint { date, ctl, atl, tsb });
+        assert_eq!(ahead.iter().map(FormDay::point).collect::<Vec<_>>(), points);
+        assert!(form.ahead(&history, &to_do, Some(TODAY - 1), &rules, &calendar).is_empty());
+    }
+
+    #[test]
+    fn each_curve_covers_its_range_and_ends_on_the_last_closed_day() {
+        let (facts, rules) = (daily_runs(1000), Rules::default());
+        let curves = form_of(&facts, &rules).0.curves(&[], TODAY);
+        let extent = |row: &Row<FormCurve>| {
+            let past = &row.detail.past;
+            (past.len(), TODAY - past[0].date, TODAY - past[past.len() - 1].date)
+        };
+        assert_eq!(
+            curves.iter().map(extent).collect::<Vec<_>>(),
+            [(91, 91, 1), (182, 182, 1), (365, 365, 1), (334, 1000, 1)]
+        );
+    }
+}

@@ -1,6 +1,6 @@
 //! Load, fitness, fatigue and form.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Activity, Home, day, has, items, near, says};
 
@@ -101,16 +101,25 @@ fn each_load_names_its_source() {
         &home.call("query_activities", json!({ "limit": 8 }))["activities"],
         json!([
             { "load_source": "typed", "load": 17 },
-            { "load_source": "distance" },
+            { "load_source": "distance", "load": 29.17 },
             { "load_source": "garmin", "load": 123 },
             { "load_source": "heart_rate" },
             { "load_source": "duration", "load": 50 },
             { "load_source": "heart_rate", "load": 100 },
-            { "load_source": "pace" },
-            { "load_source": "duration" },
+            { "load_source": "pace", "load": 59.58 },
+            { "load_source": "duration", "load": 59.58 },
         ]),
     );
-    assert!((0.5..0.95).contains(&home.load()["estimated_share"].as_f64().unwrap()));
+    // Each load's part in CTL has decayed since its day.
+    let in_fitness = |activity: &Value| {
+        let days_ago = 19 - activity["date"].as_str().unwrap()[8..].parse::<i32>().unwrap();
+        activity["load"].as_f64().unwrap() * (-f64::from(days_ago) / 42.0).exp()
+    };
+    let all = home.all_activities()["activities"].take();
+    let is_estimate =
+        |activity: &&Value| activity["load_source"] != "typed" && activity["load_source"] != "garmin";
+    let estimated: f64 = items(&all).iter().filter(is_estimate).map(in_fitness).sum();
+    near(&home.load()["estimated_share"], estimated / items(&all).iter().map(in_fitness).sum::<f64>(), 0.005);
 }
 
 #[test]
@@ -164,23 +173,33 @@ fn old_form_is_never_shown_as_todays() {
 }
 
 #[test]
-fn judging_again_writes_nothing_and_a_backfill_is_summarised() {
-    let home = after(&[50.0; 200]);
-    says(&home.ok("judge"), &["Judged"]);
+fn judging_again_writes_no_row_but_that_of_freshness() {
+    let mut home = after(&[50.0; 200]);
     let before = home.judgments();
-    assert!(
-        regex::Regex::new("with [01] change").unwrap().is_match(&home.ok("judge"))
-            && home.judgments() == before
+    let an_hour_later = format!("{}T13:00:00Z", day(START, 200));
+    says(
+        &home.now(&an_hour_later).ok("judge"),
+        &[&format!("Judged {} rows, with 1 change.", before.len() + 1)],
     );
-    home.import(
-        &(0..200)
-            .step_by(9)
-            .map(|offset| Activity::run(&format!("{} 18:00", day(START, offset)), 30.0).load(400.0))
-            .collect::<Vec<_>>(),
-    );
-    let changes = home.call("what_changed", json!({}));
-    assert!(
-        items(&changes["changes"]).len() < 25
-            && items(&changes["changes"]).iter().any(|change| change["subject"] == "summary")
-    );
+    assert_eq!(home.judgments(), before);
+}
+
+#[test]
+fn a_backfill_is_one_line_for_its_old_changes_and_one_for_each_recent_one() {
+    let mut home = after(&[50.0; 200]);
+    let before = home.rows("training_load");
+    let hard_run = |offset| Activity::run(&format!("{} 18:00", day(START, offset)), 30.0).load(400.0);
+    let an_hour_later = format!("{}T13:00:00Z", day(START, 200));
+    home.now(&an_hour_later).import(&(0..200).step_by(9).map(hard_run).collect::<Vec<_>>());
+    let relabelled =
+        home.rows("training_load").into_iter().zip(&before).filter(|(new, old)| new["label"] != old["label"]);
+    let days: Vec<String> = relabelled.map(|(new, _)| new["date"].as_str().unwrap().to_owned()).collect();
+    let (old, recent) = days.split_at(days.partition_point(|date| *date < day(START, 200 - 14)));
+    assert!(old.len() > 20 && !recent.is_empty());
+
+    let summary =
+        format!("files were imported: {} changes from {} to {}", old.len(), old[0], old[old.len() - 1]);
+    let one_each = recent.iter().rev().map(|date| json!({ "date": date, "subject": "" }));
+    let expected: Vec<Value> = one_each.chain([json!({ "subject": "summary", "cause": summary })]).collect();
+    has(&home.call("what_changed", json!({ "since": an_hour_later }))["changes"], expected.into());
 }

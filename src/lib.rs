@@ -1,10 +1,10 @@
 //! formd works out an endurance athlete's form and grades their plan. Data flows one way:
 //!
 //! ```text
-//! garmin, import ─> pipeline ─> store (facts) ─> judge ─> store (judgments) ─> answers ─> mcp, brief, web
+//! sources ─> records ─> facts ─> judge ─> judgments ─> answers ─> mcp, brief, web, cli
 //! ```
 //!
-//! `model` is the shared vocabulary; `cli` and `daemon` do the wiring. There is no public Rust API.
+//! `docs/architecture.md` says what each module owns and may use. There is no public Rust API.
 
 mod answers;
 mod brief;

@@ -11,6 +11,7 @@ mod form;
 mod grading;
 mod http;
 mod imports;
+mod layers;
 mod limits;
 mod manual;
 mod mcp;

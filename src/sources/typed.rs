@@ -15,12 +15,14 @@ use crate::workout::quantity;
 
 const MOST_LOAD: f64 = 5000.0;
 
+pub const READER: Reader = Reader { source: Source::Manual, version: 1, read };
+
 /// The command has checked each figure, so the record is the recording itself.
-pub const READER: Reader = Reader {
-    source: Source::Manual,
-    version: 1,
-    read: |record| Some(Fact::Activity(Box::new(Recording::deserialize(&record.body).ok()?))),
-};
+fn read(record: &Record) -> Option<Fact> {
+    let recording = Recording::deserialize(&record.body).ok()?;
+    // Without the flag it is no race, which the first release did not write down.
+    Some(Fact::Activity(Box::new(Recording { race: Some(recording.is_race()), ..recording })))
+}
 
 pub struct Typed<'a> {
     pub day: Day,

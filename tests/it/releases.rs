@@ -66,6 +66,7 @@ fn importing_the_same_files_again_changes_nothing() {
     let home = upgraded();
     says(&home.ok("plan import plan.csv"), &["the same already"]);
     says(&home.ok("import Activities.csv --unit mi"), &["3 skipped as already stored"]);
+    says(&home.ok("log 2026-06-15 run --distance 5km --duration 29m"), &["Already logged"]);
     assert_as_released(&home);
 }
 

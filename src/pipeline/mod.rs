@@ -22,7 +22,7 @@ use crate::model::change::Change;
 use crate::model::day::Day;
 use crate::model::facts::Rules;
 use crate::model::judgment::{Kind, StoreState};
-use crate::store::{Transaction, Writer};
+use crate::store::{Snapshot, Transaction, Writer};
 pub use crate::store::{database_in, discard_foreign_log};
 pub use setup::{Link, Setup};
 
@@ -41,10 +41,11 @@ impl<'a> Pipeline<'a> {
     /// Opens the store. What the clock or a new reader has changed is judged at once, under its own cause.
     pub fn open(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
         let pipeline = Pipeline { setup, writer: Writer::open(folder)? };
-        let facts = pipeline.writer.facts();
-        let has_new_reader =
-            !records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?;
-        let last: Option<StoreState> = pipeline.writer.judgments().summary()?;
+        let (has_new_reader, last) = pipeline.writer.read(|facts, judgments| {
+            let has_new_reader =
+                !records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?;
+            Ok((has_new_reader, last_judged(judgments)))
+        })?;
         let is_set_back =
             last.as_ref().is_some_and(|last| changes::clock_was_set_back(last, setup.clock.now()));
         let until_now = if is_set_back { Cause::ClockSetBack } else { Cause::Rejudged };
@@ -118,7 +119,7 @@ impl<'a> Pipeline<'a> {
 
     fn publish_in(&self, transaction: &Transaction, cause: Cause) -> Result<Publication> {
         let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
-        let occasion = Occasion::new(cause, transaction.judgments().summary()?.as_ref(), &rules, now);
+        let occasion = Occasion::new(cause, last_judged(transaction.judgments()).as_ref(), &rules, now);
         let rows = judge::judge(&transaction.facts().all()?, &rules, now);
         let differences = transaction.publish(&rows)?;
         let mut changes = occasion.log(&rows, &differences);
@@ -126,4 +127,9 @@ impl<'a> Pipeline<'a> {
         changes.retain(|change| change.kind == Kind::PlanDay);
         Ok(Publication { rows: rows.len(), written: differences.len(), verdict_changes: changes })
     }
+}
+
+/// None also for a row that cannot be read: judging is what mends it.
+fn last_judged(judgments: Snapshot) -> Option<StoreState> {
+    judgments.summary().ok().flatten()
 }

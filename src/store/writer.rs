@@ -44,8 +44,9 @@ impl Writer {
         FactsView(&self.connection)
     }
 
-    pub fn judgments(&self) -> Snapshot<'_> {
-        Snapshot(&self.connection)
+    /// Reads without taking the write lock.
+    pub fn read<T>(&self, work: impl FnOnce(FactsView, Snapshot) -> Result<T>) -> Result<T> {
+        work(self.facts(), Snapshot(&self.connection)).map_err(|error| with_remedy(error, &self.path))
     }
 
     pub fn transaction<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {

@@ -279,6 +279,18 @@ fn a_backup_replaces_one_of_the_same_store_from_any_release_and_no_other_databas
 }
 
 #[test]
+fn judging_mends_judgments_that_were_tampered_with() {
+    let (home, _) = backed_up();
+    let before = home.judgments();
+    Connection::open(home.path("data/formd.db"))
+        .unwrap()
+        .execute_batch("UPDATE judgments SET detail = '{}'")
+        .unwrap();
+    home.ok("judge");
+    assert_eq!(home.judgments(), before);
+}
+
+#[test]
 fn an_older_database_is_copied_before_it_is_migrated() {
     let home = Home::at(TODAY);
     first_format(&home);

@@ -15,9 +15,9 @@ use super::{Context, args, block_on, exit_status};
 use crate::answers::tools;
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
+use crate::model::backtest::{Backtest, PastRace};
 use crate::model::text::{count, json_text};
 use crate::model::units::Unit;
-use crate::pipeline::inquiry::{PastRace, Score};
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
@@ -107,7 +107,7 @@ pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<()
 }
 
 pub fn backtest(context: &Context) -> Result<()> {
-    let (races, units) = (context.inquiry().backtest()?, context.inquiry().rules()?.units);
+    let Backtest { races, score, units } = context.inquiry().backtest()?;
     if races.is_empty() {
         say("No past races were found. Mark one with `formd activity ID --race`.");
         return Ok(());
@@ -116,7 +116,7 @@ pub fn backtest(context: &Context) -> Result<()> {
         ["Date", "Distance", "Race", "Result", "Predicted", "Range", "Confidence", "Error"],
         races.iter().map(|race| past_race(race, units)),
     );
-    if let Some(score) = Score::of(&races) {
+    if let Some(score) = score {
         say(format!(
             "\n{}, each from what was known the day before: median error {:.1}%, mean {:.1}%, {} inside the range.",
             count(score.predicted, "race"),
@@ -143,7 +143,7 @@ fn past_race(race: &PastRace, units: Unit) -> [String; 8] {
         finish,
         range,
         confidence,
-        race.error_pct().map(|error| format!("{error:+.1}%")).unwrap_or_default(),
+        race.error_pct.map(|error| format!("{error:+.1}%")).unwrap_or_default(),
     ]
 }
 

@@ -9,8 +9,8 @@ use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
 use crate::daemon::{self, Clients};
 use crate::model::day::Span;
-use crate::model::text::{listing, quoted};
-use crate::pipeline::{Cause, Link, Pipeline, Setup};
+use crate::model::text::quoted;
+use crate::pipeline::{Cause, Link, Pipeline};
 use crate::settings::locations::{Locations, demo_folder};
 use crate::settings::secret::Secret;
 use crate::web::Access;
@@ -31,7 +31,7 @@ pub fn daemon(context: &Context) -> Result<()> {
 
 pub fn sync(context: &Context, full: bool) -> Result<()> {
     let keys: Vec<(&Link, Result<Secret>)> =
-        to_sync(&context.setup)?.into_iter().map(|link| (link, link.read_key())).collect();
+        context.setup.to_sync_now()?.into_iter().map(|link| (link, link.read_key())).collect();
     let pipeline = context.pipeline()?;
     ensure!(!pipeline.is_demo()?, "this is the demo's database, which never syncs");
     let failures = block_on(async {
@@ -51,20 +51,6 @@ pub fn sync(context: &Context, full: bool) -> Result<()> {
     })?;
     ensure!(failures.is_empty(), failures.join("\n"));
     Ok(())
-}
-
-/// The accounts that have a key. With none of those and no `plan.source`, those that lack one, to say so.
-fn to_sync(setup: &Setup) -> Result<Vec<&Link>> {
-    let enabled = setup.links.iter().filter(|link| link.configured.enabled);
-    let (with_key, without_key): (Vec<&Link>, Vec<&Link>) =
-        enabled.partition(|link| link.configured.key.is_some());
-    if !with_key.is_empty() || setup.settings.plan.source.is_some() {
-        return Ok(with_key);
-    }
-    let settings: Vec<String> =
-        setup.links.iter().map(|link| format!("{}.enabled is false", link.source())).collect();
-    ensure!(!without_key.is_empty(), "{}, so there is nothing to sync", listing(&settings));
-    Ok(without_key)
 }
 
 async fn sync_account(pipeline: &Pipeline<'_>, link: &Link, key: Result<Secret>, full: bool) -> Result<()> {

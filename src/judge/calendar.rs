@@ -45,10 +45,15 @@ impl Calendar {
 
 /// A day closes once every account is complete through it or, when patience has run out, once any is.
 fn closed_through(complete_through: &[Option<Day>], today: Day) -> Option<Day> {
-    let (Some(by_all), Some(by_any)) = (complete_through.iter().min(), complete_through.iter().max()) else {
+    if complete_through.is_empty() {
         return Some(today - 1);
-    };
-    by_any.map(|day| day.min(today - UPLOAD_PATIENCE_DAYS)).max(*by_all)
+    }
+    let known = complete_through.iter().flatten().copied();
+    let out_of_patience = known.clone().max()?.min(today - UPLOAD_PATIENCE_DAYS);
+    if complete_through.contains(&None) {
+        return Some(out_of_patience);
+    }
+    Some(known.min()?.max(out_of_patience))
 }
 
 /// What shows how far one account has been uploaded to.
@@ -87,8 +92,8 @@ impl Uploads<'_> {
             && !self.may_be_from_second_device(recording)
     }
 
-    /// A bike computer uploads by itself, and says nothing of a watch that is in use beside it. A watch that is
-    /// worn all day would have moved the mark, so any recording past the mark is another device's too.
+    /// A second device's upload says nothing of the watch. A ride may be a bike computer's. And a watch that is worn
+    /// all day moves the mark with each upload, so a recording that came without the mark is not that watch's.
     fn may_be_from_second_device(&self, recording: &Recording) -> bool {
         let week = Span::ending(recording.start.own_day(), UPLOAD_PATIENCE_DAYS);
         let watch_is_in_use = self.sync.mark.is_some_and(|mark| week.contains(mark.covers + 1));

@@ -88,7 +88,11 @@ impl Occasion {
         match (&difference.old, difference.new) {
             (Some(old), Some(new)) if old.kind == Kind::PlanDay => self.of_verdict(old, rows.get(new)?),
             (Some(old), Some(new)) => self.of_label(old, rows.get(new)?),
-            (None, Some(new)) => self.of_new_day(rows.get(new.checked_sub(1)?)?, rows.get(new)?),
+            (None, Some(new)) => {
+                // Rows are in order of kind and date, so in a daily kind the row before is the day before's.
+                let row_before = rows.get(new.checked_sub(1)?)?;
+                self.of_new_day(row_before, rows.get(new)?)
+            }
             (Some(old), None) => {
                 let was_graded = old.kind == Kind::PlanDay
                     && matches!(old.label.parse(), Ok(Verdict::Done | Verdict::Missed));

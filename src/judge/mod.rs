@@ -11,7 +11,7 @@ pub mod freshness;
 mod glitch;
 pub mod news;
 pub mod plan;
-pub mod race;
+mod race;
 mod readiness;
 mod stats;
 mod trust;
@@ -21,6 +21,7 @@ pub mod windows;
 use strum::VariantArray;
 
 use crate::model::activity::ActivityId;
+use crate::model::backtest::Backtest;
 use crate::model::day::Moment;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Detail, Judgment, Row};
@@ -68,7 +69,7 @@ pub fn laps_wanted(facts: &Facts, rules: &Rules, now: Moment) -> Vec<ActivityId>
 }
 
 /// Each past race, predicted from what was known the day before.
-pub fn backtest(facts: &Facts, rules: &Rules, now: Moment) -> Vec<race::PastRace> {
+pub fn backtest(facts: &Facts, rules: &Rules, now: Moment) -> Backtest {
     let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
     race::backtest(&history.counted, rules.units)
 }

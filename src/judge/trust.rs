@@ -6,13 +6,18 @@ use crate::model::facts::HeartRates;
 use crate::model::metric::{Metric, Reading};
 use crate::model::source::{Nature, Source};
 
-/// An account holds the athlete's latest edits, and its archive those up to some day. A table's figures are rounded.
-const MOST_TRUSTED_FIRST: [Nature; 5] =
-    [Nature::Account, Nature::Archive, Nature::DeviceFile, Nature::Table, Nature::Typed];
-
-/// Sorts the most trusted source first.
+/// Sorts the most trusted source first. Of two of one nature, that is the earlier in `Source`.
 pub fn rank(source: Source) -> impl Ord {
-    (MOST_TRUSTED_FIRST.iter().position(|nature| *nature == source.nature()), source)
+    let by_nature = match source.nature() {
+        // It holds the athlete's latest edits, and its archive those up to some day.
+        Nature::Account => 0,
+        Nature::Archive => 1,
+        Nature::DeviceFile => 2,
+        // Its figures are rounded.
+        Nature::Table => 3,
+        Nature::Typed => 4,
+    };
+    (by_nature, source)
 }
 
 /// Whether the athlete can set an activity's sport there, so that "other" is an answer and not a gap.

@@ -349,7 +349,7 @@ impl StoreState {
         self.accounts.iter().find(|account| account.source == source)
     }
 
-    /// Also of a row that the first release wrote.
+    /// A row that the first release wrote has no `accounts`, only `uses_garmin`.
     pub fn is_connected_to(&self, source: Source) -> bool {
         self.account(source).is_some() || (source == Source::Garmin && self.uses_garmin)
     }

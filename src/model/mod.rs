@@ -3,6 +3,7 @@
 pub mod account;
 pub mod activity;
 pub mod activity_type;
+pub mod backtest;
 pub mod change;
 pub mod day;
 pub mod entry;

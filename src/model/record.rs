@@ -14,6 +14,7 @@ words!(RecordKind {
     Activity = "activity",
     /// From an activity's original file, where its summary has none.
     Laps = "laps",
+    /// Any readings of one day. This and the next four are keyed by their day.
     Daily = "daily",
     Sleep = "sleep",
     Hrv = "hrv",

@@ -14,7 +14,7 @@ pub enum Nature {
     Archive,
     /// A device's own file of one activity or night.
     DeviceFile,
-    /// A list of all activities up to its newest, with rounded figures.
+    /// Rows of rounded figures. If they are activities, it lists all up to its newest.
     Table,
     /// The athlete's own word.
     Typed,

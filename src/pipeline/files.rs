@@ -1,4 +1,5 @@
-//! Importing files. Their records stream into the store, and the facts are settled once each path's edition is known.
+//! Importing files. Each path is a batch, whose records stream into the store. Where a record has other versions, its
+//! fact waits until the batch's `Edition`, which is how recent it is, shows which version is the later.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::Setup;
 use crate::judge;
 use crate::judge::plan::edits::edited;
-pub use crate::judge::race::{PastRace, Score};
+use crate::model::backtest::Backtest;
 use crate::model::facts::Rules;
 use crate::model::plan::NO_PLAN;
 use crate::sources::plans;
@@ -28,7 +28,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Replays every race, which is too much work to do at each judging.
-    pub fn backtest(&self) -> Result<Vec<PastRace>> {
+    pub fn backtest(&self) -> Result<Backtest> {
         self.reader.read_facts(|facts| {
             Ok(judge::backtest(&facts.all()?, &self.setup.rules(facts)?, self.setup.clock.now()))
         })

@@ -116,8 +116,9 @@ fn combined<'a>(oldest_first: impl IntoIterator<Item = &'a Said>) -> Option<Fact
     oldest_first.into_iter().filter_map(|said| said.fact.clone()).reduce(|earlier, later| later.over(earlier))
 }
 
-/// Drops each version that adds nothing to the others, but for the latest to arrive. Versions that `undo` could take
-/// away stay, and supersede none.
+/// Deletes the older versions that the fact no longer needs, so that polling does not grow the store.
+///
+/// A version that `undo` could take away is left out of this: it is not deleted, and no other is deleted on its account.
 fn drop_superseded(transaction: &Transaction, mut versions: Vec<Said>) -> Result<()> {
     versions.retain(|said| !said.version.is_undoable);
     let whole = combined(&versions);

@@ -1,12 +1,13 @@
 //! What judging needs besides the facts: the settings, the clock, and which accounts are connected.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::clock::Clock;
 use crate::model::account::{Connection, Profile, SyncStatus};
 use crate::model::day::Day;
 use crate::model::facts::Rules;
 use crate::model::source::Source;
+use crate::model::text::listing;
 use crate::settings::Settings;
 use crate::settings::secret::Secret;
 use crate::sources::ACCOUNTS;
@@ -52,6 +53,21 @@ impl Setup {
             .map(|account| Link { account, configured: (account.configured)(&settings) })
             .collect();
         Setup { settings, clock, links }
+    }
+
+    /// The accounts that `formd sync` tries: those that have a key.
+    pub fn to_sync_now(&self) -> Result<Vec<&Link>> {
+        let enabled = self.links.iter().filter(|link| link.configured.enabled);
+        let (with_key, without_key): (Vec<&Link>, Vec<&Link>) =
+            enabled.partition(|link| link.configured.key.is_some());
+        if !with_key.is_empty() || self.settings.plan.source.is_some() {
+            return Ok(with_key);
+        }
+        let settings: Vec<String> =
+            self.links.iter().map(|link| format!("{}.enabled is false", link.source())).collect();
+        ensure!(!without_key.is_empty(), "{}, so there is nothing to sync", listing(&settings));
+        // There is nothing else to do, so these are tried, and each says that it lacks a key.
+        Ok(without_key)
     }
 
     pub(super) fn connected(&self, facts: FactsView) -> Result<Vec<&Link>> {

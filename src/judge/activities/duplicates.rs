@@ -166,7 +166,7 @@ fn absorb_typed(mut groups: Vec<Vec<&Recording>>, zone: Tz) -> Vec<Vec<&Recordin
         let mut fits = Vec::new();
         for &typed in indices.iter().filter(|&&index| groups[index][0].is_typed()) {
             let entry = groups[typed][0];
-            // What was typed here may also have been typed at an account, but two entries in one place are two outings.
+            // One outing may be typed both here and at an account. Two entries from the same source are two outings.
             let is_better = |other: &Recording| {
                 !other.is_typed() || trust::rank(other.source) < trust::rank(entry.source)
             };

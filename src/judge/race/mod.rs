@@ -10,12 +10,13 @@ use super::plan::edits::Prescription;
 use super::stats::{Spread, median};
 use super::{bands, freshness};
 use crate::model::activity::Sport;
+use crate::model::backtest::{Backtest, PastRace, Score};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
 use crate::model::labels::Confidence;
 use crate::model::summary::{EffortUsed, GoalOutlook, Prediction, RaceOutlook};
 use crate::model::text::headline;
-use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Seconds, Unit};
+use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Unit};
 use evidence::{Effort, Evidence};
 
 const DISTANCES: [(&str, Metres); 4] = [
@@ -103,53 +104,25 @@ pub(super) fn outlook(
     Row::plain(today, label, freshness::outlook_on(outlook, today))
 }
 
-pub struct PastRace {
-    pub date: Day,
-    pub distance: Metres,
-    pub result: Seconds,
-    pub flagged: bool,
-    /// From what was known the day before.
-    pub prediction: Option<Prediction>,
-}
-
-impl PastRace {
-    /// Positive where the prediction was too slow.
-    pub fn error_pct(&self) -> Option<f64> {
-        bands::percent_change(
-            self.prediction.as_ref().map(|prediction| prediction.finish_s.0),
-            Some(self.result.0),
-        )
-    }
-}
-
-pub struct Score {
-    pub predicted: usize,
-    pub median_error_pct: f64,
-    pub mean_error_pct: f64,
-    pub in_range: usize,
-}
-
-impl Score {
-    pub fn of(races: &[PastRace]) -> Option<Score> {
-        let errors = races.iter().filter_map(PastRace::error_pct).map(f64::abs);
-        let spread = Spread::of(errors.clone())?;
-        let is_inside = |race: &&PastRace| {
-            race.prediction
-                .as_ref()
-                .is_some_and(|predicted| (predicted.low_s..=predicted.high_s).contains(&race.result))
-        };
-        let in_range = races.iter().filter(is_inside).count();
-        Some(Score {
-            predicted: spread.n,
-            median_error_pct: median(errors)?,
-            mean_error_pct: spread.mean,
-            in_range,
-        })
-    }
+fn score(races: &[PastRace]) -> Option<Score> {
+    let errors = races.iter().filter_map(|race| race.error_pct).map(f64::abs);
+    let spread = Spread::of(errors.clone())?;
+    let is_inside = |race: &&PastRace| {
+        race.prediction
+            .as_ref()
+            .is_some_and(|predicted| (predicted.low_s..=predicted.high_s).contains(&race.result))
+    };
+    let in_range = races.iter().filter(is_inside).count();
+    Some(Score {
+        predicted: spread.n,
+        median_error_pct: median(errors)?,
+        mean_error_pct: spread.mean,
+        in_range,
+    })
 }
 
 /// Runs flagged as races, and hard runs over a standard distance that were among the best of their season.
-pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
+pub fn backtest(activities: &[Activity], units: Unit) -> Backtest {
     const SEASON_DAYS: i64 = 90;
     let was_raced = |run: &Effort| {
         let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };
@@ -163,13 +136,21 @@ pub fn backtest(activities: &[Activity], units: Unit) -> Vec<PastRace> {
         let alone = run.activity.leg_of.is_none() && PREDICTABLE.contains(&run.distance);
         alone && (run.activity.race || (run.is_race_distance() && was_raced(run)))
     };
-    let replay = |race: Effort| PastRace {
-        date: race.activity.day,
-        distance: race.distance,
-        result: race.duration,
-        flagged: race.activity.race,
-        prediction: Evidence::on(activities, race.activity.day - 1)
-            .map(|evidence| predict(&evidence, "", race.distance, units)),
+    let replay = |race: Effort| {
+        let date = race.activity.day;
+        let prediction =
+            Evidence::on(activities, date - 1).map(|evidence| predict(&evidence, "", race.distance, units));
+        let predicted = prediction.as_ref().map(|prediction| prediction.finish_s.0);
+        let error_pct = bands::percent_change(predicted, Some(race.duration.0));
+        PastRace {
+            date,
+            distance: race.distance,
+            result: race.duration,
+            flagged: race.activity.race,
+            prediction,
+            error_pct,
+        }
     };
-    evidence::runs(activities).into_iter().filter(is_race).map(replay).collect()
+    let races: Vec<PastRace> = evidence::runs(activities).into_iter().filter(is_race).map(replay).collect();
+    Backtest { score: score(&races), races, units }
 }

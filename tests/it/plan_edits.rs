@@ -236,3 +236,14 @@ fn the_answer_for_a_whole_plan_is_small_and_can_be_narrowed() {
         (7, &whole["weeks"], &whole["adherence"])
     );
 }
+
+#[test]
+fn an_edit_of_a_moved_workout_outlasts_the_same_plan_written_another_way() {
+    let home = midweek();
+    home.ok("plan move 2026-06-04 2026-06-05");
+    home.ok("plan set 2026-06-05 'Strength + 30m bike' --workout 1");
+    let before = home.judgments();
+    home.write("noted.csv", format!("date,workout,notes\n{}", WEEK.replace('\n', ",enjoy\n")));
+    says(&home.ok("plan import noted.csv"), &["the same already"]);
+    assert_eq!(home.judgments(), before);
+}

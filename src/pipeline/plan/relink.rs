@@ -28,6 +28,7 @@ pub fn adopt_entries(mut plan: Plan, draft: &Draft, library: &Library) -> Plan {
     for (date, old, new) in renamed {
         rename(&mut plan.edits, date, &old, &new);
     }
+    link_strays(&mut plan, library);
     plan
 }
 
@@ -66,15 +67,20 @@ fn columns_agree(entry: &Entry, now: &Workout, kept: &Workout) -> bool {
 fn rename(edits: &mut [Edit], day: Day, old: &WorkoutId, new: &WorkoutId) {
     let new_name =
         |named: &WorkoutId| WorkoutId { entry: new.entry.clone(), session: new.session.or(named.session) };
+    // Other edits may name the workout on any day that it was moved to.
+    let mut days = vec![day];
     for journey in
         journeys(edits).iter().filter(|journey| journey.from == day && journey.workout.overlaps(old))
     {
         journey.carry(&new_name(&journey.workout), edits);
+        days.extend(journey.moves.iter().flat_map(|&place| edits[place].days()));
     }
     for edit in edits {
         let named: Vec<&mut WorkoutId> = match edit {
-            Edit::Set { date, replaces, with } if *date == day => replaces.iter_mut().chain(with).collect(),
-            Edit::Move { from, in_place_of, .. } if *from == day => in_place_of.iter_mut().collect(),
+            Edit::Set { date, replaces, with } if days.contains(date) => {
+                replaces.iter_mut().chain(with).collect()
+            }
+            Edit::Move { from, in_place_of, .. } if days.contains(from) => in_place_of.iter_mut().collect(),
             _ => Vec::new(),
         };
         for id in named.into_iter().filter(|id| id.overlaps(old)) {

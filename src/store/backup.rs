@@ -14,6 +14,8 @@ struct Contents {
     /// None in the formats from before stores had one.
     id: Option<String>,
     had_no_id_once: bool,
+    /// The change log only grows, so its first row tells apart the stores that had no id.
+    first_change: Option<String>,
 }
 
 impl Contents {
@@ -28,9 +30,15 @@ impl Contents {
             has_data: false,
             id: None,
             had_no_id_once: true,
+            first_change: None,
         };
         for table in ["records", "readings", "plans"].into_iter().filter(|table| has(table)) {
             contents.has_data |= connection.prepare(&format!("SELECT 1 FROM {table}"))?.exists([])?;
+        }
+        if has("judgment_changes") {
+            let sql =
+                "SELECT concat_ws(' ', at, kind, date, cause) FROM judgment_changes ORDER BY rowid LIMIT 1";
+            contents.first_change = select(connection, sql, [], |row| Ok(row.get(0)?))?.pop();
         }
         if has("identity") {
             (contents.id, contents.had_no_id_once) =
@@ -40,7 +48,10 @@ impl Contents {
     }
 
     fn continues(&self, earlier: &Contents) -> bool {
-        if earlier.id.is_some() { self.id == earlier.id } else { self.had_no_id_once }
+        if earlier.id.is_some() {
+            return self.id == earlier.id;
+        }
+        self.had_no_id_once && (earlier.first_change.is_none() || earlier.first_change == self.first_change)
     }
 }
 

@@ -272,6 +272,12 @@ fn a_backup_replaces_one_of_the_same_store_from_any_release_and_no_other_databas
     let (upgraded, (other, _)) = (crate::releases::upgraded(), backed_up());
     let released = upgraded.path("data/formd.v3.backup.db");
     says(&other.fails(&format!("backup {released}")), &["another store"]);
+    let with_another_past = crate::releases::upgraded();
+    Connection::open(with_another_past.path("data/formd.db"))
+        .unwrap()
+        .execute_batch("DELETE FROM judgment_changes")
+        .unwrap();
+    says(&with_another_past.fails(&format!("backup {released}")), &["another store"]);
     upgraded.ok(&format!("backup {released}"));
     upgraded.ok(&format!("backup {released}"));
     Connection::open(other.path("notes.db")).unwrap().execute_batch("CREATE TABLE notes (text)").unwrap();

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Context;
 use super::output::{self, say, table};
 use crate::model::imports::{Import, ImportId};
-use crate::model::text::{count, headline, json_text};
+use crate::model::text::{count, headline, json_text, listing};
 use crate::pipeline::plan::undo::PlanUndone;
 use crate::pipeline::undo::Undone;
 
@@ -48,7 +48,7 @@ pub fn undo(context: &Context, id: Option<ImportId>) -> Result<()> {
             let effects = [
                 (activities_gone, "activity record", "removed"),
                 (activities_restored, "activity record", "back to what another import gave"),
-                (daily_records, "daily record", "removed or put back"),
+                (daily_records, "daily record", "removed, or back to what another import gave"),
             ];
             for (number, noun, effect) in effects.into_iter().filter(|(number, ..)| *number > 0) {
                 say(format!("{} {effect}.", count(number, noun)));
@@ -62,10 +62,14 @@ pub fn undo(context: &Context, id: Option<ImportId>) -> Result<()> {
 
 fn tell_of_plan(undone: &PlanUndone) {
     match *undone {
-        PlanUndone::Removed { edits, older_plan_is_active } => {
-            let with_edits =
-                if edits > 0 { format!(", with {}", count(edits, "edit")) } else { String::new() };
-            say(format!("The plan that it started is gone{with_edits}."));
+        PlanUndone::Removed { edits_lost, had_goal, older_plan_is_active } => {
+            let lost = [
+                had_goal.then(|| "its goal".to_owned()),
+                (edits_lost > 0).then(|| count(edits_lost, "edit")),
+            ];
+            let lost: Vec<String> = lost.into_iter().flatten().collect();
+            let with = if lost.is_empty() { String::new() } else { format!(", with {}", listing(&lost)) };
+            say(format!("The plan that it started is gone{with}."));
             if older_plan_is_active {
                 say("The plan before it is the active one again.");
             }
@@ -78,7 +82,10 @@ fn tell_of_plan(undone: &PlanUndone) {
             };
             say(format!("The plan is as it would be without it, with your edits{later} kept."));
             if moves_dropped > 0 {
-                say(format!("Dropped {} of workouts that only it had.", count(moves_dropped, "move")));
+                say(format!(
+                    "Dropped {}, since only that import had what was moved.",
+                    count(moves_dropped, "move")
+                ));
             }
         }
     }

@@ -46,6 +46,9 @@ pub enum Edit {
         date: Day,
         replaces: Option<WorkoutId>,
         with: Vec<WorkoutId>,
+        /// Where a workout was added: how many at the start of `with` are what the day already had.
+        #[serde(default)]
+        retained: usize,
     },
     Move {
         workout: WorkoutId,
@@ -156,6 +159,10 @@ impl Library {
             }
         }
         slots
+    }
+
+    pub fn ids(&self, planned: &[Planned]) -> Vec<WorkoutId> {
+        self.slots(planned).into_iter().map(|slot| slot.workout).collect()
     }
 }
 

@@ -29,7 +29,7 @@ impl Pipeline<'_> {
                     .with_context(|| format!("there is no import {id}; `formd history` lists them"))?,
                 None => imports
                     .rfind(|import| import.kind != ImportKind::PlanSource)
-                    .context("there is no import to take back; `formd history` lists them")?,
+                    .context("there is no import to take back that a command made; `formd history` lists any others, with their ids")?,
             };
             let undone = match import.kind {
                 ImportKind::Files => undo_files(transaction, import.id)?,

@@ -152,6 +152,37 @@ fn an_earlier_import_of_a_plan_is_taken_back_from_under_a_later_one() {
 }
 
 #[test]
+fn a_workout_that_was_added_stands_beside_the_right_plans() {
+    let home = midweek();
+    home.plan(&WEEK.replace("Long 25 km", "Bike 3 h"));
+    home.ok("plan set 2026-06-06 'Swim 30 min' --workout 2");
+    home.ok("undo");
+    assert_eq!(prescribed(&home)[5..7], ["06 Long 25 km", "06 Swim 30 min"]);
+}
+
+#[test]
+fn a_plan_that_was_started_by_mistake_leaves_no_trace() {
+    for has_later_import in [false, true] {
+        let [undone, never] = [true, false].map(|is_mistaken| {
+            let home = midweek();
+            home.ok("plan goal 1:45:00");
+            home.ok("plan set 2026-06-05 'Swim 30 min'");
+            if is_mistaken {
+                home.write("wrong.csv", "date,workout\n2026-06-01,Bike 1 h\n2026-06-07,Bike 2 h\n");
+                home.ok("plan import wrong.csv --new");
+            }
+            home.ok("plan excuse 2026-06-02");
+            if has_later_import {
+                home.plan(&WEEK.replace("Long 25", "Long 27").replace("Easy 8", "Easy 9"));
+            }
+            home
+        });
+        undone.ok("undo 2");
+        assert_eq!(undone.judgments(), never.judgments(), "{has_later_import}");
+    }
+}
+
+#[test]
 fn a_released_store_keeps_all_it_had_when_later_imports_are_taken_back() {
     let home = upgraded();
     says(&home.ok("history"), &["cannot be taken back"]);

@@ -34,7 +34,7 @@ pub fn edited(plan: &Plan, library: &Library) -> Vec<Planned> {
 /// Leaves the workouts in no order, and rests beside them.
 pub fn apply(edit: &Edit, planned: &mut Vec<Planned>, library: &Library) {
     match edit {
-        Edit::Set { date, replaces, with } => {
+        Edit::Set { date, replaces, with, .. } => {
             let new: Vec<Planned> = with.iter().flat_map(|id| library.on(*date, id)).collect();
             match replaces {
                 Some(old) => {

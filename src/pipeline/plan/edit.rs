@@ -58,17 +58,22 @@ impl Pipeline<'_> {
             entries::save(editor.transaction, typed)?;
             editor.library.0.extend(typed.library.0.clone());
             let (day, new) = (editor.workouts_on(date), typed.planned());
-            let (replaced, with) = match place {
-                Some(place) if place == day.len() + 1 => (None, [day, new].concat()),
-                None if day.len() <= 1 || new.iter().all(|new| new.workout.is_rest()) => (None, new),
-                _ => (Some(pick(day, date, place)?), new),
+            let (replaced, retained) = match place {
+                Some(place) if place == day.len() + 1 => (None, day),
+                None if day.len() <= 1 || new.iter().all(|new| new.workout.is_rest()) => (None, Vec::new()),
+                _ => (Some(pick(day, date, place)?), Vec::new()),
             };
             done.retain(|done| match &replaced {
-                Some(replaced) => done.workout == replaced.workout,
-                None => !with.contains(done),
+                Some(replaced) => done == replaced,
+                None => !retained.contains(done) && !new.contains(done),
             });
-            let with = editor.library.slots(&with).into_iter().map(|slot| slot.workout).collect();
-            editor.plan.edits.push(Edit::Set { date, replaces: replaced.map(|replaced| replaced.id), with });
+            let retained = editor.library.ids(&retained);
+            editor.plan.edits.push(Edit::Set {
+                date,
+                replaces: replaced.map(|replaced| replaced.id),
+                retained: retained.len(),
+                with: [retained, editor.library.ids(&new)].concat(),
+            });
             Ok(done.into_iter().map(|done| done.workout).collect())
         })
     }

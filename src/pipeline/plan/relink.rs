@@ -77,7 +77,7 @@ fn rename(edits: &mut [Edit], day: Day, old: &WorkoutId, new: &WorkoutId) {
     }
     for edit in edits {
         let named: Vec<&mut WorkoutId> = match edit {
-            Edit::Set { date, replaces, with } if days.contains(date) => {
+            Edit::Set { date, replaces, with, .. } if days.contains(date) => {
                 replaces.iter_mut().chain(with).collect()
             }
             Edit::Move { from, in_place_of, .. } if days.contains(from) => in_place_of.iter_mut().collect(),
@@ -161,7 +161,7 @@ pub fn link_strays(plan: &mut Plan, library: &Library) {
             likeliest(&named.workout, that_day).map(|likeliest| likeliest.id.clone())
         };
         match edit {
-            Edit::Set { date, replaces: Some(replaced), with } => {
+            Edit::Set { date, replaces: Some(replaced), with, .. } => {
                 let result = with.iter().flat_map(|id| library.on(*date, id)).collect();
                 if let Some(stand_in) = stand_in(*date, replaced, result) {
                     *replaced = stand_in;

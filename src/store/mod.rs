@@ -18,6 +18,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use rusqlite::ErrorCode;
+use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::de::DeserializeOwned;
 
@@ -78,6 +79,12 @@ fn word<T: FromStr>(row: &rusqlite::Row, column: usize) -> Result<T> {
 
 fn json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Result<T> {
     Ok(serde_json::from_str(text(row, column)?)?)
+}
+
+/// Otherwise SQLite prepares a cached statement again for each `kind` bound to it, in case the index of activities applies.
+fn prepare_once(connection: &rusqlite::Connection) -> Result<()> {
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    Ok(())
 }
 
 fn select<T>(

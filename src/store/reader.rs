@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
 
-use super::{FactsView, Transaction, json, migrate, select, with_remedy, word};
+use super::{FactsView, Transaction, json, migrate, prepare_once, select, with_remedy, word};
 use crate::model::activity::ActivityId;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment, Span, stamp};
@@ -33,10 +33,10 @@ impl Reader {
     }
 
     pub(super) fn connect(&self) -> Result<Connection> {
-        Ok(Connection::open_with_flags(
-            &self.path,
-            OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-        )?)
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let connection = Connection::open_with_flags(&self.path, flags)?;
+        prepare_once(&connection)?;
+        Ok(connection)
     }
 
     pub(super) fn exists(&self) -> bool {
@@ -201,7 +201,22 @@ fn change(row: &rusqlite::Row) -> Result<Change> {
 
 #[cfg(test)]
 mod tests {
+    use rusqlite::StatementStatus;
+
     use super::*;
+
+    #[test]
+    fn a_statement_is_prepared_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let reader = Reader::new(folder.path());
+        migrate::run(&mut Connection::open(reader.path()).unwrap(), None).unwrap();
+        let connection = reader.connect().unwrap();
+        let mut statement = connection.prepare(rows_where!("subject = ''")).unwrap();
+        for kind in ["activity", "plan_day"] {
+            assert!(!statement.exists([kind]).unwrap());
+        }
+        assert_eq!(statement.get_status(StatementStatus::RePrepare), 0);
+    }
 
     #[test]
     fn an_activity_is_found_without_a_scan() {

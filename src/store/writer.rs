@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, FileControl, MAIN_DB, TransactionBehavior};
 
-use super::{FactsView, Snapshot, migrate, select, text, with_remedy};
+use super::{FactsView, Snapshot, migrate, prepare_once, select, text, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -97,6 +97,7 @@ fn connect(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(WAIT_FOR_LOCK)?;
     connection.set_prepared_statement_cache_capacity(64);
+    prepare_once(&connection)?;
     // Without the -wal and -shm files, a user who may only read cannot open the database after a clean stop.
     connection.file_control(Some(MAIN_DB), FileControl::PersistWal(&mut 1))?;
     migrate::version(&connection)?;

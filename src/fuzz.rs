@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use crate::judge::judge;
 use crate::model::day::Day;
-use crate::model::entry::Entry;
+use crate::model::entry::{Entry, Units};
 use crate::model::facts::{Facts, Rules};
 use crate::model::plan::{Plan, Planned};
 use crate::model::record::Fact;
@@ -95,13 +95,15 @@ fn workout_text() {
         "Run 2 min / walk 1 min x 8, 5:00 Z1, 25:00 Z2",
         "Rolling 400s • 8km\n2km warm up\n5 reps of:\n• 400m at 4:55/km",
     ];
-    fuzz(&seeds, |text, _| plan::read_text(TODAY, text, Unit::Km).map(assert_sound).is_ok());
+    fuzz(&seeds, |text, _| {
+        plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).map(assert_sound).is_ok()
+    });
 }
 
 #[test]
 fn a_wild_figure_beside_the_target_does_not_spoil_the_export() {
     let text = "Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h";
-    assert_sound(plan::read_text(TODAY, text, Unit::Km).unwrap());
+    assert_sound(plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).unwrap());
 }
 
 #[test]

@@ -149,8 +149,20 @@ pub struct Activity {
 
 #[derive(Debug, Subcommand)]
 pub enum Plan {
-    /// Read a plan from CSV, XLSX or iCalendar
+    /// Read a plan from CSV, XLSX, ODS, Markdown, text or iCalendar
     Import(PlanImport),
+    /// Show how a workout's text is read
+    Read {
+        /// Such as "2k wu, 5 x 1k @ T w/ 90s jog, 2k cd"
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// The unit of distances and paces that have none
+        #[arg(long, ignore_case = true, value_parser = word::<Unit>())]
+        unit: Option<Unit>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Show each day's verdict and the reason for it
     Show {
         /// Only this day, in full, or from this day on to TO
@@ -197,6 +209,7 @@ pub enum Plan {
 
 #[derive(Debug, Args)]
 pub struct PlanImport {
+    /// The plan's file, or - for standard input
     pub file: PathBuf,
     /// The goal time for the race
     #[arg(long, value_name = "H:MM:SS")]
@@ -219,6 +232,9 @@ pub struct PlanImport {
     /// Show what was understood, and store nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// With --dry-run, print JSON
+    #[arg(long, requires = "dry_run")]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]

@@ -2,6 +2,7 @@
 
 mod activities;
 mod args;
+mod draft_json;
 mod draft_view;
 mod history;
 mod init;

@@ -6,10 +6,12 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
-use super::{Context, draft_view, history, plan_view};
+use super::{Context, draft_json, draft_view, history, plan_view};
 use crate::model::day::{Day, Span};
+use crate::model::entry::Units;
 use crate::model::plan::Edit;
 use crate::model::text::{count, file_name, headline, listing, one_line};
+use crate::model::units::Unit;
 use crate::pipeline::plan::{Effect, ImportRules, feed};
 use crate::pipeline::{Pipeline, Publication};
 use crate::sources::plans::{self as plan_file, Anchor, Draft, Options};
@@ -17,6 +19,7 @@ use crate::web::Access;
 use crate::workout::quantity;
 
 const DOUBTS_SHOWN: usize = 20;
+const STANDARD_INPUT: &str = "standard input";
 
 fn span(from: When, to: Option<When>, today: Day) -> Result<Span> {
     let (from, to) = (from.day(today), to.unwrap_or(from).day(today));
@@ -27,6 +30,7 @@ fn span(from: When, to: Option<When>, today: Day) -> Result<Span> {
 pub fn run(context: &Context, command: Plan) -> Result<()> {
     match command {
         Plan::Import(options) => import(context, options),
+        Plan::Read { text, unit, json } => read(context, &text, unit, json),
         Plan::Show { from, to } => context
             .desk()
             .view(|view| plan_view::show(view, from.map(|from| span(from, to, view.today)).transpose()?)),
@@ -63,6 +67,25 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
     }
 }
 
+fn read(context: &Context, text: &str, unit: Option<Unit>, json: bool) -> Result<()> {
+    let units = Units::new(unit, context.setup.settings.athlete.units);
+    let draft = plan_file::read_text(Day::EARLIEST, text, units)?;
+    let planned = draft.planned();
+    let units = unit.or(draft_view::unit_of(&planned)).or(units.usual).unwrap_or(Unit::Km);
+    if json {
+        return draft_json::print(
+            planned.iter().map(|planned| (None, &planned.workout)),
+            &draft.doubts.lines(),
+            units,
+        );
+    }
+    for planned in &planned {
+        draft_view::in_full(&planned.workout, units);
+    }
+    warn(&draft);
+    Ok(())
+}
+
 fn url(context: &Context) -> Result<()> {
     let http = &context.setup.settings.http;
     let host = match http.allowed_hosts.first() {
@@ -82,7 +105,8 @@ struct Edited {
 
 fn set(pipeline: &Pipeline, date: Day, text: &str, place: Option<usize>) -> Result<Edited> {
     let units = pipeline.rules()?.units;
-    let draft = plan_file::read_text(date, text, units)?;
+    let draft = plan_file::read_text(date, text, Units::new(None, Some(units)))?;
+    ensure!(!draft.planned().is_empty(), "{:?} is no workout; for a day off, write `rest`", headline(text));
     warn(&draft);
     let (done, publication) = pipeline.set_day(date, place, &draft)?;
     let understood: Vec<String> =
@@ -137,8 +161,11 @@ fn warn(draft: &Draft) {
 }
 
 fn import(context: &Context, options: PlanImport) -> Result<()> {
-    let name = options.file.display();
-    let bytes = feed::read_file(&options.file).with_context(|| format!("cannot read {name}"))?;
+    let is_pasted = options.file.as_os_str() == "-";
+    let name = if is_pasted { STANDARD_INPUT.to_owned() } else { options.file.display().to_string() };
+    let bytes =
+        if is_pasted { feed::read_to_limit(std::io::stdin()) } else { feed::read_file(&options.file) };
+    let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
     let goal = options.goal.as_deref().map(quantity::goal).transpose()?;
     let pipeline = if options.dry_run { None } else { Some(context.pipeline()?) };
     let rules = match &pipeline {
@@ -155,10 +182,18 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     let draft = read.with_context(|| format!("{name} was not imported"))?;
     let planned = draft.planned();
     let units = context.setup.settings.athlete.units.or(draft_view::unit_of(&planned)).unwrap_or(rules.units);
+    if options.json {
+        let days = draft_view::with_rest_days(&planned);
+        return draft_json::print(
+            days.iter().map(|day| (Some(day.date), &day.workout)),
+            &draft.doubts.lines(),
+            units,
+        );
+    }
     if options.dry_run {
         draft_view::each_workout(&planned, units);
     }
-    draft_view::summary(&planned, units);
+    draft_view::summary(&planned, draft.doubts.lines().len(), units);
     warn(&draft);
     let Some(pipeline) = pipeline else {
         say("This was a dry run: nothing was stored.");
@@ -167,7 +202,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     let import_rules =
         ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
     let ((id, effect), publication) =
-        pipeline.import_plan(&file_name(&options.file), &draft, import_rules)?;
+        pipeline.import_plan(&file_name(name.as_ref()), &draft, import_rules)?;
     tell_of(effect);
     if let Some(goal) = goal {
         say(format!("The goal is {goal}."));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::activity::Sport;
 use super::text::digest;
 use super::units::{Metres, Seconds, Unit};
 use super::workout::Workout;
@@ -34,6 +35,8 @@ pub struct Entry {
     pub form: Form,
     pub cells: Cells,
     pub units: Units,
+    /// The plan's sport, where that is not running, for a text that names none.
+    pub usual_sport: Option<Sport>,
     /// What an earlier release read. It kept no columns, so this stands in for them.
     pub kept: Option<Workout>,
 }
@@ -52,12 +55,14 @@ impl Entry {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Form {
-    /// A grid's cell, or typed text. It may hold several sessions.
+    /// A grid's cell, or a line of a list.
     #[default]
     Text,
+    /// Typed on the command line, where a figure that is unclear can be refused and typed again.
+    Typed,
     /// A calendar's event, with its description as the notes.
     Event,
-    /// One workout, whose text gives what its columns leave out.
+    /// A row, whose text gives what its columns leave out.
     Row,
     /// One workout, whose columns alone give its distance and duration.
     FullRow,
@@ -74,6 +79,8 @@ pub struct Cells {
     pub duration: Option<String>,
     pub pace: Option<String>,
     pub max_hr: Option<String>,
+    /// As JSON. `plan export` writes them where the text does not give them.
+    pub steps: Option<String>,
 }
 
 /// What the file around an entry says of its units.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::activity::Sport;
-use super::units::{Bpm, Metres, Pace, Seconds, Unit};
+use super::steps::Step;
+use super::units::{Bpm, Measure, Metres, Pace, Seconds, Unit};
 use super::words;
 
 words! {
@@ -33,6 +34,12 @@ pub struct PaceTarget {
 }
 
 impl PaceTarget {
+    /// From the times over one length.
+    pub fn over(length: Metres, fastest: Seconds, slowest: Option<Seconds>) -> PaceTarget {
+        let pace = |time| Pace::of(length, time).rounded(6);
+        PaceTarget { fastest: pace(fastest), slowest: slowest.map(pace) }
+    }
+
     pub fn text(self, sport: Sport, unit: Unit) -> String {
         let fastest = unit.sport_pace(sport, self.fastest);
         match self.slowest.map(|slowest| unit.sport_pace(sport, slowest)) {
@@ -48,6 +55,17 @@ impl PaceTarget {
 pub enum Length {
     Distance(Metres),
     Time(Seconds),
+}
+
+impl Length {
+    /// This as a share of `whole`, if both are distances or both times.
+    pub fn share_of(self, whole: Length) -> Option<f64> {
+        match (self, whole) {
+            (Length::Distance(part), Length::Distance(whole)) => Some(part / whole),
+            (Length::Time(part), Length::Time(whole)) => Some(part / whole),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -76,6 +94,10 @@ pub struct Workout {
     /// A run for which cross-training may stand in.
     #[serde(default)]
     pub or_cross: bool,
+    /// The low end, where the target is the middle of a range.
+    pub least: Option<Length>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
 }
 
 impl Workout {
@@ -92,6 +114,8 @@ impl Workout {
             repeats: None,
             max_hr: None,
             or_cross: false,
+            least: None,
+            steps: Vec::new(),
         }
     }
 
@@ -106,6 +130,12 @@ impl Workout {
     /// What execution is measured against: distance if prescribed, else duration.
     pub fn target(&self) -> Option<Length> {
         self.distance.map(Length::Distance).or(self.duration.map(Length::Time))
+    }
+
+    /// How far either end of its range is from the target, as a share of that. Zero where it is no range.
+    pub fn leeway(&self) -> f64 {
+        let low = self.least.zip(self.target()).and_then(|(least, target)| least.share_of(target));
+        low.map_or(0.0, |low| 1.0 - low)
     }
 
     /// `8.0 km`, or `45 min`

@@ -1,168 +1,350 @@
 //! What the columns beside an entry's text say of its workout.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::quantity::{self, PACE, normalised};
-use super::text::{Given, Input};
-use super::{targets, vocabulary};
+use super::figures::{self, Setting, Unclear};
+use super::grammar::{self, Aim, Written};
+use super::limits::{self, LONGEST_TEXT};
+use super::quantity::{self, Impossible};
+use super::vocabulary;
+use super::words::Term;
 use crate::model::activity::Sport;
-use crate::model::entry::{Entry, Form};
+use crate::model::entry::{Cells, Entry, Form};
+use crate::model::steps::{Step, leaves};
+use crate::model::target::{HeartUnit, Target};
 use crate::model::text::{headline, pattern};
 use crate::model::units::{Bpm, MINUTE, Measure, Metres, Pace, Seconds, Unit};
-use crate::model::workout::WorkoutType;
+use crate::model::workout::{Length, PaceTarget, WorkoutType};
 
 /// In a column of figures, this word says that the text's figure is no target.
 pub const NO_TARGET: &str = "none";
 /// Beside short repeats, a bare figure that would be faster than this is their time: 3:20 for 800 m, not a mile.
 const FASTEST_REPEATS: Pace = Pace(160.0);
 
-/// The entry's text, with all that its columns settle.
-pub fn read<'a>(entry: &'a Entry, doubts: &mut Vec<String>) -> Result<Input<'a>> {
-    let mut reader = CellReader { entry, doubts };
-    let mut input = Input {
-        single: matches!(entry.form, Form::Row | Form::FullRow),
-        notes: &entry.notes,
-        distance: reader.distance()?,
-        duration: reader.duration()?,
-        max_hr: entry.cells.max_hr.as_deref().map(heart_rate_cap).transpose()?,
-        ..Input::new(&entry.text, entry.units)
-    };
-    reader.sport_and_type(&mut input)?;
-    reader.pace(&mut input)?;
-    if entry.form == Form::Event {
-        // Runna's description opens "Long Run • 19km • 1h50m - 2h0m", and the steps follow.
-        let (opening, steps) = entry.notes.split_once('\n').unwrap_or((&entry.notes, ""));
-        input.kind =
-            opening.split_once('•').and_then(|(category, _)| vocabulary::kind(&normalised(category)));
-        if input.kind.is_some() {
-            input.notes = steps;
-        }
-    }
-    Ok(input)
+/// What a column says of a figure.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Given<T> {
+    /// Nothing: read it from the text.
+    #[default]
+    Open,
+    /// That there is none, whatever the text may seem to say.
+    None,
+    Some(T),
 }
 
-fn heart_rate_cap(cell: &str) -> Result<Bpm> {
-    let plain = normalised(cell);
-    let found = pattern!(r"^[<≤= ]*(?:[0-9]+ ?- ?)?(-?[0-9]+(?:\.[0-9]+)?)\s*(?:bpm)?$").captures(&plain);
-    let cap = found.and_then(|found| found[1].parse().ok());
-    targets::checked_cap(
-        cap.ok_or_else(|| anyhow!("max_hr {cell:?} is not a number of beats a minute, such as 140"))?,
-    )
+impl<T> Given<T> {
+    pub fn or(self, from_text: Option<T>) -> Option<T> {
+        match self {
+            Given::Open => from_text,
+            Given::None => None,
+            Given::Some(value) => Some(value),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Columns {
+    pub sport: Option<Sport>,
+    pub kind: Option<WorkoutType>,
+    pub distance: Given<Metres>,
+    pub duration: Given<Seconds>,
+    pub least: Option<Length>,
+    pub pace: Given<PaceTarget>,
+    pub pace_note: Option<String>,
+    pub paced_in_parts: Option<bool>,
+    /// What the pace column says, of whichever kind.
+    pub target: Option<Target>,
+    pub max_hr: Given<Bpm>,
+    pub steps: Option<Vec<Step>>,
+}
+
+impl Columns {
+    pub fn has_target(&self) -> bool {
+        matches!((self.distance, self.duration), (Given::Some(_), _) | (_, Given::Some(_)))
+    }
+}
+
+/// The notes and the cells. A set of repeats that stands where a distance or a time should is read with the notes.
+pub fn with_steps_as_notes(entry: &Entry) -> (String, Cells) {
+    let mut cells = entry.cells.clone();
+    let is_a_set = |cell: &mut String| {
+        grammar::parse(cell).is_ok_and(|clauses| clauses.iter().any(|clause| !clause.counts.is_empty()))
+    };
+    let sets = [cells.distance.take_if(is_a_set), cells.duration.take_if(is_a_set)];
+    let lines: Vec<&str> = sets.iter().flatten().map(String::as_str).chain([entry.notes.as_str()]).collect();
+    (lines.join("\n").chars().take(LONGEST_TEXT).collect(), cells)
+}
+
+pub fn read(entry: &Entry, cells: &Cells, text: &str, doubts: &mut Vec<String>) -> Result<Columns> {
+    let mut reader = CellReader { entry, cells, doubts, columns: Columns::default() };
+    reader.sport_and_type();
+    reader.distance()?;
+    reader.duration()?;
+    reader.heart_rate_cap()?;
+    reader.pace(text)?;
+    reader.columns.steps = cells.steps.as_deref().map(steps).transpose()?;
+    Ok(reader.columns)
+}
+
+fn steps(cell: &str) -> Result<Vec<Step>> {
+    let steps: Vec<Step> = serde_json::from_str(cell)
+        .context("the steps are not as `plan export` writes them; empty that cell")?;
+    limits::check(&steps)?;
+    for leaf in leaves(&steps) {
+        for distance in [leaf.step.distance_m, leaf.step.least_m].into_iter().flatten() {
+            quantity::checked_distance(distance, "in the steps")?;
+        }
+        for duration in [leaf.step.duration_s, leaf.step.least_s].into_iter().flatten() {
+            quantity::checked_duration(duration, "in the steps")?;
+        }
+    }
+    Ok(steps)
+}
+
+fn is_none(cell: &str) -> bool {
+    cell.eq_ignore_ascii_case(NO_TARGET)
 }
 
 struct CellReader<'a> {
     entry: &'a Entry,
+    cells: &'a Cells,
     doubts: &'a mut Vec<String>,
+    columns: Columns,
 }
 
 impl CellReader<'_> {
+    /// A cell that cannot be read leaves the figure to the text.
     fn figure<M: Measure>(
-        &self,
+        &mut self,
         cell: Option<&str>,
         read: impl FnOnce(&str) -> Result<M>,
     ) -> Result<Given<M>> {
         let unsaid = if self.entry.form == Form::FullRow { Given::None } else { Given::Open };
         Ok(match cell {
             None => unsaid,
-            Some(cell) if cell.eq_ignore_ascii_case(NO_TARGET) => Given::None,
-            Some(cell) if vocabulary::is_rest(&cell.to_lowercase()) => unsaid,
-            Some(cell) => M::measured(read(cell)?.get()).map_or(unsaid, Given::Some),
+            Some(cell) if is_none(cell) => Given::None,
+            Some(cell) if vocabulary::is_rest(cell) => unsaid,
+            Some(cell) => match read(cell) {
+                Ok(figure) => M::measured(figure.get()).map_or(unsaid, Given::Some),
+                Err(error) if error.is::<Impossible>() => return Err(error),
+                Err(error) => {
+                    self.doubts.push(format!("{error}; it is not used"));
+                    unsaid
+                }
+            },
         })
     }
 
-    fn distance(&self) -> Result<Given<Metres>> {
-        let bare = self.entry.units.of_distance.or(self.entry.units.stated.map(Unit::length));
-        self.figure(self.entry.cells.distance.as_deref(), |cell| match quantity::distance(cell, bare) {
-            Err(error) if bare.is_none() && quantity::distance(cell, Some(Unit::Km.length())).is_ok() => {
-                Err(anyhow!("{error}, or pass --unit km or --unit mi"))
+    /// "45 min" under Distance, or "about 8 km, flat", as the grammar reads it.
+    fn by_grammar(&self, cell: &str) -> Option<figures::Total> {
+        let sport = self.columns.sport.or(vocabulary::sport(&self.entry.text)).unwrap_or(Sport::Run);
+        let clauses = grammar::parse(cell).ok()?;
+        let has_units =
+            clauses.iter().filter_map(|clause| clause.amount).all(|amount| amount.unit != Written::Bare);
+        let read =
+            figures::read(cell, &clauses, Setting { sport, units: self.entry.units, unclear: Unclear::Warn })
+                .ok()?;
+        (has_units && read.doubts.is_empty() && read.total.is_known()).then_some(read.total)
+    }
+
+    fn take(&mut self, total: figures::Total) {
+        let columns = &mut self.columns;
+        if columns.distance == Given::Open {
+            columns.distance = total.distance.map_or(Given::Open, Given::Some);
+        }
+        columns.duration = total.duration.map_or(columns.duration, Given::Some);
+        columns.least = columns.least.or(total.least);
+    }
+
+    fn distance(&mut self) -> Result<()> {
+        let (cell, units) = (self.cells.distance.as_deref(), self.entry.units);
+        let mut bare = units.of_distance.or(units.stated.map(Unit::length));
+        if let Some(cell) = cell.filter(|cell| !is_none(cell)) {
+            let read = quantity::distance(cell, bare);
+            if let Some(total) =
+                self.by_grammar(cell).filter(|_| read.as_ref().is_err_and(|error| !error.is::<Impossible>()))
+            {
+                self.take(total);
+                return Ok(());
             }
-            read => read,
-        })
+            if let (Err(error), Ok(_)) = (read, quantity::distance(cell, Some(Metres(1.0))))
+                && bare.is_none()
+            {
+                let Some(usual) = units.usual else { bail!("{error}, or pass --unit km or --unit mi") };
+                self.doubts.push(format!("a number with no unit is read as {usual}"));
+                bare = Some(usual.length());
+            }
+            // Under "km", a swim's 1500 is still metres.
+            let sport = self.columns.sport.or(vocabulary::sport(&self.entry.text));
+            if sport == Some(Sport::Swim)
+                && units.of_distance.is_none_or(|unit| unit > Metres(1.0))
+                && cell.parse::<u32>().is_ok_and(|number| number >= 100)
+            {
+                self.doubts.push("a swim's number with no unit is read as metres".to_owned());
+                bare = Some(Metres(1.0));
+            }
+        }
+        self.columns.distance = self.figure(cell, |cell| quantity::distance(cell, bare))?;
+        if let (Given::Some(middle), Some(share)) =
+            (self.columns.distance, cell.and_then(quantity::low_share))
+        {
+            self.columns.least = Some(Length::Distance((middle * share).rounded(3)));
+        }
+        Ok(())
     }
 
-    fn duration(&mut self) -> Result<Given<Seconds>> {
-        let (cell, mut bare) = (self.entry.cells.duration.as_deref(), self.entry.units.of_duration);
+    fn duration(&mut self) -> Result<()> {
+        let Some(cell) = self.cells.duration.as_deref() else {
+            if self.entry.form == Form::FullRow {
+                self.columns.duration = Given::None;
+            }
+            return Ok(());
+        };
+        let mut bare = self.entry.units.of_duration;
         // Nobody trains for 45 hours, but 1.5 could be either.
-        if bare.is_none() && cell.and_then(|cell| cell.parse::<u32>().ok()) >= Some(10) {
+        if bare.is_none() && cell.parse::<u32>().is_ok_and(|number| number >= 10) {
             bare = Some(MINUTE);
             self.doubts.push("a duration with no unit is read as minutes".to_owned());
         }
-        self.figure(cell, |cell| quantity::duration(cell, bare))
+        let is_unread = quantity::duration(cell, bare).is_err_and(|error| !error.is::<Impossible>());
+        if let Some(total) = self.by_grammar(cell).filter(|_| is_unread) {
+            self.take(total);
+            return Ok(());
+        }
+        self.columns.duration = self.figure(Some(cell), |cell| quantity::duration(cell, bare))?;
+        if let (Given::Some(middle), Some(share)) = (self.columns.duration, quantity::low_share(cell)) {
+            self.columns.least = self.columns.least.or(Some(Length::Time((middle * share).rounded(0))));
+        }
+        Ok(())
     }
 
-    fn sport_and_type(&mut self, input: &mut Input) -> Result<()> {
-        if let Some(cell) = self.entry.cells.kind.as_deref() {
-            let words = vocabulary::without_asides(&normalised(cell));
-            input.sport = vocabulary::sport(&words);
-            let cross = vocabulary::is_cross(&words).then_some(WorkoutType::Cross);
-            let rest = vocabulary::is_rest(&normalised(cell)).then_some(WorkoutType::Rest);
-            input.kind = words.parse().ok().or(rest).or(cross).or(vocabulary::kind(&words));
-            if input.kind.is_none() && input.sport.is_none() {
+    fn sport_and_type(&mut self) {
+        let columns = &mut self.columns;
+        if let Some(cell) = self.cells.kind.as_deref() {
+            let terms = vocabulary::terms(cell);
+            let is_a_brick = terms.contains(Term::Brick);
+            columns.sport = vocabulary::sport(cell).filter(|_| !terms.contains(Term::RunHint) && !is_a_brick);
+            let cross = terms.contains(Term::Cross).then_some(WorkoutType::Cross);
+            let rest = vocabulary::is_rest(cell).then_some(WorkoutType::Rest);
+            columns.kind = cell.to_lowercase().parse().ok().or(rest).or(cross).or(vocabulary::kind(cell));
+            if terms.is_empty() {
                 self.doubts
                     .push(format!("the type {:?} is not known, so it is read from the text", headline(cell)));
             }
         }
-        if let Some(cell) = self.entry.cells.sport.as_deref() {
-            let words = normalised(cell);
-            if vocabulary::is_rest(&words) {
-                input.kind = input.kind.or(Some(WorkoutType::Rest));
-            } else if vocabulary::is_cross(&words) {
-                input.kind = input.kind.or(Some(WorkoutType::Cross));
-            } else {
-                let sport =
-                    vocabulary::sport(&words).or(vocabulary::is_multisport(&words).then_some(Sport::Other));
-                let unknown = || {
-                    anyhow!(
-                        "the sport {:?} is not known; use run, ride, swim, walk, strength or other",
-                        headline(cell)
-                    )
-                };
-                input.sport = Some(sport.ok_or_else(unknown)?);
-            }
+        let Some(cell) = self.cells.sport.as_deref() else { return };
+        let terms = vocabulary::terms(cell);
+        if vocabulary::is_rest(cell) {
+            columns.kind = columns.kind.or(Some(WorkoutType::Rest));
+        } else if terms.contains(Term::Cross) {
+            columns.kind = columns.kind.or(Some(WorkoutType::Cross));
+        } else if let Some(sport) =
+            vocabulary::sport(cell).or(terms.contains(Term::Multisport).then_some(Sport::Other))
+        {
+            columns.sport = Some(sport);
+        } else if terms.contains(Term::Race) {
+            columns.kind = columns.kind.or(Some(WorkoutType::Race));
+        } else if !terms.contains(Term::Brick) {
+            columns.sport = columns.sport.or(vocabulary::sport(&self.entry.text)).or(Some(Sport::Other));
+            self.doubts.push(format!(
+                "the sport {:?} is not known; use run, ride, swim, walk, strength or other",
+                headline(cell)
+            ));
+        }
+    }
+
+    fn heart_rate_cap(&mut self) -> Result<()> {
+        let Some(cell) = self.cells.max_hr.as_deref() else { return Ok(()) };
+        let cap =
+            pattern!(r"(?i)^[<≤= ]*(?:[0-9]+ ?[-–] ?)?(-?[0-9]+(?:\.[0-9]+)?)\s*(?:bpm)?$").captures(cell);
+        match cap.and_then(|found| found[1].parse().ok()) {
+            Some(cap) => self.columns.max_hr = Given::Some(figures::checked_cap(cap)?),
+            None if is_none(cell) => self.columns.max_hr = Given::None,
+            None => self.doubts.push(format!(
+                "max_hr {:?} is not a number of beats a minute, such as 140; it is not used",
+                headline(cell)
+            )),
         }
         Ok(())
     }
 
-    fn pace(&mut self, input: &mut Input) -> Result<()> {
-        let Some(cell) = self.entry.cells.pace.as_deref() else { return Ok(()) };
-        // A spreadsheet stores a typed 4:30 as 4:30:00 or as 0:04:30.
-        let plain = normalised(cell);
-        let plain = pattern!(r"^0?0:([0-9]{2}:[0-9]{2})$|^([0-9]{1,2}:[0-9]{2}):00$").replace(&plain, "$1$2");
+    fn pace(&mut self, text: &str) -> Result<()> {
+        let Some(cell) = self.cells.pace.as_deref() else { return Ok(()) };
+        if is_none(cell) {
+            self.columns.pace = Given::None;
+            return Ok(());
+        }
         if let Some(found) =
-            pattern!(r"^(-?[0-9]+(?:\.[0-9]+)?)(?:\s*-\s*[0-9.]+)?\s*(?:(?:min)?\s*/\s*(?:km|mi|mile))?$")
-                .captures(&plain)
+            pattern!(r"^(-?[0-9]+(?:[.,][0-9]+)?)(?:\s*-\s*[0-9.,]+)?\s*(?:(?:min)?\s*/\s*(?:km|mi|mile))?$")
+                .captures(cell)
         {
-            return Err(quantity::decimal_pace_error(&found[1]));
+            return Err(quantity::decimal_pace_error(&found[1].replace(',', ".")));
         }
-        let Some(found) = pattern!(PACE).captures(&plain) else {
-            ensure!(
-                !pattern!("[0-9]:[0-9]").is_match(&plain),
-                "the pace {cell:?} is not minutes and seconds, such as 4:30/km"
-            );
-            input.pace_note = Some(cell.to_owned());
-            self.doubts.push(format!("the pace {:?} is kept as text, and is not checked", headline(cell)));
-            return Ok(());
+        // A spreadsheet stores a typed 4:30 as 4:30:00 or as 0:04:30.
+        let plain = pattern!(r"^0?0:([0-9]{2}:[0-9]{2})$|^([0-9]{1,2}:[0-9]{2}):00$").replace(cell, "$1$2");
+        let clauses = grammar::parse(&format!("@ {plain}")).unwrap_or_default();
+        let bare_amount =
+            clauses.iter().find_map(|clause| clause.amount.filter(|amount| amount.unit == Written::Clock));
+        let bare = bare_amount.map(|amount| Aim::BareClock {
+            fastest: Seconds(amount.low),
+            slowest: Some(Seconds(amount.high)),
+        });
+        let aims: Vec<Aim> =
+            clauses.iter().flat_map(|clause| &clause.aims).map(|(aim, _)| *aim).chain(bare).collect();
+        let units = self.entry.units;
+        let own_row =
+            vocabulary::only_unit([self.cells.distance.as_deref().unwrap_or_default(), text].into_iter());
+        let pace = aims.iter().find_map(|aim| match (*aim, units.of_pace.or(own_row).or(units.any())) {
+            (Aim::BareClock { fastest, slowest }, Some(unit)) => {
+                Some((PaceTarget::over(unit.length(), fastest, slowest), false))
+            }
+            (aim, _) => Some((aim.target()?.pace()?, true)),
+        });
+        let words = grammar::words_of(&clauses);
+        let doubt = match pace {
+            Some((pace, has_unit)) => {
+                ensure!(
+                    pace.fastest.0 >= 45.0,
+                    "the pace {cell:?} is faster than anyone goes; write it like 4:30/km"
+                );
+                if has_unit || pace.fastest >= FASTEST_REPEATS || !has_short_repeats(text) {
+                    (self.columns.pace, self.columns.target) = (Given::Some(pace), Some(pace.into()));
+                    self.columns.paced_in_parts = (words.contains(Term::Sets) || words.contains(Term::Total))
+                        .then_some(words.contains(Term::Sets));
+                    return Ok(());
+                }
+                format!("{cell:?} looks like each repeat's time, so it is kept as text, and is not checked")
+            }
+            None if aims.iter().any(|aim| matches!(aim, Aim::BareClock { .. })) => {
+                format!(
+                    "the pace {cell:?} has no unit, so it is not checked; write it like 4:30/km, or pass --unit"
+                )
+            }
+            None => {
+                self.columns.target = aims
+                    .iter()
+                    .find_map(|aim| if let Aim::Whole(target) = aim { Some(*target) } else { None });
+                if let Some(Target::Hr { from, to, unit: HeartUnit::Bpm }) = self.columns.target
+                    && from != Some(to)
+                    && self.columns.max_hr == Given::Open
+                {
+                    self.columns.max_hr = Given::Some(figures::checked_cap(to)?);
+                }
+                format!("the pace {:?} is kept as text, and is not checked", headline(cell))
+            }
         };
-        let own_row = vocabulary::only_unit(
-            [self.entry.cells.distance.as_deref().unwrap_or_default(), input.text].into_iter(),
-        );
-        let target = quantity::pace_target(&found, input.units.of_pace.or(own_row).or(input.units.any()));
-        let target = target
-            .ok_or_else(|| anyhow!("the pace {cell:?} has no unit; write it like 4:30/km, or pass --unit"))?;
-        ensure!(
-            target.fastest.0 >= 45.0,
-            "the pace {cell:?} is faster than anyone goes; write it like 4:30/km"
-        );
-        let is_a_split = found.name("unit").is_none() && target.fastest.0 < FASTEST_REPEATS.0;
-        if is_a_split && pattern!(targets::SHORT_REPEATS).is_match(&normalised(input.text)) {
-            input.pace_note = Some(cell.to_owned());
-            self.doubts.push(format!(
-                "{cell:?} looks like each repeat's time, so it is kept as text, and is not checked"
-            ));
-            return Ok(());
-        }
-        input.pace = Given::Some(target);
-        input.paced_in_parts = pattern!(r"\b(?:reps?|repeats|intervals)\b").is_match(&plain);
+        self.columns.pace_note = Some(cell.to_owned());
+        self.doubts.push(doubt);
         Ok(())
     }
+}
+
+fn has_short_repeats(text: &str) -> bool {
+    let is_short = |clause: &grammar::Clause| {
+        !clause.counts.is_empty()
+            && clause.amount.is_some_and(|amount| {
+                matches!(amount.unit, Written::M | Written::Bare) && amount.low >= 100.0
+            })
+    };
+    grammar::parse(text).is_ok_and(|clauses| clauses.iter().any(is_short))
 }

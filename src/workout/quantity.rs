@@ -1,24 +1,24 @@
-//! Distances, durations and paces as they are typed in a cell, a sentence or a flag.
+//! Distances and durations as they are typed in a cell or a flag.
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::grammar;
+use super::pieces::folded;
+use super::words::{self, Term};
 use crate::model::text::pattern;
-use crate::model::units::{HOUR, KILOMETRE, MILE, MINUTE, Measure, Metres, Pace, Seconds, Unit, YARD};
-use crate::model::workout::PaceTarget;
+use crate::model::units::{HOUR, KILOMETRE, MINUTE, Measure, Metres, Seconds};
 
 const LONGEST_DISTANCE: Metres = Metres(1_000_000.0);
 const LONGEST_DURATION: Seconds = Seconds(100.0 * 3600.0);
 
 /// Lower case, with plain dashes and spaces, points for decimals, and no thousands marks.
-pub fn normalised(text: &str) -> String {
+fn normalised(text: &str) -> String {
     let text = text
         .to_lowercase()
         .replace(['–', '—', '−', '‑'], "-")
         .replace(|c: char| matches!(c, '\u{a0}' | '\u{202f}') || (c.is_control() && c != '\n'), " ");
     let text = text.replace('×', "x").replace('½', " 1/2");
-    let text =
-        pattern!(r"(^|[^/0-9])(?:([0-9]+) +)? ?1/2( ?(?:mi|k|h|marathon))").replace_all(&text, "$1$2.5$3");
-    let text = text.replace(".5 marathon", "half marathon");
+    let text = pattern!(r"(^|[^/0-9])(?:([0-9]+) +)? ?1/2( ?(?:mi|k|h))").replace_all(&text, "$1$2.5$3");
     let text =
         pattern!(r"\b([0-9]{1,2})[,.']([0-9]{3}\s*(?:m|met\w+|y|yds?|yards?)\b)").replace_all(&text, "$1$2");
     pattern!(r"([0-9]),([0-9]{1,2}\b|[0-9]{1,2}[a-z]|[0-9]{3,}\s*(?:k|mi)|[0-9]{4,})")
@@ -27,28 +27,26 @@ pub fn normalised(text: &str) -> String {
 }
 
 pub fn length_of(unit: &str) -> Option<Metres> {
-    match unit {
-        "k" | "km" | "kms" | "kilometer" | "kilometers" | "kilometre" | "kilometres" => Some(KILOMETRE),
-        "mi" | "mile" | "miles" | "miler" => Some(MILE),
-        "mt" | "meter" | "meters" | "metre" | "metres" => Some(Metres(1.0)),
-        "y" | "yd" | "yds" | "yard" | "yards" => Some(YARD),
-        _ => None,
-    }
+    grammar::length_of(words::terms(&folded(unit)))
 }
 
 pub fn time_of(unit: &str) -> Option<Seconds> {
-    match unit {
-        "h" | "hr" | "hrs" | "hour" | "hours" => Some(HOUR),
-        "min" | "mins" | "minute" | "minutes" | "minuten" | "mn" | "'" => Some(MINUTE),
-        "s" | "sec" | "secs" | "second" | "seconds" => Some(Seconds(1.0)),
-        _ => None,
-    }
+    let terms = if unit == "'" { Term::Minute.into() } else { words::terms(&folded(unit)) };
+    let units = [(Term::Hour, HOUR), (Term::Minute, MINUTE), (Term::Second, Seconds(1.0))];
+    units.into_iter().find(|(term, _)| terms.contains(*term)).map(|(_, time)| time)
+}
+
+/// The low end of a range as a share of its middle.
+pub fn low_share(text: &str) -> Option<f64> {
+    let plain = normalised(text.trim());
+    let low: f64 = pattern!(r"[0-9]*\.?[0-9]+").find(&plain)?.as_str().parse().ok()?;
+    Some(low / number_and_unit(&plain)?.0).filter(|share| *share > 0.0 && *share < 1.0)
 }
 
 /// A number, or the middle of a range, and the word after it.
 fn number_and_unit(text: &str) -> Option<(f64, &str)> {
     let found = pattern!(
-        r"^[~≈]?\s*(-?[0-9]*\.?[0-9]+)(?:\s*(?:[a-z]+\s*)?(?:-|to)\s*([0-9]*\.?[0-9]+))?\s*([a-z']*)\.?$"
+        r"^[~≈]?\s*(-?[0-9]*\.?[0-9]+)(?:\s*(?:[a-z]+\s*)?(?:-|to)\s*([0-9]*\.?[0-9]+))?\s*([\p{L}']*)\.?$"
     )
     .captures(text)?;
     let (low, high) =
@@ -60,15 +58,32 @@ fn number_and_unit(text: &str) -> Option<(f64, &str)> {
     Some((number, found.get(3)?.as_str()))
 }
 
+/// A value that cannot be meant. Unlike one that cannot be read, it refuses the plan that it is in.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Impossible(String);
+
 pub fn checked_distance(distance: Metres, text: &str) -> Result<Metres> {
-    ensure!(distance.0 >= 0.0, "the distance {text:?} is negative; use one above zero, such as 8km or 5mi");
-    ensure!(distance <= LONGEST_DISTANCE, "the distance {text:?} is over 1,000 km; check its unit");
+    ensure!(
+        distance.0 >= 0.0,
+        Impossible(format!("the distance {text:?} is negative; use one above zero, such as 8km or 5mi"))
+    );
+    ensure!(
+        distance <= LONGEST_DISTANCE,
+        Impossible(format!("the distance {text:?} is over 1,000 km; check its unit"))
+    );
     Ok(distance.rounded(3))
 }
 
 pub fn checked_duration(duration: Seconds, text: &str) -> Result<Seconds> {
-    ensure!(duration.0 >= 0.0, "the duration {text:?} is negative; use one above zero, such as 45min");
-    ensure!(duration <= LONGEST_DURATION, "the duration {text:?} is over 100 hours; check its unit");
+    ensure!(
+        duration.0 >= 0.0,
+        Impossible(format!("the duration {text:?} is negative; use one above zero, such as 45min"))
+    );
+    ensure!(
+        duration <= LONGEST_DURATION,
+        Impossible(format!("the duration {text:?} is over 100 hours; check its unit"))
+    );
     Ok(duration.rounded(0))
 }
 
@@ -143,27 +158,6 @@ pub fn goal(text: &str) -> Result<Seconds> {
     );
     let time = duration(text, None).ok().filter(|time| *time >= MINUTE);
     time.ok_or_else(|| anyhow!("the goal {text:?} is not a race time; write it as H:MM:SS, such as 3:26:24"))
-}
-
-/// A pace or a range of paces, with or without its unit, in normalised text.
-pub const PACE: &str = r"(?<limit>(?:no|not) faster than\s*)?\b(?<a>[0-9]{1,2}:[0-5][0-9])(?:\s*(?:/\s*(?:km|mi))?\s*(?:-|to)\s*(?<b>[0-9]{1,2}:[0-5][0-9]))?(?:\s*(?:mins?)?\s*(?:/|per\s)\s*(?<unit>km|k|miles?|mi|100\s?(?:m|yd?))\b)?";
-
-/// The target in a match of [`PACE`]; None if it has no unit and `bare` gives none.
-pub fn pace_target(found: &regex::Captures, bare: Option<Unit>) -> Option<PaceTarget> {
-    let per = match found.name("unit").map(|unit| unit.as_str()) {
-        Some(unit) if unit.starts_with("100") => {
-            (if unit.ends_with('m') { Metres(1.0) } else { YARD }) * 100.0
-        }
-        Some(unit) => length_of(unit)?,
-        None => bare?.length(),
-    };
-    let pace = |group| {
-        let (minutes, seconds) = found.name(group)?.as_str().split_once(':')?;
-        Some(Pace::of(per, MINUTE * minutes.parse().ok()? + Seconds(seconds.parse().ok()?)).rounded(6))
-    };
-    let (a, b) = (pace("a")?, pace("b").or(pace("a"))?);
-    let slowest = found.name("limit").is_none().then_some(Pace(a.0.max(b.0)));
-    Some(PaceTarget { fastest: Pace(a.0.min(b.0)), slowest })
 }
 
 pub fn decimal_pace_error(number: &str) -> anyhow::Error {

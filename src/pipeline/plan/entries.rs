@@ -113,7 +113,7 @@ mod tests {
         let draft = plans::read(grid.as_bytes(), options).unwrap();
         pipeline.import_plan("grid.csv", &draft, ImportRules::default()).unwrap();
 
-        let typed = plans::read_text(day(3), "Easy 3 km", pipeline.rules().unwrap().units).unwrap();
+        let typed = plans::read_text(day(3), "Easy 3 km", Default::default()).unwrap();
         pipeline.move_workout(day(0), day(3), None).unwrap();
         pipeline.set_day(day(3), Some(1), &typed).unwrap();
         pipeline.move_workout(day(3), day(7), Some(2)).unwrap();

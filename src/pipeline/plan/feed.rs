@@ -18,10 +18,14 @@ use crate::sources::plans::{self as plan, Draft, Options};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Reads one byte past the limit, so that the parser can refuse a larger file by name.
 pub fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
+    read_to_limit(std::fs::File::open(path)?)
+}
+
+/// Reads one byte past the limit, so that the parser can refuse a larger file by name.
+pub fn read_to_limit(source: impl Read) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(plan::LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    source.take(plan::LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Of what is prescribed, so that a feed whose descriptions change at every reading is not imported each time.

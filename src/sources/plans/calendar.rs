@@ -10,7 +10,6 @@ use super::{Draft, Options};
 use crate::model::day::Day;
 use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
-use crate::workout::quantity::normalised;
 use crate::workout::vocabulary;
 
 /// Calendar, event, alarm: real files go three deep.
@@ -46,7 +45,7 @@ pub fn read(text: &str, options: Options) -> Result<Draft> {
         ensure!(Day::checked(first.date()).is_some(), "{place}: its date, {first}, cannot be right");
         let place = format!("{first} ({:?})", headline(summary));
         let is_banner = event.get_end().is_some_and(|end| day_of(&end, zone) - first >= 5)
-            && !vocabulary::is_rest(&normalised(summary));
+            && !vocabulary::is_rest(summary);
         let is_completed = event.get_uid().is_some_and(|uid| uid.starts_with("COMPLETED_"))
             || description.contains("📊 Summary");
         let left_out = [

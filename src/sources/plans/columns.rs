@@ -19,6 +19,7 @@ pub struct Columns {
     pub duration: Option<usize>,
     pub pace: Option<usize>,
     pub max_hr: Option<usize>,
+    pub steps: Option<usize>,
     pub time_done: Option<usize>,
     pub distance_unit: Option<Metres>,
     pub duration_unit: Option<Seconds>,
@@ -83,6 +84,7 @@ impl Columns {
                 .or(only_a_unit(&|word| quantity::time_of(word).is_some())),
             pace: find("pace goalpace"),
             max_hr: find("maxhr hrmax hrcap maxheartrate heartratecap"),
+            steps: find("steps"),
             time_done: exactly("timetotalinhours"),
             training_peaks: exactly("workoutday").and(exactly("plannedduration")).is_some(),
             named_for_sports: names.iter().filter(|name| vocabulary::sport(name).is_some()).count(),
@@ -118,7 +120,20 @@ impl Columns {
             max_hr,
             ..
         } = columns;
-        let used = [date, week, weekday, workout, notes, sport, kind, distance, duration, pace, max_hr];
+        let used = [
+            date,
+            week,
+            weekday,
+            workout,
+            notes,
+            sport,
+            kind,
+            distance,
+            duration,
+            pace,
+            max_hr,
+            columns.steps,
+        ];
         let unused = header
             .cells
             .iter()

@@ -15,7 +15,7 @@ use chrono_tz::Tz;
 use super::dates::Written;
 use super::sheet::{self, Line};
 use crate::model::day::Day;
-use crate::model::entry::{Entry, EntryId, Units};
+use crate::model::entry::{Entry, EntryId, Form, Units};
 use crate::model::plan::{Library, Planned, Slot, WorkoutId, span_of};
 
 use crate::model::units::Unit;
@@ -108,11 +108,11 @@ fn notes(text: &str) -> String {
     text.chars().take(LONGEST_NOTES).collect()
 }
 
-/// One day's text, as typed to `formd plan set`. `usual` settles a pace or an `m` that the text leaves open.
-pub fn read_text(date: Day, words: &str, usual: Unit) -> Result<Draft> {
+/// One day's text, as typed to `formd plan set`.
+pub fn read_text(date: Day, words: &str, units: Units) -> Result<Draft> {
     ensure!(!words.trim().is_empty(), "the workout is empty; for a day off, write `rest`");
     let mut draft = Draft::default();
-    draft.read_entry("", date, Entry::of_text(words.trim(), Units::new(None, Some(usual))))?;
+    draft.read_entry("", date, Entry { form: Form::Typed, ..Entry::of_text(words.trim(), units) })?;
     Ok(draft)
 }
 

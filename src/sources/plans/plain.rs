@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::model::entry::{Cells, Entry, Form};
+use crate::model::entry::{Cells, Entry, Form, Units};
 use crate::model::plan::Planned;
 use crate::model::text::printable;
 use crate::model::units::{Measure, Metres, Seconds, Unit, YARD, round};
@@ -10,37 +10,57 @@ use crate::model::workout::{Length, PaceTarget, Workout};
 use crate::sources::sheet::needs_apostrophe;
 use crate::workout::{self, NO_TARGET};
 
-const HEADER: [&str; 9] =
-    ["date", "workout", "sport", "type", "distance", "duration", "pace", "max_hr", "notes"];
+const HEADER: [&str; 10] =
+    ["date", "workout", "sport", "type", "distance", "duration", "pace", "max_hr", "notes", "steps"];
 
 pub fn to_csv(planned: &[Planned], units: Unit) -> Result<Vec<u8>> {
+    let rows = planned.iter().map(|planned| row(&planned.workout, units)).collect::<Result<Vec<_>>>()?;
+    // The last column is there only where some workout needs it.
+    let width = HEADER.len() - usize::from(rows.iter().all(|row| row.cells.steps.is_none()));
     let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(HEADER)?;
-    for Planned { date, workout, .. } in planned {
-        let Cells { sport, kind, distance, duration, pace, max_hr } = cells(workout, units);
-        let notes = workout.repeats.map(|repeats| match repeats.each {
-            Length::Distance(each) => format!("{} x {}", repeats.count, self::distance(each, units)),
-            Length::Time(each) => format!("{} x {} s", repeats.count, each.0),
-        });
-        let row = [
-            Some(date.to_string()),
-            Some(workout.text.clone()),
-            sport,
-            kind,
-            distance,
-            duration,
-            pace,
-            max_hr,
-            notes,
-        ];
-        csv.write_record(row.map(|cell| inert(&cell.unwrap_or_default())))?;
+    csv.write_record(&HEADER[..width])?;
+    for (planned, Entry { text, notes, cells, .. }) in planned.iter().zip(rows) {
+        let Cells { sport, kind, distance, duration, pace, max_hr, steps } = cells;
+        let date = planned.date.to_string();
+        let row = [Some(date), Some(text), sport, kind, distance, duration, pace, max_hr, Some(notes), steps];
+        csv.write_record(row.into_iter().take(width).map(|cell| inert(&cell.unwrap_or_default())))?;
     }
     Ok(csv.into_inner()?)
 }
 
+/// The plainest row that is read back as this workout.
+fn row(workout: &Workout, units: Unit) -> Result<Entry> {
+    let notes = workout.repeats.map(|repeats| format!("{} x {}", repeats.count, length(repeats.each, units)));
+    let mut row = Entry {
+        text: workout.text.clone(),
+        notes: notes.unwrap_or_default(),
+        form: Form::Row,
+        cells: cells(workout, units),
+        ..Entry::default()
+    };
+    for _ in 0..2 {
+        for read in readings(&row).iter().flatten() {
+            overrule(&mut row.cells, workout, read, units);
+        }
+        if readings(&row).iter().all(|read| read[..] == *std::slice::from_ref(workout)) {
+            break;
+        }
+        row.cells.steps = Some(serde_json::to_string(&workout.steps)?);
+    }
+    Ok(row)
+}
+
+/// In each unit that the plan around the row may have.
+fn readings(row: &Entry) -> [Vec<Workout>; 3] {
+    [None, Some(Unit::Km), Some(Unit::Mi)].map(|usual| {
+        let row = Entry { units: Units::new(None, usual), ..row.clone() };
+        workout::read(&row, &mut Vec::new()).unwrap_or_default()
+    })
+}
+
 fn cells(workout: &Workout, units: Unit) -> Cells {
     let reps = if workout.paced_in_parts { " reps" } else { "" };
-    let mut cells = Cells {
+    Cells {
         sport: (!workout.is_rest()).then(|| workout.sport.to_string()),
         kind: Some(workout.kind.to_string()),
         distance: workout.distance.map(|length| distance(length, units)),
@@ -50,17 +70,44 @@ fn cells(workout: &Workout, units: Unit) -> Cells {
             .clone()
             .or(workout.pace.map(|target| format!("{}{reps}", pace(target, units)))),
         max_hr: workout.max_hr.map(|cap| cap.0.to_string()),
-    };
-    // Where the text holds a figure that is no target, the column must say so.
-    let row = Entry { text: workout.text.clone(), form: Form::Row, cells: cells.clone(), ..Entry::default() };
-    let read_back = workout::read(&row, &mut Vec::new()).ok().and_then(|mut read| read.pop());
-    if read_back.as_ref().is_none_or(|read| read.distance.is_some()) {
-        cells.distance.get_or_insert(NO_TARGET.to_owned());
+        steps: None,
     }
-    if read_back.is_none_or(|read| read.duration.is_some()) {
-        cells.duration.get_or_insert(NO_TARGET.to_owned());
+}
+
+/// Where the text gives what the workout does not have, the column must say so.
+fn overrule(cells: &mut Cells, workout: &Workout, read: &Workout, units: Unit) {
+    let figures = [
+        (&mut cells.distance, read.distance.is_some()),
+        (&mut cells.duration, read.duration.is_some()),
+        (&mut cells.pace, read.pace.is_some() && workout.pace.is_none()),
+        (&mut cells.max_hr, read.max_hr.is_some()),
+    ];
+    for (cell, _) in figures.into_iter().filter(|(_, is_read)| *is_read) {
+        cell.get_or_insert(NO_TARGET.to_owned());
     }
-    cells
+    if let Some(target) = workout.pace.filter(|_| read.paced_in_parts && !workout.paced_in_parts) {
+        cells.pace = Some(format!("{} overall", pace(target, units)));
+    }
+    match (workout.least.filter(|_| workout.least != read.least), workout.target()) {
+        (Some(Length::Distance(low)), Some(Length::Distance(middle))) => {
+            cells.distance = Some(format!(
+                "{}-{} km",
+                round(low.0 / 1000.0, 6),
+                round((2.0 * middle.0 - low.0) / 1000.0, 6)
+            ));
+        }
+        (Some(Length::Time(low)), Some(Length::Time(middle))) => {
+            cells.duration = Some(format!("{}-{} s", low.0, 2.0 * middle.0 - low.0));
+        }
+        _ => {}
+    }
+}
+
+fn length(length: Length, units: Unit) -> String {
+    match length {
+        Length::Distance(each) => distance(each, units),
+        Length::Time(each) => format!("{} s", each.0),
+    }
 }
 
 /// Text that neither a spreadsheet nor a terminal will act on.

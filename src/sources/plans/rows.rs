@@ -147,8 +147,9 @@ fn entry(line: &Line, columns: &Columns, units: Units, has_durations: bool) -> E
             duration: if has_durations { owned(columns.duration) } else { None },
             pace: owned(columns.pace),
             max_hr: owned(columns.max_hr),
+            steps: owned(columns.steps),
         },
         units,
-        kept: None,
+        ..Entry::default()
     }
 }

@@ -1,8 +1,10 @@
 use super::*;
+use crate::model::entry::Units;
+use crate::model::units::Unit;
 
 /// `sport type target` for each workout in a text, with distances in the given unit.
 fn read_as(text: &str, unit: Unit) -> Result<String> {
-    let input = Input::new(text, Units::new(None, Some(unit)));
+    let input = Entry { form: Form::Typed, ..Entry::of_text(text, Units::new(None, Some(unit))) };
     let describe = |workout: &Workout| {
         let parts = if workout.paced_in_parts { " in parts" } else { "" };
         format!("{} {} {}{parts}", workout.sport, workout.kind, workout.target_text(unit).unwrap_or_default())
@@ -114,8 +116,8 @@ fn workouts_are_read_from_their_words() {
         ("Swim 1500m at 2:00/100m", "swim swim 1500 m at 2:00/100 m"),
         ("Olympic triathlon: 1.5k swim, 40k bike, 10k run", "other race"),
         ("Ironman swim 3km", "swim swim 3000 m"),
-        ("Berlin Marathon expo", "run easy"),
-        ("Race entry deadline", "run easy"),
+        ("Berlin Marathon expo", ""),
+        ("Race entry deadline", ""),
         ("Training race 10k", "run race 10.0 km"),
         ("Duathlon: run 5k, bike 20k, run 2.5k", "other race"),
     ];
@@ -175,14 +177,14 @@ fn a_reading_that_may_be_wrong_is_warned_of() {
         ("Tempo 6 km with 2 km warm-up and 2 km cool-down", "taken as the whole session"),
         ("Club run 18:30", "time of day"),
         ("Bike 40", "no target"),
-        ("Brick 40k/5k", "read as one run"),
+        ("Brick 90 min", "read as one run"),
         ("Long run with last 5 km fast", "no total"),
         ("16 km with 8 km at 4:50/km", ""),
         ("2k wu, 5k tempo, 2k cd", ""),
     ];
     for (text, warning) in cases {
         let mut doubts = Vec::new();
-        read(&Input::new(text, Units::default()), &mut doubts).unwrap();
+        read(&Entry::of_text(text, Units::default()), &mut doubts).unwrap();
         assert!(
             doubts.concat().contains(warning) && doubts.is_empty() == warning.is_empty(),
             "{text:?}: {doubts:?}"

@@ -10,7 +10,7 @@ pub const SCHEMA_RESOURCE: &str = "formd://schema";
 
 const SCHEMA_NOTES: &str = "
 -- kind           label                                     detail
--- plan_day       done, missed, rest, pending               plan_id, prescribed, sport, type, target_m, target_s,
+-- plan_day       done, missed, rest, pending               plan_id, prescribed, sport, type, target_m, target_s, steps,
 --                                                          actual_m, actual_s, execution, moved_to, intensity, reason
 -- training_load  very fatigued, fatigued, neutral, fresh   load, ctl, atl, tsb
 -- baseline       elevated, normal, suppressed, or why not  mean, sd, n (the metric is `subject`, the reading `value`)

@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::output::{say, table};
 use crate::answers::View;
+use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{PlanDay, Row};
-
+use crate::model::steps;
 use crate::model::summary::{PlanProgress, Week};
 use crate::model::text::count;
 
@@ -33,6 +34,12 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
 }
 
 fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
+    for row in rows.iter().filter(|row| !row.detail.steps.is_empty()) {
+        say(if rows.len() > 1 { format!("Steps of {}:", row.detail.title()) } else { "Steps:".to_owned() });
+        for line in steps::lines(&row.detail.steps, row.detail.sport.unwrap_or(Sport::Other), view.units) {
+            say(format!("  {line}"));
+        }
+    }
     for row in rows.iter().filter(|row| !row.detail.repeats.is_empty()) {
         let repeats =
             row.detail.repeats.iter().map(|repeat| format!("{} ({})", repeat.pace_text, repeat.intensity));

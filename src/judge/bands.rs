@@ -17,6 +17,7 @@ const TSB_FRESH_ABOVE: f64 = 5.0;
 
 const ON_TARGET_FROM: f64 = 0.8;
 const ON_TARGET_TO: f64 = 1.2;
+const FLOOR_FROM: f64 = 0.95;
 const PACE_TOLERANCE: f64 = 0.03;
 const EASY_PACE_SLOW_TOLERANCE: f64 = 0.10;
 const HEART_RATE_TOLERANCE: Bpm = Bpm(2.0);
@@ -87,6 +88,16 @@ pub fn execution(share: f64) -> Execution {
         _ if share > ON_TARGET_TO + SLACK => Execution::Over,
         _ => Execution::OnTarget,
     }
+}
+
+/// Anything inside a prescribed range is on target too. `leeway` is how far its ends are from its middle.
+pub fn execution_in_range(share: f64, leeway: f64) -> Execution {
+    if (share - 1.0).abs() <= leeway + SLACK { Execution::OnTarget } else { execution(share) }
+}
+
+/// `share` is actual / floor. A floor leaves out all that it can, so only a watch's error is allowed for.
+pub fn execution_by_floor(share: f64) -> Execution {
+    if share < FLOOR_FROM - SLACK { Execution::Short } else { Execution::OnTarget }
 }
 
 /// An easy day has more room on the slow side: no coach minds a gentle one.

@@ -19,6 +19,7 @@ use super::labels::{
 };
 use super::metric::Metric;
 use super::source::Source;
+use super::steps::Step;
 use super::units::{Bpm, Load, MINUTE, Metres, Seconds, Unit};
 use super::words;
 use super::workout::WorkoutType;
@@ -130,6 +131,9 @@ pub struct PlanDay {
     pub target_m: Option<Metres>,
     pub target_s: Option<Seconds>,
     pub target_text: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<serde_json::Map<String, serde_json::Value>>")]
+    pub steps: Vec<Step>,
     pub actual_m: Option<Metres>,
     pub actual_s: Option<Seconds>,
     pub actual_text: Option<String>,

@@ -6,6 +6,7 @@ use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Execution;
+use crate::model::steps;
 use crate::model::units::{Metres, Seconds, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
@@ -59,6 +60,11 @@ fn at_best(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds
 fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
     let distance = sum_known(parts.iter().map(|part| part.distance));
     let duration = sum_known(parts.iter().map(|part| part.duration));
+    if workout.target().is_none() {
+        let share = share_of_floor(workout, distance, duration);
+        let execution = share.map_or(Execution::OnTarget, bands::execution_by_floor);
+        return Fit { execution, share: share.filter(|_| execution == Execution::Short), distance, duration };
+    }
     // A treadmill may give no distance; then a prescribed duration decides.
     let share = match (workout.target(), distance) {
         (Some(Length::Distance(target)), Some(actual)) => Some(actual / target),
@@ -68,7 +74,17 @@ fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
         share
             .or(at_best(workout, distance, duration)
                 .filter(|share| bands::execution(*share) == Execution::Short));
-    Fit { execution: share.map_or(Execution::OnTarget, bands::execution), share, distance, duration }
+    let execution =
+        share.map_or(Execution::OnTarget, |share| bands::execution_in_range(share, workout.leeway()));
+    Fit { execution, share, distance, duration }
+}
+
+/// Of the distance and the time that the steps alone take, the one that was met the least.
+fn share_of_floor(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds>) -> Option<f64> {
+    let floor = steps::floor(&workout.steps);
+    let by_distance = distance.zip(floor.distance).map(|(actual, floor)| actual / floor);
+    let by_time = duration.zip(floor.duration).map(|(actual, floor)| actual / floor);
+    by_distance.into_iter().chain(by_time).filter(|share| share.is_finite()).reduce(f64::min)
 }
 
 impl<'a> Outing<'a> {

@@ -10,8 +10,9 @@ use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::Day;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
+use crate::model::steps::{self, Floor};
 use crate::model::text::{listing, one_line, sentence};
-use crate::model::units::{MINUTE, Measure, Metres, Unit, round, sum_known};
+use crate::model::units::{MINUTE, Measure, Metres, Seconds, Unit, round, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// The workout's row, and the activities whose laps would settle its intensity.
@@ -48,6 +49,7 @@ pub fn row(
         target_m: workout.distance.map(|distance| distance.rounded(3)),
         target_s: workout.duration.map(|duration| duration.rounded(1)),
         target_text: workout.target_text(units),
+        steps: workout.steps.clone(),
         actual_m: fit.and_then(|fit| fit.distance).map(|distance| distance.rounded(3)),
         actual_s: fit.and_then(|fit| fit.duration).map(|duration| duration.rounded(1)),
         actual_text: matched.paid_by.and_then(|(outing, fit)| {
@@ -61,14 +63,24 @@ pub fn row(
         activity_ids,
         reason: sentence(&reason),
     };
-    let value = fit.and_then(|fit| fit.share).map(|share| bands::shown(share, 4, bands::execution));
+    let value = fit
+        .and_then(|fit| fit.share)
+        .map(|share| bands::shown(share, 4, |share| execution_of(workout, share)));
     (Row { date: prescription.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
+}
+
+fn execution_of(workout: &Workout, share: f64) -> Execution {
+    match workout.target() {
+        Some(_) => bands::execution_in_range(share, workout.leeway()),
+        None => bands::execution_by_floor(share),
+    }
 }
 
 /// Rounded so that it does not contradict `execution`: 12.01 of 10 km is `over`, and so shows as 12.1.
 pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) -> Option<Metres> {
     let (length, _) = units.for_sport(workout.sport);
-    let execution = |figure: f64| workout.distance.map(|target| bands::execution(length * figure / target));
+    let execution =
+        |figure: f64| workout.distance.map(|target| execution_of(workout, length * figure / target));
     actual.map(|actual| {
         length * bands::shown(actual / length, i32::from(workout.sport != Sport::Swim), execution)
     })
@@ -80,7 +92,7 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> 
         units.amount(outing.sport, fit.distance, fit.duration).unwrap_or_else(|| "recorded".to_owned());
     let (length, unit) = units.for_sport(workout.sport);
     let against = |actual: f64, target: f64, decimals: i32, unit: &str| {
-        let actual = bands::shown(actual, decimals, |actual| bands::execution(actual / target));
+        let actual = bands::shown(actual, decimals, |actual| execution_of(workout, actual / target));
         format!("{actual:.*} of {} {unit}", decimals as usize, round(target, decimals))
     };
     let figures = match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
@@ -89,6 +101,12 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> 
             against(actual / length, target / length, i32::from(workout.sport != Sport::Swim), unit)
         }
         (_, _, Some((actual, target))) => against(actual / MINUTE, target / MINUTE, 0, "min"),
+        (None, ..) if fit.execution == Execution::Short => {
+            format!("{amount}, though the steps alone take {}", floor_text(workout, units))
+        }
+        (None, ..) if steps::floor(&workout.steps) != Floor::default() => {
+            format!("{amount}, enough for the steps, which give no total")
+        }
         (None, ..) => format!("{amount}, with no target to meet"),
         _ if fit.execution == Execution::Short => format!("{amount}, which is too little for the target"),
         _ => format!("{amount}, with no figure to hold against the target"),
@@ -105,6 +123,16 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> 
         (outing.day != prescription.date).then(|| format!("{verb} on {}", outing.day.weekday())),
     ];
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// `4.8 km and 25 min`
+fn floor_text(workout: &Workout, units: Unit) -> String {
+    let Floor { distance, duration } = steps::floor(&workout.steps);
+    let parts = [
+        distance.map(|distance| units.sport_distance(workout.sport, distance)),
+        duration.map(Seconds::spoken),
+    ];
+    listing(&parts.into_iter().flatten().collect::<Vec<_>>())
 }
 
 fn not_done(

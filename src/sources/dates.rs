@@ -1,10 +1,14 @@
 //! Dates as people and spreadsheets spell them. The order of day and month is decided for a whole column.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, anyhow, bail};
 use chrono::{NaiveDate, NaiveTime, Weekday};
 
 use crate::model::day::Day;
 use crate::model::text::{headline, pattern};
+use crate::workout::pieces::folded;
+use crate::workout::words::{self, Language, month};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Spelt {
@@ -23,49 +27,36 @@ enum Order {
     Open,
 }
 
-const MONTHS: [&[&str]; 12] = [
-    &["january", "januar", "janvier", "januari", "enero", "janeiro", "gennaio"],
-    &["february", "februar", "février", "februari", "febrero", "fevereiro", "febbraio"],
-    &["march", "märz", "mars", "maart", "marzo", "março", "mrt", "mrz"],
-    &["april", "avril", "abril", "aprile"],
-    &["may", "mai", "mei", "mayo", "maio", "maggio"],
-    &["june", "juni", "juin", "junio", "junho", "giugno"],
-    &["july", "juli", "juillet", "julio", "julho", "luglio"],
-    &["august", "août", "augustus", "agosto"],
-    &["september", "septembre", "septiembre", "setembro", "settembre"],
-    &["october", "oktober", "octobre", "octubre", "outubro", "ottobre"],
-    &["november", "novembre", "noviembre", "novembro"],
-    &["december", "dezember", "décembre", "diciembre", "dezembro", "dicembre"],
-];
-
-const WEEKDAYS: [&[&str]; 7] = [
-    &["monday", "montag", "lundi", "maandag", "lunes", "lunedì", "segunda"],
-    &["tuesday", "dienstag", "mardi", "dinsdag", "martes", "martedì", "terça"],
-    &["wednesday", "weds", "mittwoch", "mercredi", "woensdag", "miércoles", "mercoledì", "quarta"],
-    &["thursday", "donnerstag", "jeudi", "donderdag", "jueves", "giovedì", "quinta"],
-    &["friday", "freitag", "vendredi", "vrijdag", "viernes", "venerdì", "sexta"],
-    &["saturday", "samstag", "samedi", "zaterdag", "sábado", "sabato"],
-    &["sunday", "sonntag", "dimanche", "zondag", "domingo", "domenica"],
-];
-
-/// Whether a word is the weekday's name or its start, down to one letter.
-pub fn abbreviates(word: &str, weekday: Weekday) -> bool {
-    let word = word.to_lowercase();
-    let word = word.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    !word.is_empty()
-        && WEEKDAYS[weekday.num_days_from_monday() as usize].iter().any(|name| name.starts_with(word))
+/// The weekday of each folded word, all in the one language that has most of them. A letter that could be either
+/// of two days is the next after the word before it.
+pub fn weekdays(written: &[&str]) -> Vec<Option<Weekday>> {
+    let distinct: BTreeSet<&str> = written.iter().copied().collect();
+    let fits =
+        |language: &Language| distinct.iter().filter(|word| language.weekdays(word).next().is_some()).count();
+    let language = Language::all().rev().max_by_key(fits);
+    let mut before = Weekday::Sun;
+    let mut weekday = |word: &str| {
+        let own: Vec<Weekday> = language.into_iter().flat_map(|language| language.weekdays(word)).collect();
+        let next = own.into_iter().min_by_key(|day| day.days_since(before.succ()));
+        before = next.or_else(|| words::weekdays(word).next())?;
+        Some(before)
+    };
+    written.iter().map(|word| weekday(word)).collect()
 }
 
-fn month(word: &str) -> Option<u32> {
-    if word.len() < 3 {
-        return None;
-    }
-    let found = MONTHS.iter().position(|names| names.iter().any(|name| name.starts_with(word)));
-    found.map(|index| index as u32 + 1)
+/// The first of seven folded words, if they start the days of a week in order.
+pub fn week_of(written: &[&str]) -> Option<Weekday> {
+    let is_week = |(language, first): &(Language, Weekday)| {
+        let days = std::iter::successors(Some(*first), |day| Some(day.succ()));
+        written.len() == 7
+            && written.iter().zip(days).all(|(word, day)| language.weekdays(word).any(|named| named == day))
+    };
+    let firsts = |language| (0..7).filter_map(move |day| Some((language, Weekday::try_from(day).ok()?)));
+    Language::all().flat_map(firsts).find(is_week).map(|(_, first)| first)
 }
 
 pub fn spelt(text: &str) -> Option<Spelt> {
-    let text = text.trim().to_lowercase();
+    let text = folded(text.trim());
     let clock = pattern!(
         r"(?:t|,?\s+)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?\s*([ap]m)?\s*(?:z|utc|[+-][0-9:]{2,5})?$"
     );
@@ -84,12 +75,11 @@ pub fn spelt(text: &str) -> Option<Spelt> {
     }
     let (mut numbers, mut named_month) = (Vec::new(), None);
     for token in pattern!(r"[0-9]+|[^0-9\s,./()-]+").find_iter(date).map(|token| token.as_str()) {
-        let is_weekday =
-            token.len() >= 2 && WEEKDAYS.iter().flat_map(|names| *names).any(|name| name.starts_with(token));
+        let is_weekday = token.len() >= 2 && words::weekdays(token).next().is_some();
         match token.parse::<u32>() {
             Ok(number) => numbers.push((number, token.len())),
             Err(_) if month(token).is_some() => named_month = month(token),
-            Err(_) if is_weekday || ["st", "nd", "rd", "th", "of", "de"].contains(&token) => {}
+            Err(_) if is_weekday || ["st", "nd", "rd", "th", "of", "de", "er", "feira"].contains(&token) => {}
             Err(_) => return None,
         }
     }

@@ -1,16 +1,18 @@
 //! A CSV file or a workbook as rows of trimmed text, each with its line number.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
-use calamine::{DataRef, Reader, Xlsx};
+use calamine::{Data, DataRef, Ods, Range, Reader, Xlsx};
 
+use crate::model::text::pattern;
 use crate::model::units::{Seconds, round};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_ROWS: usize = 200_000;
 const MOST_COLUMNS: usize = 200;
+const MOST_OPEN_DOCUMENT_CELLS: usize = 2_000_000;
 const LARGEST_WORKBOOK_UNPACKED: u128 = 64 << 20;
 
 #[derive(Debug, Clone)]
@@ -129,8 +131,8 @@ pub fn needs_apostrophe(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
 }
 
-fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
-    const NOT_A_WORKBOOK: &str = "it is an archive, but not a readable .xlsx workbook";
+pub fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
+    const NOT_A_WORKBOOK: &str = "it is an archive, but not a readable .xlsx or .ods workbook";
     let members = zip::ZipArchive::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?.metadata();
     let unpacked: u128 = (0..members.len())
         .flat_map(|index| members.entry(index))
@@ -138,6 +140,11 @@ fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
         .sum();
     let limit = LARGEST_WORKBOOK_UNPACKED;
     ensure!(unpacked <= limit, "it unpacks to over {} MiB, which is the limit", limit >> 20);
+    if let Ok(content) = zip::ZipArchive::new(Cursor::new(bytes))?.by_name("content.xml") {
+        check_open_document(&std::io::read_to_string(content.take(limit as u64)).context(NOT_A_WORKBOOK)?)?;
+        let mut workbook = Ods::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?;
+        return Ok(workbook.worksheets().into_iter().map(|(name, range)| (name, lines_of(&range))).collect());
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).context(NOT_A_WORKBOOK)?;
     let (mut sheets, mut size) = (Vec::new(), 0);
     for name in workbook.sheet_names() {
@@ -163,6 +170,56 @@ fn worksheets(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
         ));
     }
     Ok(sheets)
+}
+
+/// Its reader fills in the whole area between the cells that hold anything, and rows and cells may be repeated.
+fn check_open_document(content: &str) -> Result<()> {
+    let repeats = |tag: &str| {
+        let count = pattern!(r#"^[^>]*-repeated\s*=\s*["']([0-9]+)"#).captures(tag);
+        count.map_or(1, |count| count[1].parse().unwrap_or(usize::MAX))
+    };
+    let (mut rows, mut height, mut width, mut size) = (0_usize, 0, 0, 0_usize);
+    for row in content.split(":table-row ").flat_map(|part| part.split(":table-row>")) {
+        let mut columns = 0_usize;
+        for cell in pattern!(r"<[a-z]+:(?:covered-)?table-cell").split(row).skip(1) {
+            columns = columns.saturating_add(repeats(cell));
+            if cell.contains("value") || cell.contains(":p") || cell.contains("formula") {
+                (height, width) = (rows.saturating_add(repeats(row)), width.max(columns));
+                size = size
+                    .saturating_add(cell.len().saturating_mul(repeats(cell)).saturating_mul(repeats(row)));
+            }
+        }
+        // The empty rows that end a sheet are not filled in.
+        let ends_sheet = row.contains(":table>");
+        rows =
+            if ends_sheet { height } else { rows.saturating_add(if columns > 0 { repeats(row) } else { 0 }) };
+    }
+    let is_small =
+        height.saturating_mul(width) <= MOST_OPEN_DOCUMENT_CELLS && size as u128 <= LARGEST_WORKBOOK_UNPACKED;
+    ensure!(
+        is_small,
+        "its cells span more than the limit of {MOST_OPEN_DOCUMENT_CELLS}, or hold too much text"
+    );
+    Ok(())
+}
+
+fn lines_of(range: &Range<Data>) -> Vec<Line> {
+    let (top, left) = range.start().map_or((0, 0), |(row, column)| (row as usize, column as usize));
+    let text = |value: &Data| match value {
+        Data::DurationIso(written) => {
+            let parts = pattern!(r"^PT([0-9]+)H([0-9]{2})M([0-9]{2})").captures(written);
+            parts.map_or(written.clone(), |parts| {
+                format!("{}:{}:{}", parts[1].parse::<u32>().unwrap_or(0), &parts[2], &parts[3])
+            })
+        }
+        Data::Float(number) => cell_text(&DataRef::Float(*number)),
+        other => tidy(&other.to_string()),
+    };
+    let line = |(index, row): (usize, &[Data])| {
+        let cells = std::iter::repeat_n(String::new(), left).chain(row.iter().map(text));
+        Line { number: top + index + 1, cells: cells.take(MOST_COLUMNS).collect() }
+    };
+    range.rows().enumerate().map(line).filter(|line| line.filled().next().is_some()).collect()
 }
 
 fn cell_text(value: &DataRef) -> String {

@@ -30,6 +30,15 @@ pub fn sport(text: &str) -> Option<Sport> {
     naming::sport(&clauses(text))
 }
 
+/// Only by a word that names it.
+pub fn named_sport(text: &str) -> Option<Sport> {
+    naming::named_sport(&clauses(text))
+}
+
+pub fn names_a_race(text: &str) -> bool {
+    naming::named_distance(&clauses(text)).is_some()
+}
+
 pub fn kind(text: &str) -> Option<WorkoutType> {
     Said::of(&clauses(text)).any()
 }

@@ -1,33 +1,46 @@
-//! Training plans: a row a day, a week grid, or a calendar. One parser reads every workout's text.
+//! Training plans: calendars, sheets, Markdown and text. Each layout finds entries and what names their days,
+//! `schedule` dates them, and one grammar reads them all.
 
 mod calendar;
 mod columns;
+mod document;
+mod draft;
+mod foreign;
+mod found;
 mod grid;
+mod labels;
+mod legend;
+mod lists;
 mod plain;
 mod rows;
-
-use std::collections::{BTreeMap, HashMap};
+mod schedule;
+mod tables;
 
 use anyhow::{Context, Result, bail, ensure};
-use chrono::Datelike;
 use chrono_tz::Tz;
 
-use super::dates::Written;
 use super::sheet::{self, Line};
-use crate::model::day::Day;
-use crate::model::entry::{Entry, EntryId, Form, Units};
-use crate::model::plan::{Library, Planned, Slot, WorkoutId, span_of};
-
+use crate::model::day::{Day, Span};
+use crate::model::entry::{Entry, Form, Units};
+use crate::model::plan::span_of;
+use crate::model::text::headline;
 use crate::model::units::Unit;
-use crate::workout;
+use document::{Block, TextLine};
+pub use draft::Draft;
+use draft::{Dated, Doubts};
+use found::Found;
+use labels::WeekLabel;
+use legend::Legend;
 pub use plain::to_csv;
+use schedule::Schedule;
 
 pub const LARGEST: usize = 10 << 20;
 const MOST_WORKOUTS: usize = 5000;
 pub const MOST_A_DAY: usize = 12;
 pub const LONGEST_DAYS: i64 = 5 * 366;
 const LONGEST_NOTES: usize = 8000;
-const HEADER_WITHIN: usize = 30;
+/// A plan that goes on for longer than this after its last race may have a goal that was not read as one.
+const AFTER_THE_RACE_DAYS: i64 = 14;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Anchor {
@@ -45,64 +58,6 @@ pub struct Options {
     pub today: Day,
 }
 
-/// What was understood, with everything that a person should check.
-#[derive(Debug, Default)]
-pub struct Draft {
-    /// By date.
-    pub slots: Vec<Slot>,
-    pub entries: HashMap<EntryId, Entry>,
-    pub library: Library,
-    pub doubts: Doubts,
-    /// How many have been read so far.
-    workouts: usize,
-}
-
-/// Each doubt once, with the places that raised it.
-#[derive(Debug, Default)]
-pub struct Doubts(BTreeMap<String, Vec<String>>);
-
-impl Doubts {
-    fn note(&mut self, place: &str, doubt: String) {
-        self.0.entry(doubt).or_default().extend((!place.is_empty()).then(|| place.to_owned()));
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        let line = |(doubt, places): (&String, &Vec<String>)| match &places[..] {
-            [] => doubt.clone(),
-            [place] => format!("{place}: {doubt}"),
-            [first, rest @ ..] => format!("{first} and {} more: {doubt}", rest.len()),
-        };
-        self.0.iter().map(line).collect()
-    }
-}
-
-impl Draft {
-    /// The workouts, tidied.
-    pub fn planned(&self) -> Vec<Planned> {
-        self.library.planned(&self.slots)
-    }
-
-    fn add(&mut self, place: &str, date: Day, entry: Entry) -> Result<()> {
-        self.read_entry(place, date, entry).with_context(|| place.to_owned())?;
-        ensure!(self.workouts <= MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
-        Ok(())
-    }
-
-    fn read_entry(&mut self, place: &str, date: Day, entry: Entry) -> Result<()> {
-        let mut doubts = Vec::new();
-        let workouts = workout::read(&entry, &mut doubts)?;
-        for doubt in doubts {
-            self.doubts.note(place, doubt);
-        }
-        let id = entry.id();
-        self.workouts += workouts.len();
-        self.slots.push(Slot { date, workout: WorkoutId::whole(id.clone()) });
-        self.library.0.insert(id.clone(), workouts);
-        self.entries.insert(id, entry);
-        Ok(())
-    }
-}
-
 /// Notes are kept up to a length beyond which none is read.
 fn notes(text: &str) -> String {
     text.chars().take(LONGEST_NOTES).collect()
@@ -111,46 +66,115 @@ fn notes(text: &str) -> String {
 /// One day's text, as typed to `formd plan set`.
 pub fn read_text(date: Day, words: &str, units: Units) -> Result<Draft> {
     ensure!(!words.trim().is_empty(), "the workout is empty; for a day off, write `rest`");
-    let mut draft = Draft::default();
-    draft.read_entry("", date, Entry { form: Form::Typed, ..Entry::of_text(words.trim(), units) })?;
-    Ok(draft)
-}
-
-enum Layout {
-    Rows(Box<columns::Columns>),
-    Grid(grid::Header),
-}
-
-fn layout(lines: &[Line]) -> Option<(usize, Layout)> {
-    lines.iter().take(HEADER_WITHIN).enumerate().find_map(|(index, line)| {
-        let layout = grid::Header::of(line)
-            .map(Layout::Grid)
-            .or_else(|| columns::Columns::of(line).map(Box::new).map(Layout::Rows));
-        Some((index, layout?))
-    })
+    let entry = Entry { form: Form::Typed, ..Entry::of_text(words.trim(), units) };
+    Draft::of(vec![Dated { place: String::new(), date, entry }], Doubts::default())
 }
 
 pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
     ensure!(bytes.len() <= LARGEST, "it is over the limit of {} MiB for a plan", LARGEST >> 20);
-    let text = if sheet::is_zip(bytes) { "".into() } else { sheet::text(bytes)? };
-    let mut draft = if calendar::is_calendar(&text) {
-        calendar::read(&text, options)?
+    foreign::refuse_binary(bytes)?;
+    let bytes = calendar::unfolded(bytes);
+    let text = if sheet::is_zip(&bytes) { "".into() } else { sheet::text(&bytes)? };
+    let mut doubts = Doubts::default();
+    let (Schedule { mut entries, first_week }, title) = if calendar::is_calendar(&text) {
+        let (entries, name) = calendar::read(&text, options, &mut doubts)?;
+        (Schedule { entries, first_week: None }, name)
     } else {
-        ensure!(sheet::is_zip(bytes) || !text.trim().is_empty(), "it is empty");
-        let found = sheet::find(bytes, layout)?.context(
-            "no plan was found in it: it needs a header row with `date` and `workout`, or with the seven weekdays, \
-             or to be an iCalendar file",
-        )?;
-        let mut draft = match &found.layout {
-            (header, Layout::Rows(columns)) => rows::read(&found.lines[*header..], columns, options)?,
-            (header, Layout::Grid(grid)) => grid::read(&found.lines[*header..], grid, options)?,
-        };
-        if let Some(caution) = found.caution() {
-            draft.doubts.note("", caution);
-        }
-        draft
+        let blocks = if sheet::is_zip(&bytes) { of_workbook(&bytes, &mut doubts)? } else { of_text(&text)? };
+        (of_blocks(&blocks, options, &mut doubts)?, title(&blocks))
     };
-    draft.slots.sort_by_key(|slot| slot.date);
+    ensure!(entries.len() <= 4 * MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
+    draft::give_context(&mut entries, &title, &mut doubts);
+    let mut draft = Draft::of(entries, doubts)?;
+    let span = checked_span(&draft)?;
+    shift(&mut draft, span, first_week, options.anchor)?;
+    Ok(draft)
+}
+
+fn is_a_plan(lines: &[Line]) -> bool {
+    tables::header(lines).is_some() || tables::has_no_header(lines)
+}
+
+/// The first sheet that holds a plan or, where the sheets are named for weeks, each of those.
+fn of_workbook(bytes: &[u8], doubts: &mut Doubts) -> Result<Vec<Block>> {
+    let sheets =
+        sheet::worksheets(bytes).map_err(|error| anyhow::anyhow!("{error}. {}", foreign::WAY_OUT))?;
+    let (mut plans, others): (Vec<_>, Vec<_>) = sheets.into_iter().partition(|(_, lines)| is_a_plan(lines));
+    let is_a_week = |name: &str| WeekLabel::within(name).is_some();
+    if plans.iter().filter(|(name, _)| is_a_week(name)).count() > 1 {
+        plans.sort_by_key(|(name, _)| !is_a_week(name));
+    }
+    let taken = plans.iter().take_while(|(name, _)| is_a_week(name)).count().max(1).min(plans.len());
+    let left: Vec<String> = plans.split_off(taken).into_iter().map(|(name, _)| name).collect();
+    if !left.is_empty() {
+        doubts.note("", format!("only the first worksheet that fits is read, and not: {}", left.join(", ")));
+    }
+    let mut blocks = Vec::new();
+    for (name, lines) in plans {
+        blocks.extend([Block::Text(TextLine::heading(1, &name)), Block::Table(lines)]);
+    }
+    // They may hold the legend.
+    blocks.extend(others.into_iter().map(|(_, lines)| Block::Table(lines)));
+    Ok(blocks)
+}
+
+fn of_text(text: &str) -> Result<Vec<Block>> {
+    ensure!(!text.trim().is_empty(), "it is empty");
+    foreign::refuse_data(text)?;
+    if !document::has_a_table(text) {
+        // An agent's answer may have the table inside a code fence.
+        let fenced =
+            text.split("```").nth(1).and_then(|fenced| fenced.split_once('\n')).map(|(_, inside)| inside);
+        let lines_before = fenced
+            .map_or(0, |inside| text.find(inside).map_or(0, |start| text[..start].matches('\n').count()));
+        let in_place = fenced.map(|inside| format!("{}{inside}", "\n".repeat(lines_before)));
+        for candidate in
+            in_place.as_deref().filter(|_| text.matches("```").count() == 2).into_iter().chain([text])
+        {
+            let with_header = sheet::find(candidate.as_bytes(), tables::header)?.map(|found| found.lines);
+            let without = || {
+                Ok::<_, anyhow::Error>(
+                    sheet::find(candidate.as_bytes(), |lines| tables::has_no_header(lines).then_some(()))?
+                        .map(|found| found.lines),
+                )
+            };
+            if let Some(lines) = with_header.map_or_else(without, |lines| Ok(Some(lines)))? {
+                return Ok(vec![Block::Table(lines)]);
+            }
+        }
+    }
+    document::blocks(text)
+}
+
+fn of_blocks(blocks: &[Block], options: Options, doubts: &mut Doubts) -> Result<Schedule> {
+    let mut found = Found::new(doubts);
+    lists::read(blocks, options, &mut found)?;
+    ensure!(
+        !found.items.is_empty(),
+        "no plan was found in it: it needs a table with `date` and `workout` or with the weekdays, a list by week or \
+         by day, or to be an iCalendar file. {}",
+        foreign::WAY_OUT
+    );
+    let legend = Legend::of(blocks);
+    for item in &mut found.items {
+        legend.spell_out(&mut item.entry);
+    }
+    schedule::schedule(&mut found, options)
+}
+
+fn title(blocks: &[Block]) -> String {
+    match blocks.first() {
+        Some(Block::Text(line)) => line.text.clone(),
+        Some(Block::Table(lines)) => lines
+            .first()
+            .filter(|line| line.filled().count() == 1)
+            .map(|line| line.cells.concat())
+            .unwrap_or_default(),
+        _ => String::new(),
+    }
+}
+
+fn checked_span(draft: &Draft) -> Result<Span> {
     let planned = draft.planned();
     let span = span_of(&planned).context("it has no workouts")?;
     ensure!(
@@ -160,14 +184,30 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
     if let Some(day) = planned.chunk_by(|a, b| a.date == b.date).find(|day| day.len() > MOST_A_DAY) {
         bail!("{} has {} workouts, over the limit of {MOST_A_DAY} a day", day[0].date, day.len());
     }
-    let shift = match options.anchor {
-        None => 0,
-        Some(Anchor::Start(start)) => start - span.from,
+    Ok(span)
+}
+
+/// Moves the plan to its anchor. A start on the first day of a week leaves the plan's weekdays as they are.
+fn shift(draft: &mut Draft, span: Span, first_week: Option<Day>, anchor: Option<Anchor>) -> Result<()> {
+    let planned = draft.planned();
+    let shift = match anchor {
+        None => return Ok(()),
+        Some(Anchor::Start(start)) => {
+            let week = first_week.filter(|week| (start - *week) % 7 == 0);
+            week.map_or(start - span.from, |week| start - week - (span.from - week).div_euclid(7) * 7)
+        }
         Some(Anchor::Race(race)) => {
-            race - planned
-                .iter()
-                .rfind(|planned| planned.workout.is_race())
-                .map_or(span.to, |last_race| last_race.date)
+            let last_race = planned.iter().rfind(|planned| planned.workout.is_race());
+            if let Some(last) = last_race.filter(|last| span.to - last.date > AFTER_THE_RACE_DAYS) {
+                let (name, days) = (headline(&last.workout.text), span.to - last.date);
+                draft.doubts.note(
+                    "",
+                    format!(
+                        "--race is taken as the day of {name:?}, though the plan goes on for {days} days"
+                    ),
+                );
+            }
+            race - last_race.map_or(span.to, |last| last.date)
         }
     };
     if shift % 7 != 0 {
@@ -182,42 +222,5 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
         in_range(span.from + shift) && in_range(span.to + shift),
         "the date given puts the plan out of range"
     );
-    Ok(draft)
-}
-
-const NEEDS_ANCHOR: &str = "pass --start with the plan's first day, or --race with its race day";
-
-/// A Monday on which to lay out a plan that has no dates, until the anchor moves it.
-fn undated_monday(options: Options) -> Result<Day> {
-    ensure!(options.anchor.is_some(), "the plan has no dates: {NEEDS_ANCHOR}");
-    Ok(options.today.monday())
-}
-
-/// Dates without a year take the one that keeps each nearest to its neighbour, starting from the anchor.
-fn with_years(dates: &[Written], options: Options) -> Result<Vec<Day>> {
-    let backwards = matches!(options.anchor, Some(Anchor::Race(_)));
-    let mut near = options.anchor.map(|(Anchor::Start(day) | Anchor::Race(day))| day);
-    let mut ordered: Vec<&Written> = dates.iter().collect();
-    if backwards {
-        ordered.reverse();
-    }
-    let mut days = Vec::new();
-    for date in ordered {
-        let day = match (date.spelt.year, near) {
-            (Some(year), _) => date.in_year(year)?,
-            (None, None) => bail!("line {}: the date has no year: {NEEDS_ANCHOR}", date.line),
-            (None, Some(near)) => {
-                let candidates = (-1..=1).filter_map(|offset| date.in_year(near.date().year() + offset).ok());
-                candidates
-                    .min_by_key(|day| (*day - near).abs())
-                    .map_or_else(|| date.in_year(near.date().year()), Ok)?
-            }
-        };
-        near = Some(day);
-        days.push(day);
-    }
-    if backwards {
-        days.reverse();
-    }
-    Ok(days)
+    Ok(())
 }

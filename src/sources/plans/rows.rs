@@ -1,121 +1,102 @@
-//! A plan with a row for each workout: the plain format, a spreadsheet of one's own, or TrainingPeaks' export.
+//! A plan with a row for each day or workout: the plain format, a table of one's own, or TrainingPeaks' export.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use chrono::Weekday;
+use anyhow::{Result, bail};
 
-use super::columns::{self, Columns};
-use super::{Draft, Options};
-use crate::model::day::Day;
+use super::Options;
+use super::columns::{self, Columns, SessionColumns};
+use super::found::{Found, Item, Passage};
+use super::labels::{self, DayLabel, WeekLabel};
+use crate::model::activity::Sport;
 use crate::model::entry::{Cells, Entry, Form, Units};
-use crate::model::text::{headline, pattern};
-use crate::sources::dates;
+use crate::model::text::{capitalised, headline, pattern};
 use crate::sources::sheet::Line;
 use crate::workout::vocabulary;
+use crate::workout::words::{Heading, Term};
 
-/// `lines` starts with the header.
-pub fn read(lines: &[Line], columns: &Columns, options: Options) -> Result<Draft> {
-    let mut draft = Draft::default();
-    let (header, body) = lines.split_first().context("it is empty")?;
-    ensure!(
-        columns.named_for_sports < 2,
-        "line {}: there is a column for each sport; give each workout a row of its own, under `date`, `sport` and `workout`",
-        header.number
-    );
-    let mut rows: Vec<&Line> = Vec::new();
-    for line in body.iter().filter(|line| line.cells != header.cells) {
+const PASSED_OVER: &str = "passed over as a heading or a total";
+
+struct Reader<'r> {
+    header: &'r Line,
+    columns: &'r Columns,
+    units: Units,
+    /// "Time" can be the time of day, which is no target.
+    has_durations: bool,
+}
+
+/// `week` is the one that a heading above the table names.
+pub fn read(
+    header: &Line,
+    body: &[Line],
+    columns: &Columns,
+    mut week: Option<usize>,
+    options: Options,
+    found: &mut Found,
+) -> Result<()> {
+    let units = Units {
+        stated: columns::unit_in(header).or(options.unit),
+        of_pace: columns.pace_unit,
+        ..Units::default()
+    };
+    let reader = Reader { header, columns, units, has_durations: !has_times_of_day(header, body, columns) };
+    reader.tell_what_is_unread(found);
+    found.counts_down |= columns.counts_down;
+    let last_day = body.iter().rposition(|line| reader.day(line).is_some()).unwrap_or(usize::MAX);
+    let (mut week_cell, mut previous, mut has_ended) = ("", None, false);
+    for (index, line) in body.iter().enumerate().filter(|(_, line)| line.cells != header.cells) {
+        let day = reader.day(line);
+        let first = line.filled().next().unwrap_or_default();
+        if day.is_none() && (has_ended || reader.is_no_workout(line)) {
+            match WeekLabel::within(first).filter(|_| !labels::mentions(first, Heading::Total)) {
+                Some((label, ..)) => week = Some(found.week(label, line.number)),
+                None => found.doubt(line.number, PASSED_OVER),
+            }
+            (has_ended, previous) = (index > last_day, None);
+            continue;
+        }
         if line.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
             bail!(
                 "line {}: it has more cells than the header; put quotation marks around text or numbers with commas",
                 line.number
             );
         }
-        if is_heading(line, columns) {
-            draft
-                .doubts
-                .note(&format!("line {}", line.number), "passed over as a heading or a total".to_owned());
-        } else if !columns.training_peaks || was_planned(line, columns) {
-            rows.push(line);
-        } else {
-            draft
-                .doubts
-                .note(&format!("line {}", line.number), "done but never planned, so left out".to_owned());
+        if columns.training_peaks && !was_planned(line, columns) {
+            found.doubt(line.number, "done but never planned, so left out");
+            continue;
         }
+        if ![week_cell, ""].contains(&line.cell(columns.week)) {
+            week_cell = line.cell(columns.week);
+            week = Some(found.week(WeekLabel::of_cell(week_cell), line.number));
+        }
+        let shares_day = day.is_none() && columns.names_days();
+        let day = match day {
+            None if shares_day => reader.day_of_the_row_above(line, previous.take(), found)?,
+            day => day.unwrap_or_default(),
+        };
+        for (place, entry) in reader.entries(line).into_iter().enumerate() {
+            found.add(Item {
+                shares_day: shares_day || place > 0,
+                ..Item::new(line.number, week, day.clone(), Passage::Rows, entry)
+            })?;
+        }
+        previous = Some(day);
     }
-    if !columns.unused.is_empty() && !columns.training_peaks {
-        draft.doubts.note("", format!("columns not read: {}", headline(&columns.unused.join(", "))));
-    }
-    let cells = rows
-        .iter()
-        .flat_map(|line| [columns.workout, columns.distance, columns.pace].map(|column| line.cell(column)));
-    let units = Units {
-        stated: columns::unit_in(header).or(options.unit),
-        usual: vocabulary::only_unit(cells),
-        of_distance: columns.distance_unit,
-        of_duration: columns.duration_unit,
-        of_pace: columns.pace_unit,
-    };
-    // "Time" can be the time of day, which is no target.
-    let is_clock_time = |line: &&Line| {
-        pattern!(r"(?i)^(?:|(?:0?[4-9]|1[0-9]|2[0-3]):[0-9]{2}(?::00)?|.*[ap]m)$")
-            .is_match(line.cell(columns.duration))
-    };
-    let has_durations =
-        !(header.cell(columns.duration).eq_ignore_ascii_case("time") && rows.iter().all(is_clock_time));
-    if !has_durations {
-        draft.doubts.note(
-            "",
-            "the Time column is read as the time of day; if it is a duration, name it Duration".to_owned(),
-        );
-    }
-
-    for (line, date) in rows.iter().zip(days(&rows, columns, options)?) {
-        let place = format!("line {}", line.number);
-        draft.add(&place, date, entry(line, columns, units, has_durations))?;
-    }
-    Ok(draft)
+    Ok(())
 }
 
-/// `Week 3`, `Total`, or a note on a line of its own. A lone cell with a workout in it is a fault, not a heading.
-fn is_heading(line: &Line, columns: &Columns) -> bool {
-    let first = line.filled().next().unwrap_or_default();
-    let has_date = dates::spelt(line.cell(columns.date)).is_some()
-        || (columns.date.is_none() && !line.cell(columns.weekday).is_empty());
-    !has_date && pattern!(r"(?i)^(?:#|(?:week(?:ly)?|wk|phase|block|(?:sub|grand )?totals?|sum|notes?|source|exported|generated)\b)").is_match(first)
+fn has_times_of_day(header: &Line, body: &[Line], columns: &Columns) -> bool {
+    let column = columns.main.duration;
+    let is_clock_time = |line: &Line| {
+        pattern!(r"(?i)^(?:|(?:0?[4-9]|1[0-9]|2[0-3]):[0-9]{2}(?::00)?|.*[ap]m)$").is_match(line.cell(column))
+    };
+    let rows = body.iter().filter(|line| line.cells != header.cells);
+    labels::words_of(header.cell(column)).last().is_some_and(|word| labels::means(word, Heading::Time))
+        && rows.clone().all(is_clock_time)
 }
 
 fn was_planned(line: &Line, columns: &Columns) -> bool {
     let has_target =
-        [columns.distance, columns.duration].into_iter().any(|column| !is_blank(line.cell(column)));
+        [columns.main.distance, columns.main.duration].into_iter().any(|column| !is_blank(line.cell(column)));
     has_target || line.cell(columns.time_done).is_empty()
-}
-
-fn days(rows: &[&Line], columns: &Columns, options: Options) -> Result<Vec<Day>> {
-    if columns.date.is_some() {
-        return super::with_years(
-            &dates::column(rows.iter().map(|line| (line.number, line.cell(columns.date))))?,
-            options,
-        );
-    }
-    let (monday, mut week) = (super::undated_monday(options)?, None);
-    let day = |line: &&Line| {
-        let digits = pattern!("[0-9]{1,3}").find(line.cell(columns.week));
-        week = digits.and_then(|digits| digits.as_str().parse::<i64>().ok()).or(week);
-        let name = line.cell(columns.weekday);
-        let named = |offset: &u8| {
-            Weekday::try_from(*offset)
-                .is_ok_and(|weekday| name.len() > 1 && dates::abbreviates(name, weekday))
-        };
-        let offset = (0..7).find(named).or(name
-            .parse::<u8>()
-            .ok()
-            .filter(|number| (1..=7).contains(number))
-            .map(|number| number - 1));
-        let found = week.zip(offset).map(|(week, offset)| monday + week * 7 + i64::from(offset));
-        found.ok_or_else(|| {
-            anyhow!("line {}: it needs a week number and a weekday, such as 3 and Tue", line.number)
-        })
-    };
-    rows.iter().map(day).collect()
 }
 
 fn is_blank(cell: &str) -> bool {
@@ -123,33 +104,179 @@ fn is_blank(cell: &str) -> bool {
         || ["n/a", "na", "null"].contains(&cell.to_lowercase().as_str())
 }
 
-fn entry(line: &Line, columns: &Columns, units: Units, has_durations: bool) -> Entry {
-    let cell = |column| Some(line.cell(column)).filter(|cell| !is_blank(cell));
-    // A row with no text of its own is named by its columns.
-    let described: Vec<&str> = [columns.kind, columns.sport, columns.distance, columns.duration]
-        .into_iter()
-        .filter_map(cell)
-        .collect();
-    let text = match line.cell(columns.workout) {
-        "" if described.is_empty() => "Rest".to_owned(),
-        "" => described.join(" "),
-        text => text.to_owned(),
-    };
-    let owned = |column| cell(column).map(str::to_owned);
-    Entry {
-        text,
-        notes: super::notes(line.cell(columns.notes)),
-        form: if columns.training_peaks { Form::FullRow } else { Form::Row },
-        cells: Cells {
-            sport: owned(columns.sport),
-            kind: owned(columns.kind),
-            distance: owned(columns.distance),
-            duration: if has_durations { owned(columns.duration) } else { None },
-            pace: owned(columns.pace),
-            max_hr: owned(columns.max_hr),
-            steps: owned(columns.steps),
-        },
-        units,
-        ..Entry::default()
+impl Reader<'_> {
+    fn tell_what_is_unread(&self, found: &mut Found) {
+        if !self.columns.unused.is_empty() && !self.columns.training_peaks {
+            found.doubts.note("", format!("columns not read: {}", headline(&self.columns.unused.join(", "))));
+        }
+        if !self.has_durations {
+            let name = headline(self.header.cell(self.columns.main.duration));
+            found.doubts.note(
+                "",
+                format!(
+                    "the {name} column is read as the time of day; if it is a duration, name it Duration"
+                ),
+            );
+        }
     }
+
+    /// None too where a column of dates holds something else.
+    fn day(&self, line: &Line) -> Option<DayLabel> {
+        let date = line.cell(self.columns.date);
+        if !date.is_empty()
+            && DayLabel::of_cell(date).is_none_or(|label| label.date.is_none() && label.weekdays.is_empty())
+        {
+            let within = labels::first_date(date)?;
+            return Some(DayLabel { date: Some(within), ..DayLabel::default() });
+        }
+        self.columns
+            .days
+            .iter()
+            .filter_map(|column| DayLabel::of_cell(line.cell(*column)))
+            .reduce(DayLabel::and)
+    }
+
+    /// `Week 3`, `Total`, or a note. A lone cell with a workout in it is a fault, not a heading.
+    fn is_no_workout(&self, line: &Line) -> bool {
+        let first = line.filled().next().unwrap_or_default();
+        let of_a_table = Heading::Weekly
+            | Heading::Phase
+            | Heading::Total
+            | Heading::Notes
+            | Heading::Legend
+            | Heading::Summary;
+        let is_a_week = labels::opens_with(first, Heading::Week)
+            && (self.columns.names_days() || line.filled().count() == 1);
+        let is_a_total = line
+            .filled()
+            .take(3)
+            .any(|cell| labels::words_of(cell).len() <= 2 && labels::mentions(cell, Heading::Total));
+        let is_a_remark = first.starts_with('#')
+            || labels::opens_with(first, of_a_table)
+            || pattern!(r"(?i)^(?:grand|source|exported|generated)\b").is_match(first);
+        let own_cells =
+            self.columns.sessions().flat_map(|session| [session.text, session.distance, session.duration]);
+        let is_empty = own_cells
+            .chain([self.columns.kind, self.columns.sport])
+            .all(|column| line.cell(column).is_empty());
+        let has_a_fault = line.filled().count() == 1
+            && self.columns.date.is_some()
+            && vocabulary::has_figure(first)
+            && vocabulary::is_a_workout(first);
+        let continues_week =
+            self.columns.week.is_some() && first == line.cell(self.columns.week) && !is_empty;
+        is_a_total
+            || ((is_a_week || is_a_remark) && !continues_week)
+            || (is_empty && self.columns.names_days() && !has_a_fault)
+    }
+
+    /// A spreadsheet's merged cell leaves a day's second row without its date.
+    fn day_of_the_row_above(
+        &self,
+        line: &Line,
+        above: Option<DayLabel>,
+        found: &mut Found,
+    ) -> Result<DayLabel> {
+        let written = self.columns.days.iter().map(|column| line.cell(*column)).find(|cell| !cell.is_empty());
+        let wanted = match &above {
+            _ if self.columns.date.is_some() => "a date; write it as YYYY-MM-DD",
+            Some(DayLabel { date: Some(_), .. }) => "a date; write it as YYYY-MM-DD",
+            _ => "a day; write it like Tuesday, or as YYYY-MM-DD",
+        };
+        match (written, above) {
+            (None, Some(day)) => {
+                found.doubt(line.number, "has no day of its own, so it takes that of the row above");
+                Ok(day)
+            }
+            (None, None) => bail!("line {}: the date is missing; write it as YYYY-MM-DD", line.number),
+            (Some(cell), _) => bail!("line {}: {:?} is not {wanted}", line.number, headline(cell)),
+        }
+    }
+
+    fn entries(&self, line: &Line) -> Vec<Entry> {
+        let main = self.main_entry(line);
+        let further: Vec<Entry> =
+            self.columns.further.iter().filter_map(|session| self.further_entry(line, session)).collect();
+        // Beside a column for each sport, the other columns are of the day as a whole.
+        let is_only_a_remark =
+            self.columns.further.iter().any(|session| session.named_sport == Some(Sport::Run));
+        if !further.is_empty()
+            && (is_only_a_remark && !vocabulary::has_figure(&main.text)
+                || self.columns.main.text.is_none() && self.columns.kind.is_none())
+        {
+            return further;
+        }
+        [main].into_iter().chain(further).collect()
+    }
+
+    fn main_entry(&self, line: &Line) -> Entry {
+        let (columns, session) = (self.columns, &self.columns.main);
+        let cell = |column| Some(line.cell(column)).filter(|cell| !is_blank(cell));
+        let owned = |column| cell(column).map(str::to_owned);
+        let duration = session.duration.filter(|_| self.has_durations);
+        // A row with no text of its own is named by its columns.
+        let described: Vec<&str> =
+            [columns.kind, columns.sport, session.distance, duration].into_iter().filter_map(cell).collect();
+        let text = match line.cell(session.text) {
+            text if is_blank(text) && !described.is_empty() => described.join(" "),
+            "" => "Rest".to_owned(),
+            text => text.to_owned(),
+        };
+        let is_json = line.cell(columns.steps).starts_with('[');
+        let notes = columns.steps.filter(|_| !is_json).into_iter().chain(columns.notes.iter().copied());
+        Entry {
+            text,
+            notes: super::notes(notes.map(Some).find_map(cell).unwrap_or_default()),
+            form: if columns.training_peaks { Form::FullRow } else { Form::Row },
+            cells: Cells {
+                sport: owned(columns.sport),
+                kind: owned(columns.kind),
+                distance: owned(session.distance),
+                duration: owned(duration),
+                pace: owned(columns.pace),
+                max_hr: owned(columns.max_hr),
+                steps: owned(columns.steps.filter(|_| is_json)),
+            },
+            units: Units {
+                of_distance: session.distance_unit,
+                of_duration: session.duration_unit,
+                ..self.units
+            },
+            ..Entry::default()
+        }
+    }
+
+    fn further_entry(&self, line: &Line, session: &SessionColumns) -> Option<Entry> {
+        let is_something = |cell: &&str| {
+            !is_blank(cell)
+                && (is_ticked(cell) || !vocabulary::is_rest(cell))
+                && !cell.eq_ignore_ascii_case("no")
+        };
+        let cell = |column| Some(line.cell(column)).filter(is_something);
+        let (column, written) = [session.text, session.distance, session.duration]
+            .into_iter()
+            .find_map(|column| Some((column, cell(column)?)))?;
+        let name = self.header.cell(column);
+        let text = match session.named_sport {
+            Some(_) if is_ticked(written) => name.to_owned(),
+            Some(sport) if column != session.text => format!("{} {written}", capitalised(&sport.to_string())),
+            _ => written.to_owned(),
+        };
+        let is_cross = vocabulary::terms(name).contains(Term::Cross);
+        let cells = Cells {
+            sport: session
+                .named_sport
+                .map(|sport| if is_cross { "cross".to_owned() } else { sport.to_string() }),
+            distance: cell(session.distance).map(str::to_owned),
+            duration: cell(session.duration).map(str::to_owned),
+            ..Cells::default()
+        };
+        let units =
+            Units { of_distance: session.distance_unit, of_duration: session.duration_unit, ..self.units };
+        Some(Entry { form: Form::Row, cells, ..Entry::of_text(&text, units) })
+    }
+}
+
+fn is_ticked(cell: &str) -> bool {
+    ["x", "y", "yes", "✓", "✔", "✅", "true"].contains(&cell.to_lowercase().as_str())
 }

@@ -271,15 +271,18 @@ impl Reader<'_> {
         let (number, written) = (amount.high, amount.extent.of(self.text));
         let is_described = !words.is_disjoint(OF_A_RUN) || !clause.aims.is_empty();
         let has_units = self.amounts.iter().any(|other| other.unit != Written::Bare);
-        let is_a_name = self.text.get(amount.extent.end..).is_some_and(|after| after.starts_with(':'));
-        if is_a_name && self.amounts.len() > 1 {
+        let is_a_label = self.text.get(amount.extent.end..).is_some_and(|after| after.starts_with(':'));
+        if is_a_label && self.amounts.len() > 1 {
             self.used.insert(amount.extent);
             return Ok(None);
         }
         let is_alone = self.amounts.len() == 1 && clause.unknown == 0;
         let is_a_step = is_described && clause.unknown == 0 && !clause.is_bracketed;
         let opens = self.amounts.first() == Some(&amount) && is_described && !has_units;
-        if !(is_alone || is_a_step || opens) || (has_units && words == Terms::from(Term::Run)) {
+        // Beside figures that have their units, a bare one is as likely a name: "Tempo 2, 8 km".
+        let is_marked = !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
+        let is_a_name = has_units && !is_marked && !(self.amounts.first() == Some(&amount) && self.own_unit().is_none());
+        if !(is_alone || is_a_step || opens) || is_a_name || (has_units && words == Terms::from(Term::Run)) {
             return Ok(None);
         }
         if let Some(unit) = self.own_unit() {

@@ -27,6 +27,20 @@ const LONGEST_PHRASE: usize = 6;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Language(usize);
 
+impl Language {
+    pub fn all() -> impl DoubleEndedIterator<Item = Language> {
+        (0..LISTS.len()).map(Language)
+    }
+
+    /// Those whose name starts with this folded word.
+    pub fn weekdays(self, start: &str) -> impl Iterator<Item = Weekday> {
+        let names = LEXICON.weekdays.iter().filter(move |(name, _, language)| {
+            *language == self && !start.is_empty() && name.starts_with(start)
+        });
+        names.filter_map(|(_, number, _)| Weekday::try_from(number.saturating_sub(1)).ok())
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 struct Sense {
     language: Language,
@@ -44,7 +58,7 @@ struct Lexicon {
     ends: Vec<(String, Sense)>,
     numbers: HashMap<String, f64>,
     headings: HashMap<String, EnumSet<Heading>>,
-    weekdays: Vec<(String, u8)>,
+    weekdays: Vec<(String, u8, Language)>,
     months: Vec<(String, u8)>,
 }
 
@@ -79,7 +93,7 @@ impl Lexicon {
             Some(("heading", name)) => {
                 *self.headings.entry(folded(word)).or_default() |= name.parse::<Heading>().ok()?
             }
-            Some(("weekday", number)) => self.weekdays.push((folded(word), number.parse().ok()?)),
+            Some(("weekday", number)) => self.weekdays.push((folded(word), number.parse().ok()?, language)),
             Some(("month", number)) => self.months.push((folded(word), number.parse().ok()?)),
             Some(("number", number)) => drop(self.numbers.insert(folded(word), number.parse().ok()?)),
             _ => self.add_sense(language, key.parse().ok()?, word),
@@ -165,8 +179,7 @@ pub fn heading(word: &str) -> EnumSet<Heading> {
 
 /// The weekdays whose name in some language starts with this folded word, English first.
 pub fn weekdays(start: &str) -> impl Iterator<Item = Weekday> {
-    let names = LEXICON.weekdays.iter().filter(move |(name, _)| !start.is_empty() && name.starts_with(start));
-    names.filter_map(|(_, number)| Weekday::try_from(number.saturating_sub(1)).ok())
+    Language::all().flat_map(move |language| language.weekdays(start))
 }
 
 /// From 1, for a folded name, or three letters of it and more.

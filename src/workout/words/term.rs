@@ -182,6 +182,10 @@ pub enum Heading {
     Actual,
     Phase,
     Legend,
+    Summary,
+    Weekend,
+    /// Names a week that has no number, but follows those that have.
+    LastWeek,
     /// Weeks that count down to the race.
     ToGo,
     /// A count or a code, and never the thing itself: "Workout ID".

@@ -1,0 +1,175 @@
+//! A plan as iCalendar events, from a file or from a coaching app's feed.
+
+mod series;
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use calcard::icalendar::{ICalendar, ICalendarComponent, ICalendarProperty as Property, ICalendarStatus};
+use calcard::{Entry as Parsed, Parser};
+
+use super::{Dated, Doubts, MOST_WORKOUTS, Options};
+use crate::model::day::Day;
+use crate::model::entry::{Entry, Form, Units};
+use crate::model::text::{headline, pattern};
+use crate::workout::vocabulary;
+use series::{Event, Occurrence, Zones};
+
+/// Calendar, event, alarm: real files go three deep.
+const DEEPEST: usize = 8;
+const BANNER_DAYS: i64 = 5;
+/// A series that began longer ago than this, and still goes on, is a habit and not the plan's start.
+const HABIT_AFTER_DAYS: i64 = 365;
+
+/// Folds are by the byte, so one may cut a character in two. Other files are left as they are.
+pub fn unfolded(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    match regex::bytes::Regex::new(r"\r?\n[ \t]") {
+        Ok(fold) if is_calendar(&head) => fold.replace_all(bytes, &b""[..]),
+        _ => Cow::Borrowed(bytes),
+    }
+}
+
+pub fn is_calendar(text: &str) -> bool {
+    pattern!(r"(?i)^[\s\u{feff}]*BEGIN:VCALENDAR").is_match(text)
+}
+
+/// The events, and the calendar's name.
+pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Dated>, String)> {
+    let calendars = parse(text)?;
+    let mut events = Vec::new();
+    for calendar in &calendars {
+        let zones = Zones::of(calendar);
+        for component in calendar.components.iter().filter(|component| component.component_type.is_event()) {
+            let place = format!("event {} ({:?})", events.len() + 1, headline(summary(component)));
+            events.push(Event::of(component, &zones, options.timezone).context(place)?);
+        }
+    }
+    let mut overrides: HashMap<&str, Vec<&Event>> = HashMap::new();
+    for event in events.iter().filter(|event| event.replaces.is_some()) {
+        overrides.entry(event.component.uid().unwrap_or_default()).or_default().push(event);
+    }
+    let is_a_habit = |event: &Event| event.repeats() && options.today - event.day() > HABIT_AFTER_DAYS;
+    let others = events.iter().filter(|event| !is_a_habit(event) && event.replaces.is_none());
+    let plan_starts = others.map(Event::day).chain([options.today.monday()]).min().unwrap_or(options.today);
+
+    let mut found = Vec::new();
+    for event in &events {
+        let place = place(event);
+        let its_overrides =
+            event.component.uid().and_then(|uid| overrides.get(uid)).filter(|_| event.replaces.is_none());
+        let mut days = event
+            .occurrences(its_overrides.map_or(&[], Vec::as_slice), options.today)
+            .context(place.clone())?;
+        if is_a_habit(event)
+            && days.last().is_some_and(|last| last.day >= options.today)
+            && event.day() < plan_starts
+        {
+            days.retain(|occurrence| occurrence.day >= plan_starts);
+            doubts.note(&place, format!("has repeated for over a year, so it is taken from {plan_starts}"));
+        }
+        if event.is_endless() {
+            doubts.note(&place, "repeats without end, so it is taken for a year".to_owned());
+        }
+        found.extend(days.into_iter().filter(|occurrence| is_planned(occurrence.event, doubts)));
+        ensure!(found.len() <= MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
+    }
+    let name = calendars
+        .iter()
+        .flat_map(|calendar| calendar.components.first())
+        .find_map(|root| extension(root, "X-WR-CALNAME"));
+    Ok((entries(found, options, doubts), name.unwrap_or_default().to_owned()))
+}
+
+fn place(event: &Event) -> String {
+    format!("{} ({:?})", event.day(), headline(summary(event.component)))
+}
+
+fn text_of<'c>(component: &'c ICalendarComponent, property: &Property) -> &'c str {
+    component.property(property).and_then(|entry| entry.values.first()?.as_text()).unwrap_or_default()
+}
+
+fn summary(component: &ICalendarComponent) -> &str {
+    text_of(component, &Property::Summary).trim()
+}
+
+fn extension<'c>(component: &'c ICalendarComponent, name: &str) -> Option<&'c str> {
+    let is_it =
+        |property: &Property| matches!(property, Property::Other(other) if other.eq_ignore_ascii_case(name));
+    component.entries.iter().find(|entry| is_it(&entry.name))?.values.first()?.as_text()
+}
+
+fn is_planned(event: &Event, doubts: &mut Doubts) -> bool {
+    let (component, summary) = (event.component, summary(event.component));
+    let is_completed = component.uid().is_some_and(|uid| uid.starts_with("COMPLETED_"))
+        || text_of(component, &Property::Description).contains("📊 Summary");
+    let left_out = [
+        (
+            event.days >= BANNER_DAYS && !vocabulary::is_rest(summary),
+            "spans a week, so it is left out as a banner",
+        ),
+        (is_completed, "is a record of a completed run, so it is left out"),
+        (component.status() == Some(&ICalendarStatus::Cancelled), "is cancelled, so it is left out"),
+        (summary.is_empty(), "has no title, so it is left out"),
+    ];
+    let why = left_out.into_iter().find(|(holds, _)| *holds);
+    if let Some((_, why)) = why {
+        doubts.note(&place(event), why.to_owned());
+    } else if let Some(zone) = event.takes_its_day_from() {
+        doubts.note(
+            &place(event),
+            format!("is timed in UTC, and takes its day from {zone} (athlete.timezone)"),
+        );
+    }
+    why.is_none()
+}
+
+/// An event that the file has twice, at the same time, counts once.
+fn entries(found: Vec<Occurrence>, options: Options, doubts: &mut Doubts) -> Vec<Dated> {
+    let mut seen = HashSet::new();
+    let mut entries = Vec::new();
+    for Occurrence { day, event } in found {
+        let (title, description) =
+            (summary(event.component), text_of(event.component, &Property::Description));
+        if !seen.insert((day, event.time_of_day(), title, description)) {
+            doubts.note(&place(event), "is in the file twice, and counts once".to_owned());
+            continue;
+        }
+        let entry = Entry::of_text(title, Units::new(options.unit, None));
+        let entry = Entry { notes: super::notes(description), form: Form::Event, ..entry };
+        entries.push(Dated { place: place(event), date: day, entry });
+    }
+    entries
+}
+
+fn parse(text: &str) -> Result<Vec<ICalendar>> {
+    // Space at the end of a line matters only in free text, where the line may be folded.
+    let is_structure = pattern!(r"(?i)^(?:BEGIN|END|DT|DURATION|RRULE|EXDATE|RDATE|RECURRENCE|STATUS)");
+    let tidy = |line| if is_structure.is_match(line) { str::trim_end(line) } else { line };
+    let lines: Vec<&str> =
+        text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(tidy).collect();
+    let mut depth: usize = 0;
+    for line in &lines {
+        let starts =
+            |word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        depth = (depth + usize::from(starts("BEGIN:"))).saturating_sub(usize::from(starts("END:")));
+        ensure!(depth <= DEEPEST, "the calendar is nested deeper than the limit of {DEEPEST}");
+    }
+    ensure!(depth == 0, "the calendar is cut short: it has no END:VCALENDAR");
+    let text = format!("{}\r\n", lines.join("\r\n").trim());
+    let (mut parser, mut calendars) = (Parser::new(&text), Vec::new());
+    loop {
+        match parser.entry() {
+            Parsed::ICalendar(calendar) => calendars.push(calendar),
+            Parsed::InvalidLine(_) | Parsed::VCard(_) => {}
+            Parsed::Eof => return Ok(calendars),
+            // The parser's own account quotes the text, which may hold a feed's secret address.
+            _ => bail!("it is not a readable iCalendar file"),
+        }
+    }
+}
+
+fn checked(day: Day) -> Result<Day> {
+    Day::checked(day.date()).with_context(|| format!("its date, {day}, cannot be right"))
+}

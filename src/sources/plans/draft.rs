@@ -1,0 +1,164 @@
+//! A plan as it was understood, from its dated entries.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Context, Result, ensure};
+
+use super::MOST_WORKOUTS;
+use crate::model::activity::Sport;
+use crate::model::day::Day;
+use crate::model::entry::{Entry, EntryId};
+use crate::model::plan::{Library, Planned, Slot, WorkoutId};
+use crate::model::units::Metres;
+use crate::workout::{self, vocabulary};
+
+/// Where most workouts that name no sport are further than this, they are no runs.
+const TOO_FAR_TO_RUN: Metres = Metres(35_000.0);
+
+/// An entry on its day, with its place in the file.
+#[derive(Debug, Clone)]
+pub struct Dated {
+    pub place: String,
+    pub date: Day,
+    pub entry: Entry,
+}
+
+/// What was understood, with everything that a person should check.
+#[derive(Debug, Default)]
+pub struct Draft {
+    /// By date.
+    pub slots: Vec<Slot>,
+    pub entries: HashMap<EntryId, Entry>,
+    pub library: Library,
+    pub doubts: Doubts,
+}
+
+/// Each doubt once, with the places that raised it.
+#[derive(Debug, Default)]
+pub struct Doubts(BTreeMap<String, Places>);
+
+#[derive(Debug, Default)]
+struct Places {
+    /// How many other doubts were raised before this one.
+    order: usize,
+    all: Vec<String>,
+}
+
+impl Doubts {
+    pub fn note(&mut self, place: &str, doubt: String) {
+        let order = self.0.len();
+        let places = &mut self.0.entry(doubt).or_insert(Places { order, all: Vec::new() }).all;
+        if !place.is_empty() && places.last().is_none_or(|last| last != place) {
+            places.push(place.to_owned());
+        }
+    }
+
+    /// Those about the plan's layout come first.
+    pub fn lines(&self) -> Vec<String> {
+        let mut doubts: Vec<(&String, &Places)> = self.0.iter().collect();
+        doubts.sort_by_key(|(_, places)| (!places.all.is_empty(), places.order));
+        let line = |(doubt, places): (&String, &Places)| match &places.all[..] {
+            [] => doubt.clone(),
+            [place] => format!("{place}: {doubt}"),
+            [first, second] => format!("{first} and {second}: {doubt}"),
+            [first, rest @ ..] => format!("{first} and {} more: {doubt}", rest.len()),
+        };
+        doubts.into_iter().map(line).collect()
+    }
+}
+
+impl Draft {
+    pub fn of(entries: Vec<Dated>, doubts: Doubts) -> Result<Draft> {
+        let mut draft = Draft { doubts, ..Draft::default() };
+        let mut count = 0;
+        // A plan says the same many times over.
+        let mut doubts_of: HashMap<EntryId, Vec<String>> = HashMap::new();
+        for Dated { place, date, entry } in entries {
+            let id = entry.id();
+            if !draft.entries.contains_key(&id) {
+                let read = workout::read(&entry, doubts_of.entry(id.clone()).or_default());
+                draft
+                    .library
+                    .0
+                    .insert(id.clone(), if place.is_empty() { read } else { read.context(place.clone()) }?);
+                draft.entries.insert(id.clone(), entry);
+            }
+            for doubt in &doubts_of[&id] {
+                draft.doubts.note(&place, doubt.clone());
+            }
+            let sessions = draft.library.0[&id].len();
+            count += sessions;
+            ensure!(count <= MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
+            if sessions > 0 {
+                draft.slots.push(Slot { date, workout: WorkoutId::whole(id) });
+            }
+        }
+        draft.slots.sort_by_key(|slot| slot.date);
+        Ok(draft)
+    }
+
+    /// The workouts, tidied.
+    pub fn planned(&self) -> Vec<Planned> {
+        self.library.planned(&self.slots)
+    }
+}
+
+/// Tells each entry what the rest of the plan is written in, and for which sport.
+pub fn give_context(entries: &mut [Dated], title: &str, doubts: &mut Doubts) {
+    let all = || entries.iter().map(|dated| &dated.entry);
+    let texts =
+        all().flat_map(|entry| [Some(&entry.text), entry.cells.distance.as_ref(), entry.cells.pace.as_ref()]);
+    let in_texts = vocabulary::only_unit(texts.flatten().map(String::as_str));
+    let usual = in_texts.or_else(|| {
+        vocabulary::only_unit(all().flat_map(|entry| [entry.text.as_str(), &entry.notes]).chain([title]))
+    });
+    for dated in entries.iter_mut() {
+        dated.entry.units.usual = usual;
+    }
+    let (named, unnamed): (Vec<_>, Vec<_>) = entries
+        .iter_mut()
+        .map(|dated| &mut dated.entry)
+        .filter(|entry| !vocabulary::is_rest(&entry.text))
+        .partition(|entry| named_sport(entry).is_some());
+    let sports: Vec<Sport> = named.iter().filter_map(|entry| named_sport(entry)).collect();
+    let Some(sport) = usual_sport(&sports, &unnamed, title) else { return };
+    if !unnamed.is_empty() {
+        doubts.note(
+            "",
+            format!("the plan names no run, so a workout that names no sport is read as a {}", sport.noun()),
+        );
+    }
+    for entry in unnamed {
+        entry.usual_sport = Some(sport);
+    }
+}
+
+fn named_sport(entry: &Entry) -> Option<Sport> {
+    let cells = [&entry.cells.sport, &entry.cells.kind].into_iter().flatten();
+    cells
+        .chain([&entry.text])
+        .find_map(|text| vocabulary::sport(text))
+        .or_else(|| vocabulary::sport(&entry.notes).filter(|sport| *sport == Sport::Ride))
+}
+
+/// None for a plan that is, or may be, for running.
+fn usual_sport(named: &[Sport], unnamed: &[&mut Entry], title: &str) -> Option<Sport> {
+    if named.contains(&Sport::Run) || vocabulary::terms(title).contains(workout::words::Term::Run) {
+        return None;
+    }
+    let is_far = |entry: &&&mut Entry| {
+        workout::read(entry, &mut Vec::new())
+            .is_ok_and(|read| read.iter().any(|workout| workout.distance > Some(TOO_FAR_TO_RUN)))
+    };
+    let sample = &unnamed[..unnamed.len().min(50)];
+    let count = |sport: Sport| named.iter().filter(|named| **named == sport).count();
+    [Sport::Ride, Sport::Swim].into_iter().find(|sport| {
+        let is_too_far = *sport == Sport::Ride
+            && sample.len() > 3
+            && sample.iter().filter(is_far).count() * 2 > sample.len();
+        let is_the_only = count(Sport::Ride).min(count(Sport::Swim)) == 0;
+        is_too_far
+            || (is_the_only
+                && (vocabulary::named_sport(title) == Some(*sport) || count(*sport) > unnamed.len().max(2)))
+    })
+}

@@ -1,0 +1,152 @@
+//! Finds the header of a table, and so its layout. A sheet may hold several tables, one below the other.
+
+use anyhow::Result;
+
+use super::columns::Columns;
+use super::found::Found;
+use super::labels::{DayLabel, WeekLabel};
+use super::{Options, grid, rows};
+use crate::sources::dates;
+use crate::sources::sheet::Line;
+use crate::workout::vocabulary;
+
+const HEADER_WITHIN: usize = 60;
+/// Of a table with no header, this share of the rows must have the day in the same column.
+const MOSTLY: f64 = 0.8;
+
+enum Layout {
+    Rows(Box<Columns>),
+    Grid(grid::Header),
+    /// A column for each week, and a row for each weekday.
+    Turned,
+}
+
+fn layout(lines: &[Line]) -> Option<Layout> {
+    let (header, body) = lines.split_first()?;
+    if header.filled().nth(1).is_none() {
+        return None;
+    }
+    let weeks = header.filled().filter(|cell| WeekLabel::within(cell).is_some()).count();
+    if weeks >= 2 && grid::Header::by_days(&turned(lines)[0]).is_some() {
+        return Some(Layout::Turned);
+    }
+    let by_days = grid::Header::by_days(header).map(Layout::Grid);
+    let as_rows = || Columns::of(header, body).map(Box::new);
+    match (by_days, grid::Header::by_sessions(header)) {
+        (Some(grid), _) => Some(grid),
+        (None, Some(sessions)) if as_rows().is_none_or(|columns| !columns.names_days()) => {
+            Some(Layout::Grid(sessions))
+        }
+        _ => as_rows().map(Layout::Rows),
+    }
+}
+
+/// Where the first table starts.
+pub fn header(lines: &[Line]) -> Option<usize> {
+    (0..lines.len().min(HEADER_WITHIN)).find(|index| layout(&lines[*index..]).is_some())
+}
+
+/// False if the lines hold no plan. `week` is the one that a heading above them names.
+pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut Found) -> Result<bool> {
+    let Some(mut start) = header(lines) else { return without_header(lines, week, options, found) };
+    let above = start.checked_sub(1).and_then(|above| week_above(&lines[above], found));
+    let mut week = above.or(week);
+    while let Some(current) = layout(&lines[start..]) {
+        let is_another =
+            |index: &usize| lines[*index].cells != lines[start].cells && is_a_header(&lines[*index..]);
+        let end = (start + 1..lines.len()).find(is_another).unwrap_or(lines.len());
+        let table = &lines[start..end];
+        match current {
+            Layout::Rows(columns) => rows::read(&table[0], &table[1..], &columns, week, options, found)?,
+            Layout::Grid(header) => grid::read(&table[0], &table[1..], &header, week, options, found)?,
+            Layout::Turned => {
+                let table = turned(table);
+                if let Some(header) = grid::Header::by_days(&table[0]) {
+                    grid::read(&table[0], &table[1..], &header, None, options, found)?;
+                }
+            }
+        }
+        (start, week) = (end, week_above(&lines[end - 1], found));
+    }
+    Ok(true)
+}
+
+fn week_above(line: &Line, found: &mut Found) -> Option<usize> {
+    let (label, ..) = WeekLabel::within(line.filled().next()?).filter(|_| line.filled().count() <= 2)?;
+    Some(found.week(label, line.number))
+}
+
+/// Further down, a row of workouts such as "Run, Swim" must not be taken for a header.
+fn is_a_header(lines: &[Line]) -> bool {
+    let has_figures =
+        lines[0].filled().any(|cell| dates::spelt(cell).is_some() || cell.parse::<f64>().is_ok());
+    !has_figures
+        && match layout(&lines[..lines.len().min(12)]) {
+            Some(Layout::Rows(columns)) => {
+                columns.names_days() && DayLabel::of(lines[0].cell(columns.days[0])).is_none()
+            }
+            Some(Layout::Grid(header)) => header.names_days(),
+            Some(Layout::Turned) => true,
+            None => false,
+        }
+}
+
+/// Columns as rows. Each keeps the number of the header's line.
+fn turned(lines: &[Line]) -> Vec<Line> {
+    let lines = &lines[..lines.len().min(12)];
+    let column = |index: usize| Line {
+        number: lines[0].number,
+        cells: lines.iter().map(|line| line.cell(index).to_owned()).collect(),
+    };
+    (0..lines[0].cells.len()).map(column).collect()
+}
+
+pub fn mostly(lines: &[Line], column: usize, holds: impl Fn(&str) -> bool) -> bool {
+    let rows: Vec<&Line> = lines.iter().filter(|line| line.filled().nth(1).is_some()).take(50).collect();
+    let count = rows.iter().filter(|line| holds(line.cell(column))).count();
+    count > 0 && count as f64 >= MOSTLY * rows.len() as f64
+}
+
+/// Seven columns of workouts, with or without the week's number before them.
+fn headless_grid(lines: &[Line]) -> Option<grid::Header> {
+    let is_a_day = |cell: &str| {
+        cell.is_empty()
+            || cell.parse::<f64>().is_ok()
+            || vocabulary::is_a_workout(cell)
+            || vocabulary::is_rest(cell)
+    };
+    let width = lines.iter().map(|line| line.cells.len()).max()?;
+    let counts = lines.windows(2).all(|pair| {
+        let [before, after] = [&pair[0], &pair[1]].map(|line| WeekLabel::of_cell(line.cell(0)));
+        before.date.is_some()
+            || before
+                .numbers
+                .zip(after.numbers)
+                .is_some_and(|(before, after)| before.0.abs_diff(after.0) == 1)
+    });
+    let first = usize::from(width == 8);
+    let fits = (width == 7 || (width == 8 && counts))
+        && (first..width).all(|column| mostly(lines, column, is_a_day));
+    fits.then(|| grid::Header::from_monday(first))
+}
+
+pub fn has_no_header(lines: &[Line]) -> bool {
+    Columns::by_content(lines).is_some() || headless_grid(lines).is_some()
+}
+
+fn without_header(lines: &[Line], week: Option<usize>, options: Options, found: &mut Found) -> Result<bool> {
+    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
+    let header = Line { number: 0, cells: vec![String::new(); width] };
+    if let Some(grid) = headless_grid(lines) {
+        found.doubts.note(
+            "",
+            "the table has no header, so its seven columns are read as Monday to Sunday".to_owned(),
+        );
+        grid::read(&header, lines, &grid, week, options, found)?;
+    } else if let Some(columns) = Columns::by_content(lines) {
+        rows::read(&header, lines, &columns, week, options, found)?;
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}

@@ -1,4 +1,4 @@
-//! The tools and the schema resource over MCP. The transports are wired in `cli` and `web`.
+//! The tools and the resources over MCP. The transports are wired in `cli` and `web`.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::answers::Desk;
-use crate::answers::tools::{self, SCHEMA_RESOURCE};
+use crate::answers::resources::RESOURCES;
+use crate::answers::tools;
 
 const INSTRUCTIONS: &str = "formd holds an endurance athlete's training, already judged. Use these tools for every \
 question about training, form, recovery or the plan; never use a shell or sqlite3 on its database. Repeat labels \
@@ -73,10 +74,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let schema = Resource::new(SCHEMA_RESOURCE, "schema")
-            .with_description("The public tables")
-            .with_mime_type("text/plain");
-        Ok(ListResourcesResult::with_all_items(vec![schema]))
+        let listed = RESOURCES.iter().map(|resource| {
+            Resource::new(resource.uri, resource.name)
+                .with_description(resource.description)
+                .with_mime_type(resource.mime_type)
+        });
+        Ok(ListResourcesResult::with_all_items(listed.collect()))
     }
 
     async fn read_resource(
@@ -84,12 +87,13 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        if request.uri != SCHEMA_RESOURCE {
+        let Some(resource) = RESOURCES.iter().find(|resource| resource.uri == request.uri) else {
+            let known: Vec<&str> = RESOURCES.iter().map(|resource| resource.uri).collect();
             return Err(ErrorData::resource_not_found(
-                format!("the only resource is {SCHEMA_RESOURCE}"),
+                format!("the resources are: {}", known.join(", ")),
                 None,
             ));
-        }
-        Ok(ReadResourceResult::new(vec![ResourceContents::text(tools::schema(), SCHEMA_RESOURCE)]).into())
+        };
+        Ok(ReadResourceResult::new(vec![ResourceContents::text((resource.text)(), resource.uri)]).into())
     }
 }

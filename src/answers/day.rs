@@ -1,5 +1,7 @@
 //! Everything about one day.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +11,7 @@ use super::activities::Listed;
 use super::arguments::arguments;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{ActivityRow, Baseline, PlanDay, ReadinessDay, Row, TrainingLoad};
+use crate::model::judgment::{ActivityRow, Baseline, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad};
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::summary::{FormPoint, TodaySoFar};
@@ -73,6 +75,19 @@ impl View<'_> {
     /// Of every plan, by date.
     pub fn workouts(&self, span: Span) -> Result<Vec<Row<PlanDay>>> {
         self.rows.rows(span)
+    }
+
+    /// Every workout, with a name that it keeps wherever it is moved, and that no other athlete's has.
+    pub fn workouts_with_lasting_ids(&self) -> Result<Vec<(String, Row<PlanDay>)>> {
+        let store = self.rows.store_id()?;
+        let moved = self.rows.rows::<PlanOrigin>(Span::ALL)?;
+        let origins: HashMap<&str, &str> =
+            moved.iter().map(|row| (row.subject.as_str(), row.detail.origin.as_str())).collect();
+        let named = |row: Row<PlanDay>| {
+            let origin = origins.get(row.subject.as_str()).copied().unwrap_or(&row.subject);
+            (format!("{origin}-{store}"), row)
+        };
+        Ok(self.workouts(Span::ALL)?.into_iter().map(named).collect())
     }
 
     /// How a day's verdicts have changed, oldest first.

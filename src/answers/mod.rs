@@ -5,6 +5,7 @@ mod analysis;
 mod arguments;
 pub mod day;
 mod history;
+pub mod resources;
 mod sql;
 pub mod status;
 mod summaries;

@@ -10,7 +10,6 @@ use serde_json::{Map, Value};
 use super::arguments::{self, Arguments};
 use super::{Desk, View, activities, analysis, day, sql, summaries};
 use crate::model::judgment::Freshness;
-pub use sql::{SCHEMA_RESOURCE, schema};
 
 #[derive(Serialize, JsonSchema)]
 struct Answer<'a, T> {

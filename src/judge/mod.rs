@@ -58,6 +58,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
             add(&mut rows, [comparison]);
         }
     }
+    add(&mut rows, graded.origins());
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
     in_key_order(wellness.rows, rows)
 }

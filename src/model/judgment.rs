@@ -34,6 +34,7 @@ words! {
         Freshness = "freshness",
         LoadStatus = "load_status",
         PlanDay = "plan_day",
+        PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
@@ -71,6 +72,7 @@ pub(crate) use details;
 
 details! {
     PlanDay: PlanDay, Verdict;
+    PlanOrigin: PlanOrigin, Verdict;
     TrainingLoad: TrainingLoad, TsbZone;
     Baseline: Baseline, Position;
     ReadinessDay: Readiness, Readiness;
@@ -146,6 +148,12 @@ pub struct PlanDay {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub activity_ids: Vec<ActivityId>,
     pub reason: String,
+}
+
+/// For a workout that edits have taken from its place: the subject that it was imported as.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PlanOrigin {
+    pub origin: String,
 }
 
 impl PlanDay {

@@ -122,6 +122,9 @@ fn tidy(cell: &str) -> String {
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let unquoted = match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inside) if padded => inside,
+        _ if cell.len() > 2 && cell.starts_with('\'') && cell.ends_with('\'') && !needs_apostrophe(cell) => {
+            &cell[1..cell.len() - 1]
+        }
         _ => cell,
     };
     unquoted.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(unquoted).to_owned()

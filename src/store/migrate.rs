@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 8] = [
+const MIGRATIONS: [&str; 9] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
@@ -16,6 +16,7 @@ const MIGRATIONS: [&str; 8] = [
     include_str!("../../migrations/0006_plan_entries.sql"),
     include_str!("../../migrations/0007_identity.sql"),
     include_str!("../../migrations/0008_changes_and_ids.sql"),
+    include_str!("../../migrations/0009_store_id.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

@@ -120,6 +120,11 @@ const ACTIVITIES_BY_ID: &str = "
     ORDER BY date, detail ->> 'start'";
 
 impl Snapshot<'_> {
+    /// Drawn at random when the store was made.
+    pub fn store_id(self) -> Result<String> {
+        Ok(self.0.query_row("SELECT id FROM store_id", [], |row| row.get(0))?)
+    }
+
     /// Oldest first.
     pub fn rows<D: Detail>(self, span: Span) -> Result<Vec<Row<D>>> {
         let mut rows = Vec::new();

@@ -4,7 +4,6 @@ use anyhow::Result;
 use icalendar::{Calendar, Component, Event, EventLike};
 
 use crate::answers::View;
-use crate::model::day::Span;
 use crate::model::labels::Verdict;
 use crate::model::text::printable;
 use crate::model::workout::WorkoutType;
@@ -12,7 +11,8 @@ use crate::model::workout::WorkoutType;
 pub fn plan(view: &View) -> Result<String> {
     let mut calendar = Calendar::new();
     calendar.name("Training plan");
-    for row in view.workouts(Span::ALL)?.iter().filter(|row| row.detail.kind != WorkoutType::Rest) {
+    let workouts = view.workouts_with_lasting_ids()?;
+    for (id, row) in workouts.iter().filter(|(_, row)| row.detail.kind != WorkoutType::Rest) {
         let is_plain = row.label == Verdict::Pending && !row.has_remark();
         let summary = if is_plain {
             row.detail.title()
@@ -20,7 +20,7 @@ pub fn plan(view: &View) -> Result<String> {
             format!("{} [{}]", row.detail.title(), row.verdict_text())
         };
         let event = Event::new()
-            .uid(&format!("{}@formd", row.subject))
+            .uid(&format!("{id}@formd"))
             .timestamp(view.freshness.judged_at.unwrap_or(view.now))
             .starts(row.date.date())
             .ends((row.date + 1).date())

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::figures::{self, Setting, Unclear};
 use super::grammar::{self, Aim, Written};
 use super::limits::{self, LONGEST_TEXT};
-use super::quantity::{self, Impossible};
+use super::quantity::{self, Impossible, NoUnit};
 use super::vocabulary;
 use super::words::Term;
 use crate::model::activity::Sport;
@@ -70,8 +70,16 @@ pub fn with_steps_as_notes(entry: &Entry) -> (String, Cells) {
     let is_a_set = |cell: &mut String| {
         grammar::parse(cell).is_ok_and(|clauses| clauses.iter().any(|clause| !clause.counts.is_empty()))
     };
-    let sets = [cells.distance.take_if(is_a_set), cells.duration.take_if(is_a_set)];
-    let lines: Vec<&str> = sets.iter().flatten().map(String::as_str).chain([entry.notes.as_str()]).collect();
+    let mut sets = Vec::new();
+    for cell in [&mut cells.distance, &mut cells.duration] {
+        if let Some(set) = cell.take_if(is_a_set) {
+            // "6 mi (with 5 x 800 m)" has its total too.
+            let opening = set.split(['(', ',']).next().unwrap_or_default().trim();
+            *cell = (!is_a_set(&mut opening.to_owned())).then(|| opening.to_owned());
+            sets.push(set);
+        }
+    }
+    let lines: Vec<&str> = sets.iter().map(String::as_str).chain([entry.notes.as_str()]).collect();
     (lines.join("\n").chars().take(LONGEST_TEXT).collect(), cells)
 }
 
@@ -159,6 +167,14 @@ impl CellReader<'_> {
     fn distance(&mut self) -> Result<()> {
         let (cell, units) = (self.cells.distance.as_deref(), self.entry.units);
         let mut bare = units.of_distance.or(units.stated.map(Unit::length));
+        // Under Distance, "4M" is no time.
+        let in_miles = cell
+            .filter(|_| units.any() != Some(Unit::Km))
+            .map(|cell| pattern!(r"^([0-4]?[0-9](?:[.,][0-9]+)?) ?[mM]\b").replace(cell, "$1 mi"));
+        if in_miles.as_deref().is_some_and(|in_miles| Some(in_miles) != cell) {
+            self.doubts.push("\"m\" is read as miles".to_owned());
+        }
+        let cell = in_miles.as_deref().or(cell);
         if let Some(cell) = cell.filter(|cell| !is_none(cell)) {
             let read = quantity::distance(cell, bare);
             if let Some(total) =
@@ -170,7 +186,9 @@ impl CellReader<'_> {
             if let (Err(error), Ok(_)) = (read, quantity::distance(cell, Some(Metres(1.0))))
                 && bare.is_none()
             {
-                let Some(usual) = units.usual else { bail!("{error}, or pass --unit km or --unit mi") };
+                let Some(usual) = units.usual else {
+                    bail!(NoUnit(format!("{error}, or pass --unit km or --unit mi")))
+                };
                 self.doubts.push(format!("a number with no unit is read as {usual}"));
                 bare = Some(usual.length());
             }

@@ -55,12 +55,16 @@ pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
     let (notes, cells) = cells::with_steps_as_notes(entry);
     // Notes are prose, so nothing in them is an error.
     let noted_clauses = grammar::parse(&notes).unwrap_or_default();
-    let noted = sessions::split(&notes, &noted_clauses);
     let mut sessions = if cells.steps.is_some() {
         vec![Session::whole(text, &clauses)]
     } else {
         sessions::split(text, &clauses)
     };
+    // What comes before the first of several sessions, such as a total, is of them all.
+    let of_all =
+        noted_clauses.iter().take_while(|clause| sessions.len() > 1 && clause.sport.is_none()).count();
+    let noted = sessions::split(&notes, &sessions::from_the_start(&noted_clauses[of_all..]));
+
     let mut sources = vec![text; sessions.len()];
     if let [only] = &sessions[..]
         && cells.steps.is_none()
@@ -80,6 +84,7 @@ pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
             _ if source != text => None,
             (1, 1) => Some(&whole_notes),
             (1, _) => of_its_sport.or(noted.first()),
+            (_, 1) if grammar::words_of(&noted_clauses).contains(Term::Total) => None,
             _ => of_its_sport,
         };
         let context = Context { entry, source, notes_source: &notes, notes: its_notes };

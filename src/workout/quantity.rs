@@ -63,6 +63,11 @@ fn number_and_unit(text: &str) -> Option<(f64, &str)> {
 #[error("{0}")]
 pub struct Impossible(String);
 
+/// A number with no unit, where nothing says which is meant.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoUnit(pub String);
+
 pub fn checked_distance(distance: Metres, text: &str) -> Result<Metres> {
     ensure!(
         distance.0 >= 0.0,

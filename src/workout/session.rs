@@ -201,9 +201,12 @@ fn contradicts(columns: &Columns, figures: &Figures, from_notes: bool) -> bool {
 fn kind(workout: &Workout, clauses: &[Clause], context: &Context, from_notes: bool) -> WorkoutType {
     let (noted, mut said) = (context.noted_clauses(), Said::of(clauses));
     // Runna's description opens "Long Run • 19km • 1h50m - 2h0m", and a tag such as "[tempo]" does as much.
-    let is_categorised =
-        noted.get(1).is_some_and(|second| second.joint == Joint::Bullet) && context.entry.form == Form::Event;
-    let category = Said::of(&noted[..noted.len().min(1)]).by_name.filter(|_| noted[0].unknown <= 1);
+    let is_categorised = noted.get(1).is_some_and(|second| {
+        second.joint == Joint::Bullet && second.has_figure() && noted[0].joint == Joint::Space
+    }) && context.entry.form == Form::Event;
+    let category = Said::of(&noted[..noted.len().min(1)])
+        .by_name
+        .filter(|_| noted[0].unknown <= 1 && noted[0].joint == Joint::Space);
     if is_categorised
         || (said.any().is_none()
             && category != Some(WorkoutType::Race)

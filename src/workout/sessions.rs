@@ -51,7 +51,7 @@ pub fn split<'t>(text: &'t str, clauses: &[Clause]) -> Vec<Session<'t>> {
     starts.iter().zip(ends).map(session).collect()
 }
 
-fn from_the_start(clauses: &[Clause]) -> Vec<Clause> {
+pub fn from_the_start(clauses: &[Clause]) -> Vec<Clause> {
     let mut own = clauses.to_vec();
     let (sentence, line) = own.first().map_or((0, 0), |first| (first.sentence, first.line_number));
     for clause in &mut own {
@@ -97,8 +97,9 @@ fn phrase_at(clauses: &[Clause], index: usize) -> &[Clause] {
     let mut end = index + 1;
     while let Some(next) = clauses.get(end) {
         let has_figure = clauses[index..end].iter().any(Clause::has_figure);
-        let completes = matches!(next.joint, Joint::Colon | Joint::Dash | Joint::Space | Joint::Slash)
-            || next.is_introduced;
+        let completes =
+            matches!(next.joint, Joint::Colon | Joint::Dash | Joint::Space | Joint::Slash | Joint::Bullet)
+                || next.is_introduced;
         let is_its_own = next.sport.is_none()
             || clauses[index..end].iter().all(|clause| clause.sport.is_none() || clause.sport == next.sport);
         if !(next.is_bracketed || (completes && !has_figure && is_its_own)) || end - index > 6 {

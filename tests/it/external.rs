@@ -93,7 +93,7 @@ fn another_parser_reads_the_feed() {
         &serde_json::from_str(&script(&home, "read_calendar.py", &[&feed])).unwrap(),
         json!([
             { "date": "2026-06-14", "summary": "Easy 9 km; flat, gentle, and with a name that is long enough to be folded 🏃🏃🏃 [done, on target]" },
-            { "date": "2026-06-15", "summary": HOSTILE[0] }, { "summary": HOSTILE[1] }, { "uid": "2026-06-15.3@formd" },
+            { "date": "2026-06-15", "summary": HOSTILE[0] }, { "summary": HOSTILE[1] }, { "date": "2026-06-15" },
         ]),
     );
 }

@@ -142,6 +142,38 @@ fn names_stay_text_everywhere() {
 }
 
 #[test]
+fn a_workout_keeps_its_uid_through_edits_and_shares_it_with_nobody() {
+    let events = |daemon: &Daemon| -> std::collections::BTreeMap<String, String> {
+        let feed = daemon.get("/plan.ics").body;
+        let field = |event: &str, name: &str| {
+            event.lines().find_map(|line| line.strip_prefix(name)).unwrap().to_owned()
+        };
+        feed.split("BEGIN:VEVENT")
+            .skip(1)
+            .map(|event| (field(event, "SUMMARY:"), field(event, "UID:")))
+            .collect()
+    };
+    let (home, other) = (Home::at("2026-06-15"), Home::at("2026-06-15"));
+    for home in [&home, &other] {
+        home.plan(
+            "2026-06-16,Easy 8 km\n2026-06-16,Swim 2 km\n2026-06-17,Long 20 km\n2026-06-19,Easy 5 km\n",
+        );
+    }
+    let daemon = Daemon::start(&home);
+    let before = events(&daemon);
+    assert!(events(&Daemon::start(&other)).values().all(|uid| !before.values().any(|ours| ours == uid)));
+
+    home.ok("plan move 2026-06-16 2026-06-17 --workout 1");
+    home.ok("plan move 2026-06-17 2026-06-18 --workout 1");
+    assert_eq!(events(&daemon), before);
+    home.ok("plan set 2026-06-19 'Easy 6 km'");
+    home.ok("plan set 2026-06-16 'Ride 30 km' --workout 2");
+    let after = events(&daemon);
+    assert_eq!(after["Easy 6 km"], before["Easy 5 km"]);
+    assert!(!before.values().any(|uid| *uid == after["Ride 30 km"]));
+}
+
+#[test]
 fn the_feed_keeps_its_uids_and_gains_verdicts() {
     let home = Home::at("2026-06-15");
     home.plan("2026-06-14,Easy 8 km\n2026-06-15,Rest\n2026-06-16,Long 20 km\n");

@@ -61,6 +61,12 @@ fn both_transports_give_the_same_answers_and_errors() {
             .block_on(client.0.read_resource(ReadResourceRequestParams::new("formd://schema")))
             .unwrap();
         says(&json!(schema).to_string(), &["CREATE TABLE judgments"]);
+        let format = ReadResourceRequestParams::new("formd://plan-format");
+        let format = json!(RUNTIME.block_on(client.0.read_resource(format)).unwrap());
+        let fenced = format["contents"][0]["text"].as_str().unwrap().split("```").nth(1).unwrap();
+        home.write("example.csv", fenced.strip_prefix("csv").unwrap());
+        let example = home.json("plan import example.csv --dry-run --json");
+        assert_eq!((example["workouts"].as_array().unwrap().len(), &example["warnings"]), (7, &json!([])));
         assert!(RUNTIME.block_on(client.0.call_tool(CallToolRequestParams::new("run_sql"))).is_err());
     }
 }

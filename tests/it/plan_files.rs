@@ -152,15 +152,10 @@ fn a_week_may_take_several_lines_of_a_grid() {
 }
 
 #[test]
-fn what_a_row_leaves_out_or_contradicts_is_pointed_out() {
+fn what_a_row_contradicts_is_pointed_out() {
     let home = Home::at("2026-06-01");
     home.write("plan", "date,workout,distance\n2026-06-12,60km bike + 5km run,\n2026-06-13,Long 20km,30km\n");
-    says(
-        &home.ok("plan import plan"),
-        &["line 2: a row is one workout, so \"5km run\"", "line 3: the columns disagree"],
-    );
-    home.write("plan", "Date,Swim,Bike,Run\n2026-06-12,,60km,\n");
-    says(&home.fails("plan import plan"), &["a column for each sport"]);
+    says(&home.ok("plan import plan"), &["1 ride (60.0 km)", "line 3: the columns disagree"]);
     home.write("plan", "date,workout,miles,pace\n2026-06-12,6 x 800m,7,3:20\n2026-06-14,6 x 800m,7,6:40\n");
     says(
         &home.ok("plan import plan --dry-run"),

@@ -1,5 +1,6 @@
 //! The plan as it stands: what was imported, with the athlete's edits laid over it.
 
+use super::origins::Origins;
 use crate::model::day::Day;
 use crate::model::plan::{Edit, Library, Plan, Planned, tidy};
 use crate::model::workout::Workout;
@@ -9,6 +10,8 @@ pub struct Prescription {
     pub plan_id: i64,
     /// The date and the place in the day, such as `2026-06-20.1`.
     pub id: String,
+    /// The id that it had before any edit.
+    pub origin: String,
     pub date: Day,
     pub workout: Workout,
     /// The reason given, which may be empty.
@@ -89,14 +92,20 @@ pub fn timeline(plans: &[Plan], library: &Library) -> Vec<Prescription> {
         if let Some(first) = planned.first() {
             timeline.retain(|older| older.date < first.date);
         }
+        let mut origins = (!plan.edits.is_empty()).then(|| Origins::of(plan, library));
         for day in planned.chunk_by(|a, b| a.date == b.date) {
-            timeline.extend(day.iter().zip(1..).map(|(Planned { date, workout, .. }, place)| Prescription {
-                plan_id: plan.id,
-                id: row_subject(*date, place),
-                date: *date,
-                workout: workout.clone(),
-                excused: excuse(plan, *date),
-            }));
+            for (planned, place) in day.iter().zip(1..) {
+                let id = row_subject(planned.date, place);
+                let origin = origins.as_mut().and_then(|origins| origins.take(planned));
+                timeline.push(Prescription {
+                    plan_id: plan.id,
+                    origin: origin.unwrap_or_else(|| id.clone()),
+                    id,
+                    date: planned.date,
+                    workout: planned.workout.clone(),
+                    excused: excuse(plan, planned.date),
+                });
+            }
         }
     }
     timeline

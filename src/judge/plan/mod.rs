@@ -3,6 +3,7 @@
 pub mod edits;
 mod intensity;
 mod matching;
+mod origins;
 mod outing;
 mod progress;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use super::calendar::Calendar;
 use crate::model::activity::ActivityId;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
-use crate::model::judgment::{PlanDay, Row};
+use crate::model::judgment::{PlanDay, PlanOrigin, Row};
 use crate::model::labels::Verdict;
 
 use crate::model::units::Seconds;
@@ -66,6 +67,14 @@ impl Graded {
     /// The active plan's last race.
     pub fn race(&self) -> Option<&Prescription> {
         self.active().iter().map(|day| &day.prescription).rfind(|prescription| prescription.workout.is_race())
+    }
+
+    pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {
+        let moved = self.days.iter().filter(|day| day.prescription.origin != day.prescription.id);
+        moved.map(|GradedDay { prescription, row }| Row {
+            subject: row.subject.clone(),
+            ..Row::plain(row.date, row.label, PlanOrigin { origin: prescription.origin.clone() })
+        })
     }
 
     pub fn race_date(&self) -> Option<Day> {

@@ -45,6 +45,13 @@ pub fn has_a_table(text: &str) -> bool {
     text.lines().any(|line| line.contains('|') && is_table_rule(line))
 }
 
+/// What a chat's answer has inside its one code fence, on the lines where it stands.
+pub fn only_code_fence(text: &str) -> Option<String> {
+    let [before, fenced, _] = text.split("```").take(4).collect::<Vec<_>>()[..] else { return None };
+    let (_language, inside) = fenced.split_once('\n')?;
+    Some("\n".repeat(before.matches('\n').count() + 1) + inside)
+}
+
 pub fn blocks(text: &str) -> Result<Vec<Block>> {
     let text = text
         .replace("\r\n", "\n")

@@ -10,10 +10,14 @@ use crate::model::day::Day;
 use crate::model::entry::{Entry, EntryId};
 use crate::model::plan::{Library, Planned, Slot, WorkoutId};
 use crate::model::units::Metres;
+use crate::workout::quantity::NoUnit;
 use crate::workout::{self, vocabulary};
 
 /// Where most workouts that name no sport are further than this, they are no runs.
 const TOO_FAR_TO_RUN: Metres = Metres(35_000.0);
+
+/// Where more workouts than one in so many lack their unit, it is the plan that does.
+const ONE_IN_WITHOUT_UNIT: usize = 5;
 
 /// An entry on its day, with its place in the file.
 #[derive(Debug, Clone)]
@@ -71,18 +75,24 @@ impl Draft {
     pub fn of(entries: Vec<Dated>, doubts: Doubts) -> Result<Draft> {
         let mut draft = Draft { doubts, ..Draft::default() };
         let mut count = 0;
+        let workouts = entries.iter().filter(|dated| {
+            dated.entry.text.contains(char::is_numeric) || dated.entry.cells.distance.is_some()
+        });
+        let mut spare = workouts.count() / ONE_IN_WITHOUT_UNIT;
         // A plan says the same many times over.
         let mut doubts_of: HashMap<EntryId, Vec<String>> = HashMap::new();
-        for Dated { place, date, entry } in entries {
-            let id = entry.id();
-            if !draft.entries.contains_key(&id) {
-                let read = workout::read(&entry, doubts_of.entry(id.clone()).or_default());
-                draft
-                    .library
-                    .0
-                    .insert(id.clone(), if place.is_empty() { read } else { read.context(place.clone()) }?);
-                draft.entries.insert(id.clone(), entry);
+        for Dated { place, date, mut entry } in entries {
+            let mut read = draft.read(&entry, &mut doubts_of);
+            if let Err(error) = &read
+                && error.is::<NoUnit>()
+                && spare > 0
+            {
+                spare -= 1;
+                draft.doubts.note(&place, format!("{error}; it is not used"));
+                entry.cells.distance = Some(workout::NO_TARGET.to_owned());
+                read = draft.read(&entry, &mut doubts_of);
             }
+            let id = if place.is_empty() { read } else { read.context(place.clone()) }?;
             for doubt in &doubts_of[&id] {
                 draft.doubts.note(&place, doubt.clone());
             }
@@ -95,6 +105,17 @@ impl Draft {
         }
         draft.slots.sort_by_key(|slot| slot.date);
         Ok(draft)
+    }
+
+    fn read(&mut self, entry: &Entry, doubts_of: &mut HashMap<EntryId, Vec<String>>) -> Result<EntryId> {
+        let id = entry.id();
+        if !self.entries.contains_key(&id) {
+            let mut doubts = Vec::new();
+            self.library.0.insert(id.clone(), workout::read(entry, &mut doubts)?);
+            self.entries.insert(id.clone(), entry.clone());
+            doubts_of.insert(id.clone(), doubts);
+        }
+        Ok(id)
     }
 
     /// The workouts, tidied.

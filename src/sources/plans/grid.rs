@@ -53,6 +53,13 @@ impl Header {
             (day.number.is_some() || day.weekdays.len() == 1)
                 && !labels::mentions(line.cell(*column), Heading::Actual | Heading::Notes | Heading::Total)
         });
+        let has_a_workout = |cell: &str| {
+            DayLabel::opening(cell)
+                .is_some_and(|(_, rest, _)| vocabulary::has_figure(rest) && vocabulary::is_a_workout(rest))
+        };
+        if days.len() < 2 || days.iter().any(|(column, _)| has_a_workout(line.cell(*column))) {
+            return None;
+        }
         if days.iter().any(|(_, day)| day.weekdays.iter().any(|word| word.len() == 1)) {
             let is_a_week = |week: &&[(usize, DayLabel)]| {
                 dates::week_of(
@@ -112,6 +119,11 @@ impl Header {
             .map(|column| (column, DayLabel::default()))
             .collect();
         (2..=7).contains(&days.len()).then_some(Header { days, week: Some(week) })
+    }
+
+    pub fn has_a_row_a_week(&self, body: &[Line]) -> bool {
+        let weeks: Vec<&str> = body.iter().take(4).map(|line| line.cell(self.week)).collect();
+        weeks.len() > 1 && weeks.windows(2).all(|pair| pair[0] != pair[1] && !pair[1].is_empty())
     }
 
     pub fn names_days(&self) -> bool {

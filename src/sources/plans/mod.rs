@@ -122,28 +122,33 @@ fn of_text(text: &str) -> Result<Vec<Block>> {
     ensure!(!text.trim().is_empty(), "it is empty");
     foreign::refuse_data(text)?;
     if !document::has_a_table(text) {
-        // An agent's answer may have the table inside a code fence.
-        let fenced =
-            text.split("```").nth(1).and_then(|fenced| fenced.split_once('\n')).map(|(_, inside)| inside);
-        let lines_before = fenced
-            .map_or(0, |inside| text.find(inside).map_or(0, |start| text[..start].matches('\n').count()));
-        let in_place = fenced.map(|inside| format!("{}{inside}", "\n".repeat(lines_before)));
-        for candidate in
-            in_place.as_deref().filter(|_| text.matches("```").count() == 2).into_iter().chain([text])
-        {
-            let with_header = sheet::find(candidate.as_bytes(), tables::header)?.map(|found| found.lines);
-            let without = || {
-                Ok::<_, anyhow::Error>(
-                    sheet::find(candidate.as_bytes(), |lines| tables::has_no_header(lines).then_some(()))?
-                        .map(|found| found.lines),
-                )
-            };
-            if let Some(lines) = with_header.map_or_else(without, |lines| Ok(Some(lines)))? {
+        let fenced = document::only_code_fence(text);
+        for candidate in fenced.as_deref().into_iter().chain([text]) {
+            if let Some(lines) = as_a_sheet(candidate)? {
                 return Ok(vec![Block::Table(lines)]);
             }
         }
     }
     document::blocks(text)
+}
+
+/// By the separator that gives a header or, failing that, rows that need none.
+fn as_a_sheet(text: &str) -> Result<Option<Vec<Line>>> {
+    let with_header = |lines: &[Line]| tables::header(lines).filter(|header| is_tabular(&lines[*header..]));
+    if let Some(found) = sheet::find(text.as_bytes(), with_header)? {
+        return Ok(Some(found.lines));
+    }
+    let without = |lines: &[Line]| (is_tabular(lines) && tables::has_no_header(lines)).then_some(());
+    Ok(sheet::find(text.as_bytes(), without)?.map(|found| found.lines))
+}
+
+/// Prose and lists have commas too, but not on most lines, and a sheet has no bullets.
+fn is_tabular(lines: &[Line]) -> bool {
+    let lines = &lines[..lines.len().min(200)];
+    let parted = lines.iter().filter(|line| line.cells.len() > 1).count();
+    let is_listed =
+        |line: &&Line| ["- ", "* ", "• ", "**"].iter().any(|bullet| line.cell(0).starts_with(bullet));
+    parted * 2 >= lines.len() && lines.iter().filter(is_listed).count() * 4 < lines.len()
 }
 
 fn of_blocks(blocks: &[Block], options: Options, doubts: &mut Doubts) -> Result<Schedule> {

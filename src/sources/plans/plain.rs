@@ -90,11 +90,12 @@ fn overrule(cells: &mut Cells, workout: &Workout, read: &Workout, units: Unit) {
     }
     match (workout.least.filter(|_| workout.least != read.least), workout.target()) {
         (Some(Length::Distance(low)), Some(Length::Distance(middle))) => {
-            cells.distance = Some(format!(
-                "{}-{} km",
-                round(low.0 / 1000.0, 6),
-                round((2.0 * middle.0 - low.0) / 1000.0, 6)
-            ));
+            let ends = [low, Metres(2.0 * middle.0 - low.0)];
+            let in_unit = ends.map(|end| distance(end, units));
+            cells.distance = Some(match in_unit.each_ref().map(|end| end.split_once(' ')) {
+                [Some((low, unit)), Some((high, same))] if unit == same => format!("{low}-{high} {unit}"),
+                _ => format!("{}-{} km", round(ends[0].0 / 1000.0, 6), round(ends[1].0 / 1000.0, 6)),
+            });
         }
         (Some(Length::Time(low)), Some(Length::Time(middle))) => {
             cells.duration = Some(format!("{}-{} s", low.0, 2.0 * middle.0 - low.0));

@@ -67,6 +67,10 @@ pub fn read(
             week_cell = line.cell(columns.week);
             week = Some(found.week(WeekLabel::of_cell(week_cell), line.number));
         }
+        let date = line.cell(columns.date);
+        if day.is_some() && !date.is_empty() && DayLabel::of_cell(date).is_none() {
+            found.doubt(line.number, "its date has more to it, and only the first day is read");
+        }
         let shares_day = day.is_none() && columns.names_days();
         let day = match day {
             None if shares_day => reader.day_of_the_row_above(line, previous.take(), found)?,

@@ -34,7 +34,9 @@ fn layout(lines: &[Line]) -> Option<Layout> {
     let as_rows = || Columns::of(header, body).map(Box::new);
     match (by_days, grid::Header::by_sessions(header)) {
         (Some(grid), _) => Some(grid),
-        (None, Some(sessions)) if as_rows().is_none_or(|columns| !columns.names_days()) => {
+        (None, Some(sessions))
+            if sessions.has_a_row_a_week(body) || as_rows().is_none_or(|columns| !columns.names_days()) =>
+        {
             Some(Layout::Grid(sessions))
         }
         _ => as_rows().map(Layout::Rows),

@@ -8,7 +8,7 @@ use crate::model::steps::Single;
 use crate::model::units::{MARATHON, MILE, MINUTE, Measure, Metres, Seconds, Unit, YARD};
 use crate::model::workout::Length;
 use crate::workout::grammar::{Amount, Clause, Joint, Written};
-use crate::workout::quantity::{checked_distance, checked_duration};
+use crate::workout::quantity::{NoUnit, checked_distance, checked_duration};
 use crate::workout::words::{Term, Terms};
 
 const OF_A_RUN: Terms = enumset::enum_set!(
@@ -86,7 +86,13 @@ impl Reader<'_> {
             Written::Clock => Some(self.meaning_of_clock(amount, words, place)),
             Written::Bare => self.meaning_of_bare(amount, clause, words, place)?,
         };
-        let Some(unit) = unit else { return Ok(None) };
+        let Some(unit) = unit else {
+            // "Bike 90" only repeats its column.
+            if self.setting.unclear == Unclear::PassOver && self.amounts.len() == 1 && clause.unknown == 0 {
+                self.used.insert(amount.extent);
+            }
+            return Ok(None);
+        };
         let written = amount.extent.of(self.text);
         let times = |number: f64| match unit {
             Length::Distance(unit) => checked_distance(unit * number, written).map(Length::Distance),
@@ -280,8 +286,10 @@ impl Reader<'_> {
         let is_a_step = is_described && clause.unknown == 0 && !clause.is_bracketed;
         let opens = self.amounts.first() == Some(&amount) && is_described && !has_units;
         // Beside figures that have their units, a bare one is as likely a name: "Tempo 2, 8 km".
-        let is_marked = !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
-        let is_a_name = has_units && !is_marked && !(self.amounts.first() == Some(&amount) && self.own_unit().is_none());
+        let is_marked =
+            !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
+        let is_a_name =
+            has_units && !is_marked && !(self.amounts.first() == Some(&amount) && self.own_unit().is_none());
         if !(is_alone || is_a_step || opens) || is_a_name || (has_units && words == Terms::from(Term::Run)) {
             return Ok(None);
         }
@@ -308,7 +316,9 @@ impl Reader<'_> {
             _ if has_units || amount.low == 0.0 => Ok(None),
             _ => {
                 checked_distance(Metres(amount.low), written)?;
-                bail!("{written} has no unit; write {number}km or {number}mi, or pass --unit km or --unit mi")
+                bail!(NoUnit(format!(
+                    "{written} has no unit; write {number}km or {number}mi, or pass --unit km or --unit mi"
+                )))
             }
         }
     }

@@ -3,6 +3,7 @@
 use winnow::Parser;
 use winnow::combinator::{alt, not, opt, peek, preceded, repeat, terminated};
 use winnow::error::EmptyError;
+use winnow::token::any;
 
 use super::amounts::{any_unit, length_of};
 use super::phrases::Context;
@@ -13,7 +14,7 @@ use super::{Aim, names};
 use crate::model::target::{Feel, Gauge, HeartUnit, PowerUnit, Target};
 use crate::model::units::{HOUR, KILOMETRE, MILE, Metres, Pace, Seconds};
 use crate::model::workout::PaceTarget;
-use crate::workout::lexer::LENGTH_UNITS;
+use crate::workout::lexer::{Kind, LENGTH_UNITS, Token};
 use crate::workout::words::{Term, Terms};
 
 const HEART: Terms = enumset::enum_set!(
@@ -48,19 +49,32 @@ fn minutes_and_seconds(input: &mut Input) -> Parsed<Seconds> {
         (whole_number, mark('\''), glued, whole_number, opt(mark('"'))).map(|parts| parts.0 * 60.0 + parts.3);
     let whole = terminated(whole_number, peek((word(Term::Minute), per, word(LENGTH_UNITS))))
         .map(|minutes| minutes * 60.0);
-    alt((clock, primed, whole)).map(Seconds).parse_next(input)
+    // A program's 0:07:48
+    let with_hours = any.verify_map(|token: Token| match token.kind {
+        Kind::FullClock(seconds) if seconds < 900.0 => Some(seconds),
+        _ => None,
+    });
+    alt((clock, primed, whole, with_hours)).map(Seconds).parse_next(input)
 }
 
 fn pace(input: &mut Input, context: Context) -> Parsed<Aim> {
-    let is_named = opt((opt(word(Term::Goal)), word(Term::Pace), link)).parse_next(input)?.is_some();
+    let is_between = opt((word(Term::Between), link)).parse_next(input)?.is_some();
+    let is_named =
+        is_between || opt((opt(word(Term::Goal)), word(Term::Pace), link)).parse_next(input)?.is_some();
+    opt(mark(':').verify(|()| context.follows_at)).parse_next(input)?;
     let is_limit = opt(word(Term::NoFaster)).parse_next(input)?.is_some();
     let (first, first_unit) = (minutes_and_seconds, opt(pace_unit)).parse_next(input)?;
-    let other = opt(preceded(up_to, (minutes_and_seconds, opt(pace_unit)))).parse_next(input)?;
+    let other = opt(preceded(
+        alt((up_to, word(Term::And).verify(|_| is_between).void())),
+        (minutes_and_seconds, opt(pace_unit)),
+    ))
+    .parse_next(input)?;
     let (second, unit) = other.map_or((first, first_unit), |(second, unit)| (second, unit.or(first_unit)));
     let is_called_pace = opt(word(Term::Pace)).parse_next(input)?.is_some();
     let fastest = Seconds(first.0.min(second.0));
     let slowest = (!is_limit).then_some(Seconds(first.0.max(second.0)));
     match unit {
+        _ if is_between && other.is_none() => Err(EmptyError),
         Some(per) => Ok(Aim::Whole(PaceTarget::over(per, fastest, slowest).into())),
         None if is_named || is_limit || is_called_pace || context.follows_at => {
             not(alt((any_unit, word(Term::Pause | Term::Jog).void()))).parse_next(input)?;

@@ -102,8 +102,14 @@ impl Builder<'_> {
                     sequence.join(if lines > 0 { Joint::Line } else { Joint::Space });
                 }
                 Phrase::Joint(joint) => {
-                    self.place.sentence += usize::from(*joint == Joint::Stop);
                     sequence.join(*joint);
+                    // "The big day! Half marathon" is named by its second sentence.
+                    let has_told = depth > 0
+                        || sequence.done.len() > 1
+                        || sequence.done.iter().any(|clause| {
+                            clause.has_figure() || !(clause.words - Term::Filler - Term::Numbered).is_empty()
+                        });
+                    self.place.sentence += usize::from(*joint == Joint::Stop && has_told);
                 }
                 _ => self.add(&mut sequence, phrase, *extent)?,
             }

@@ -31,7 +31,7 @@ fn times(input: &mut Input) -> Parsed<()> {
 fn before_times(input: &mut Input) -> Parsed<Counted> {
     let (low, high) = terminated(whole_range, times).parse_next(input)?;
     if low >= A_DISTANCE {
-        not((number.verify(|count| *count < A_DISTANCE), not(any_unit))).parse_next(input)?;
+        not((number.verify(|count| *count < A_DISTANCE), not(alt((any_unit, times))))).parse_next(input)?;
     }
     Ok(Counted { low, high, words: Terms::empty() })
 }

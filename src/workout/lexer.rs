@@ -129,7 +129,7 @@ impl Lexer<'_> {
             // "between the two sets" counts nothing.
             let is_definite = matches!(self.tokens.last(), Some(Token { kind: Kind::Word(last), .. }) if last.terms.contains(Term::Filler));
             let counts = !next.is_disjoint(LENGTH_UNITS | TIME_UNITS | Term::Times)
-                || (next.contains(Term::Sets) && !is_definite);
+                || (next.contains(Term::Sets) && !is_definite && words::number(&first.text) > Some(1.0));
             let mut taken = 1;
             match (words::number(&first.text), self.phrase(pieces), first.shape) {
                 (Some(number), ..) if counts => self.push(Kind::Number(number), first.extent),

@@ -183,7 +183,8 @@ pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
     });
     let in_yards =
         all().any(|clause| clause.amount.is_some_and(|amount| amount.unit == Written::Length(YARD)));
-    let is_swum = in_yards
+    let is_a_length = |clause: &Clause| !clause.counts.is_empty() && clause.amount.is_some_and(|amount| amount.unit == Written::Bare && [25.0, 50.0, 75.0].contains(&amount.low));
+    let is_swum = all().any(is_a_length) || in_yards
         || paces().any(|pace| pace.fastest.0 > 750.0)
         || aims().any(|aim| matches!(aim, Aim::SendOff(_)));
     let is_by_pace =
@@ -211,6 +212,15 @@ pub fn sport(clauses: &[Clause]) -> Option<Sport> {
     let opens_with_prose = clauses.first().is_some_and(|first| first.unknown > 3 && !first.has_figure());
     let (named, hinted) = (named_sport(clauses), hinted_sport(clauses));
     if opens_with_prose { hinted.or(named) } else { named.or(hinted) }
+}
+
+/// Two of run, ride and swim that each have a step of their own.
+pub fn two_sports(clauses: &[Clause]) -> Option<(Sport, Sport)> {
+    let is_a_step = |clause: &&Clause| clause.amount.is_some() && !clause.says(Term::Warmup | Term::Cooldown | Term::Jog | Term::Pause);
+    let steps = telling(clauses).into_iter().flat_map(Clause::all).filter(is_a_step);
+    let mut sports = steps.filter_map(|clause| clause.sport).filter(|sport| matches!(sport, Sport::Run | Sport::Ride | Sport::Swim));
+    let first = sports.next()?;
+    Some((first, sports.find(|sport| *sport != first)?))
 }
 
 pub fn named_distance(clauses: &[Clause]) -> Option<Metres> {

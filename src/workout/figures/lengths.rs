@@ -83,6 +83,7 @@ impl Reader<'_> {
             Written::Seconds => Some(SECOND),
             Written::M => self.meaning_of_m(amount, clause, place)?,
             Written::Clock if place == Place::Alone && self.is_time_of_day(amount, clause) => None,
+            Written::Clock if place == Place::Alone && self.could_be_a_pace(amount, clause) => None,
             Written::Clock => Some(self.meaning_of_clock(amount, words, place)),
             Written::Bare => self.meaning_of_bare(amount, clause, words, place)?,
         };
@@ -174,6 +175,13 @@ impl Reader<'_> {
             && self.amounts.iter().any(|other| other.low < 240.0 || other.unit != Written::Clock)
     }
 
+    /// "8 mi (start 9:00, finish 7:30)" has no nine hours in it.
+    fn could_be_a_pace(&self, amount: Amount, clause: &Clause) -> bool {
+        let is_a_step = clause.joint == Joint::In || !clause.aims.is_empty() || clause.says(Term::Warmup | Term::Cooldown | Term::Jog);
+        let is_short = self.amounts.iter().all(|other| other.unit == Written::Clock || other.high < 50.0);
+        self.setting.sport == Sport::Run && self.own_unit().is_some() && is_short && (210.0..780.0).contains(&amount.low) && !is_a_step
+    }
+
     /// A session is never under ten minutes, so `1:30` by itself is an hour and a half. Beside `25:00`, it is not.
     fn meaning_of_clock(&mut self, amount: Amount, words: Terms, place: Place) -> Length {
         let clocks = || self.amounts.iter().filter(|other| other.unit == Written::Clock);
@@ -202,6 +210,9 @@ impl Reader<'_> {
         let number = amount.high.abs();
         let is_round = number % 25.0 == 0.0;
         match (self.setting.sport, place) {
+            (Sport::Strength | Sport::Other, Place::Alone) if self.amounts.len() == 1 && clause.unknown == 0 && number >= 15.0 && number <= 120.0 && number % 5.0 == 0.0 => {
+                self.as_minutes(amount)
+            }
             (Sport::Strength | Sport::Other, _) => Ok(None),
             (_, Place::Recovery) if number >= 10.0 && number % 50.0 != 0.0 && number % 5.0 == 0.0 => {
                 Ok(Some(SECOND))
@@ -215,10 +226,9 @@ impl Reader<'_> {
             {
                 self.pool_length()
             }
-            (_, Place::Alone) if self.is_among_times(amount, words) => self.guess(
-                A_MINUTE,
-                format!("\"{}\" has no unit, and is read as minutes", amount.extent.of(self.text)),
-            ),
+            (_, Place::Alone) if self.is_among_times(amount, words) => self.as_minutes(amount),
+            (Sport::Ride, Place::InSet) if number <= 60.0 => self.as_minutes(amount),
+            (Sport::Run, Place::InSet) if (8.0..50.0).contains(&number) => self.as_minutes(amount),,
             (Sport::Run, Place::InSet | Place::Recovery) if number >= 50.0 => Ok(Some(METRE)),
             (Sport::Run, Place::Alone)
                 if number >= 200.0 && number % 100.0 == 0.0 && self.amounts.len() > 1 =>
@@ -241,6 +251,10 @@ impl Reader<'_> {
             }
             _ => Ok(None),
         }
+    }
+
+    fn as_minutes(&mut self, amount: Amount) -> Result<Option<Length>> {
+        self.guess(A_MINUTE, format!("\"{}\" has no unit, and is read as minutes", amount.extent.of(self.text)))
     }
 
     /// "10 warm-up, 20 min tempo"
@@ -283,13 +297,13 @@ impl Reader<'_> {
             return Ok(None);
         }
         let is_alone = self.amounts.len() == 1 && clause.unknown == 0;
-        let is_a_step = is_described && clause.unknown == 0 && !clause.is_bracketed;
+        let is_a_step = is_described && clause.unknown == 0;
         let opens = self.amounts.first() == Some(&amount) && is_described && !has_units;
         // Beside figures that have their units, a bare one is as likely a name: "Tempo 2, 8 km".
         let is_marked =
             !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
         let is_a_name =
-            has_units && !is_marked && !(self.amounts.first() == Some(&amount) && self.own_unit().is_none());
+            !is_marked && self.own_unit().is_some() && self.amounts.first() == Some(&amount);
         if !(is_alone || is_a_step || opens) || is_a_name || (has_units && words == Terms::from(Term::Run)) {
             return Ok(None);
         }
@@ -300,7 +314,7 @@ impl Reader<'_> {
         let is_too_far = units.any().is_some_and(|unit| unit.length() * number > FURTHEST_BARE);
         let is_timed_tempo = words.contains(Term::Tempo) && number >= MINUTES_FROM;
         if is_timed_tempo || (is_too_far && is_described && !words.contains(Term::Race)) {
-            return self.guess(A_MINUTE, format!("\"{written}\" has no unit, and is read as minutes"));
+            return self.as_minutes(amount);
         }
         match (units.stated, units.usual, self.setting.unclear) {
             (Some(unit), ..) if is_too_far => self.guess(

@@ -111,8 +111,7 @@ impl Reader<'_> {
         }
         let doubts = self.found.doubts.len();
         let Ok(Some(measured)) = self.measure(clause, words, Place::Recovery) else { return Ok(false) };
-        let closes = has_warm_up
-            && !after
+        let closes = has_warm_up && opening.joint != Joint::With && !after
                 .iter()
                 .any(|next| next.amount.is_some() && !next.is_bracketed && !next.says(Term::Total));
         let belongs = belonging(set, clause, words, measured.length, closes);
@@ -224,10 +223,9 @@ fn belonging(set: &Repeat, clause: &Clause, words: Terms, length: Length, closes
         let is_off = clause.aims.is_empty() && targets::of_words(words).is_none() && all.len() == 1;
         return Belonging::As(if is_off { Role::Recovery } else { Role::Work });
     }
-    let is_unlabelled = (is_plain || (clause.joint == Joint::With && targets::of_words(words).is_none()))
-        && clause.aims.is_empty()
-        && is_tied
-        && is_short(length);
+    let has_no_target = clause.aims.is_empty() && targets::of_words(words).is_none();
+    let is_a_fraction = clause.joint == Joint::Comma && is_brief && share.is_some_and(|share| share <= 0.5);
+    let is_unlabelled = has_no_target && is_short(length) && ((is_plain && is_tied) || clause.joint == Joint::With || is_a_fraction);
     let is_an_easy_one = is_gentle && (is_brief || (is_tied && clause.joint != Joint::Space));
     if !is_rested && (is_unlabelled || is_an_easy_one) {
         Belonging::As(Role::Recovery)

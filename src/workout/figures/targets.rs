@@ -20,8 +20,8 @@ pub const PACES_ON_FOOT: RangeInclusive<f64> = 160.0..=900.0;
 const PACES_OF_REPEATS: RangeInclusive<f64> = 130.0..=420.0;
 const LIKELY_REPEATS: Pace = Pace(360.0);
 const FASTEST: Pace = Pace(45.0);
-/// Up to this share of FTP, riding is easy.
-const EASY_POWER: f64 = 75.0;
+/// Up to this share of FTP or of a heart rate, the going is easy.
+const EASY_PERCENT: f64 = 75.0;
 
 pub fn checked_cap(cap: f64) -> Result<Bpm> {
     let possible = (80.0..=230.0).contains(&cap).then_some(Bpm(cap));
@@ -58,7 +58,7 @@ pub fn is_hard(target: Target) -> bool {
         }
         Target::Effort { name, .. } => name >= Feel::Hard,
         Target::Zone { from, .. } => from >= 4,
-        Target::Power { from, unit: PowerUnit::OfFtp, .. } => from > EASY_POWER,
+        Target::Power { from, unit: PowerUnit::OfFtp, .. } => from > EASY_PERCENT,
         _ => false,
     }
 }
@@ -74,7 +74,8 @@ pub fn is_easy(target: Target) -> bool {
         }
         Target::Effort { name, .. } => name == Feel::Easy,
         Target::Zone { to, .. } => to <= 2,
-        Target::Power { to, unit: PowerUnit::OfFtp, .. } => to <= EASY_POWER,
+        Target::Hr { to, unit, .. } => unit != HeartUnit::Bpm && to <= EASY_PERCENT,
+        Target::Power { to, unit: PowerUnit::OfFtp, .. } => to <= EASY_PERCENT,
         _ => false,
     }
 }
@@ -169,6 +170,8 @@ impl Reader<'_> {
         let unit = self.own_unit().or(self.setting.units.any());
         Ok(match aim {
             Aim::Whole(target) if target.pace().is_some_and(|pace| pace.fastest < FASTEST) => None,
+            // Wind and hills make a rider's speed no target.
+            Aim::Whole(Target::Pace { .. }) if !on_foot && sport != Sport::Swim => None,
             Aim::Whole(target) => Some(target),
             Aim::BareClock { fastest, slowest } if on_foot => {
                 self.bare_pace(fastest, slowest, extent, step).map(Target::from)

@@ -7,7 +7,7 @@ use super::outline::{IDLE, Outline, Part};
 use super::targets::{is_easy, is_hard, offer};
 use super::{Reader, Total, Unclear};
 use crate::model::activity::Sport;
-use crate::model::steps::{Leaf, Role, Single, Step, leaves, singles_mut};
+use crate::model::steps::{Floor, Leaf, Role, Single, Step, floor, leaves, singles_mut};
 use crate::model::text::headline;
 use crate::model::units::{MINUTE, Measure, Metres, Pace, Seconds, sum_known};
 use crate::model::workout::Length;
@@ -28,7 +28,7 @@ impl Reader<'_> {
         let counted: Vec<&Part> = parts.iter().filter(|part| !is_strides(part)).collect();
         let whole = whole_of(&counted);
         let own: Vec<Measured> = match whole {
-            Some(whole) => whole.measured().into_iter().chain(whole.also).collect(),
+            Some(whole) => self.sum_within(whole).into_iter().chain(whole.measured()).chain(whole.also).collect(),
             None => self.sum(&counted, is_run_walk).into_iter().collect(),
         };
         self.found.total = self.total(&stated, &own)?;
@@ -44,8 +44,18 @@ impl Reader<'_> {
             steps.insert(0, Single::new(Role::Work).into());
         }
         self.give_general(&mut steps, &general);
+        self.doubt_a_small_total(&steps, &stated);
         self.found.steps = steps;
         Ok(())
+    }
+
+    fn doubt_a_small_total(&mut self, steps: &[Step], stated: &[Measured]) {
+        let Floor { distance, duration } = floor(steps);
+        let floors = [distance.map(Length::Distance), duration.map(Length::Time)];
+        let exceeds = |total: &Measured| floors.iter().flatten().any(|floor| floor.share_of(total.length) > Some(1.3));
+        if !stated.is_empty() && stated.iter().all(exceeds) {
+            self.doubt("the total is less than its parts, and is used all the same".to_owned());
+        }
     }
 
     /// A figure for the whole outranks a step's word, but a word for the whole only fills a gap.
@@ -140,6 +150,10 @@ impl Reader<'_> {
             && others.iter().any(|part| is_work(part));
         let only_ends = others.iter().all(|part| matches!(part.role(), Some(Role::Warmup | Role::Cooldown)));
         let adds_up = is_about(Some(share), 0.02) && !only_ends && (others.len() > 1 || is_a_title);
+        let is_a_listed_step = first.clause.line.is_listed && second.clause.joint == Joint::Line && second.clause.line.indent <= first.clause.line.indent;
+        if is_a_listed_step && !is_stated {
+            return false;
+        }
         if is_stated || (opens_with_warm_up && share < 1.3) || (adds_up && second.clause.joint != Joint::Plus)
         {
             return true;
@@ -177,8 +191,19 @@ impl Reader<'_> {
         }
     }
 
+    /// Steps from a warm-up to a cool-down give the distance of a session that is named by its time.
+    fn sum_within(&mut self, whole: &Part) -> Option<Measured> {
+        let has = |role| whole.inner.iter().any(|part| part.role() == Some(role));
+        let is_timed = matches!(whole.measured()?.length, Length::Time(_));
+        let by_distance = whole.inner.iter().all(|part| part.single().is_none_or(|single| single.duration_s.is_none()));
+        if !(is_timed && by_distance && has(Role::Warmup) && has(Role::Cooldown)) {
+            return None;
+        }
+        self.sum(&whole.inner.iter().filter(|part| !is_strides(part)).collect::<Vec<_>>(), false)
+    }
+
     /// None for repeats alone, for a mix of time and distance, and where a part has no length.
-    fn sum(&self, parts: &[&Part], is_run_walk: bool) -> Option<Measured> {
+    fn sum(&mut self, parts: &[&Part], is_run_walk: bool) -> Option<Measured> {
         let steps: Vec<Step> = parts.iter().map(|part| part.step.clone()).collect();
         let all = leaves(&steps);
         let is_plain = |part: &&&Part| {
@@ -217,13 +242,16 @@ impl Reader<'_> {
         let by_distance =
             measured.iter().all(|leaf| leaf.step.distance_m.is_some() || leaf.step.role == Role::Recovery);
         let by_time = measured.iter().all(|leaf| leaf.step.duration_s.is_some())
-            && steps.iter().all(has_its_recoveries);
+           ;
         let (length, least) = if by_distance {
             let sum = |each: fn(&Leaf) -> Option<Metres>| {
                 sum_known(measured.iter().map(each)).map(|sum| Length::Distance(sum.rounded(3)))
             };
             (sum(|leaf| leaf.distance())?, sum(|leaf| leaf.least_distance()))
         } else if by_time {
+            if !steps.iter().all(has_its_recoveries) && self.setting.unclear != Unclear::PassOver {
+                self.doubt("the repeats have no recoveries, so the total leaves those out".to_owned());
+            }
             let sum =
                 |each: fn(&Leaf) -> Option<Seconds>| sum_known(measured.iter().map(each)).map(Length::Time);
             (sum(|leaf| leaf.duration())?, sum(|leaf| leaf.least_duration()))
@@ -275,7 +303,6 @@ fn is_on_a_track(part: &Part) -> bool {
     part.role() == Some(Role::Recovery) || (in_metres && is_bare && part.role() == Some(Role::Work))
 }
 
-/// Timed repeats have pauses between them, so without these their time is not known.
 fn has_its_recoveries(step: &Step) -> bool {
     match step {
         Step::Repeat(set) => {
@@ -325,7 +352,9 @@ fn inside(part: &Part, rest: &[Part], leads: bool, sport: Sport) -> usize {
     let is_the_lead = leads && part.role() == Some(Role::Work) && !is_only_a_part(part);
     let in_its_sentence =
         |later: &&Part| later.clause.sentence == next.clause.sentence && later.role() != Some(Role::Cooldown);
-    let count = if next.clause.is_bracketed && !part.clause.is_bracketed {
+    let count = if next.role() == Some(Role::Recovery) && !is_the_lead {
+        0
+    } else if next.clause.is_bracketed && !part.clause.is_bracketed {
         rest.iter().take_while(|later| later.clause.is_bracketed || later.says(Term::Part)).count()
     } else if is_the_lead
         && (next.clause.is_introduced || next.says(Term::Part))
@@ -474,7 +503,8 @@ fn flatten(part: Part, sport: Sport) -> Vec<Step> {
 fn give_roles(steps: &mut [Step]) {
     let is_gentle = |step: &Step| matches!(step, Step::Single(single) if single.role == Role::Work && single.target.is_some_and(is_easy));
     let is_short = |step: &Step| matches!(step, Step::Single(single) if single.distance_m <= Some(Metres(5000.0)) && single.duration_s <= Some(MINUTE * 25.0));
-    let has_harder = steps.iter().any(|step| {
+    let is_within_a_whole = leaves(steps).iter().any(|leaf| leaf.step.role == Role::Steady);
+    let has_harder = !is_within_a_whole && steps.iter().any(|step| {
         !is_gentle(step) && leaves(std::slice::from_ref(step)).iter().any(|leaf| leaf.step.role == Role::Work)
     });
     let last = steps.len().saturating_sub(1);

@@ -49,6 +49,7 @@ pub struct Context {
     has_letters: bool,
     follows_count: bool,
     follows_word: bool,
+    follows_pause: bool,
 }
 
 impl Context {
@@ -63,6 +64,7 @@ impl Context {
             has_amount: is_amount || matches!(phrase, Phrase::Close) || (self.has_amount && !starts_step),
             follows_amount: is_amount,
             follows_at: says(Term::At.into()) || keeps_at,
+            follows_pause: says(Term::Pause.into()),
             follows_count: matches!(phrase, Phrase::Count(_)),
             follows_word: matches!(
                 phrase,
@@ -96,13 +98,12 @@ pub fn phrases(tokens: &[Token]) -> Vec<(Phrase, Extent)> {
 }
 
 fn type_words(aim: Aim, tokens: &[Token]) -> Terms {
-    if !matches!(aim, Aim::Whole(Target::Named(NamedPace { percent: None, race_m: None, .. }))) {
-        return Terms::empty();
-    }
+    let is_plain = matches!(aim, Aim::Whole(Target::Named(NamedPace { percent: None, race_m: None, .. })));
+    let hints = Term::RunHint | Term::SwimHint;
     let terms = tokens
         .iter()
         .filter_map(|token| if let Kind::Word(word) = token.kind { Some(word.terms) } else { None });
-    terms.fold(Terms::empty(), |all, terms| all | terms) & (Term::Easy | Term::Tempo | Term::RunHint)
+    terms.fold(Terms::empty(), |all, terms| all | terms) & if is_plain { hints | Term::Easy | Term::Tempo } else { hints }
 }
 
 fn phrase(input: &mut Input, context: Context) -> Parsed<Phrase> {
@@ -187,6 +188,7 @@ fn single(token: Token, context: Context) -> Phrase {
         Kind::Number(_) | Kind::Clock(_) | Kind::FullClock(_) | Kind::Odd => return Phrase::Stray,
         Kind::Mark('(') => return Phrase::Open,
         Kind::Mark(')') => return Phrase::Close,
+        Kind::Mark('=') if context.follows_pause => return Phrase::Nothing,
         Kind::Mark('=') => return Phrase::Word(Word { terms: Term::Total.into(), ..Word::default() }),
         Kind::Mark('~') => return Phrase::Word(Word { terms: Term::About.into(), ..Word::default() }),
         Kind::Mark(',' | ';') => Joint::Comma,

@@ -11,7 +11,7 @@ mod brief;
 mod cli;
 mod clock;
 mod daemon;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod fuzz;
 mod judge;
 mod mcp;
@@ -25,3 +25,5 @@ mod web;
 mod workout;
 
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use fuzz::{plan_file, workout_text};

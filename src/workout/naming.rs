@@ -183,8 +183,14 @@ pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
     });
     let in_yards =
         all().any(|clause| clause.amount.is_some_and(|amount| amount.unit == Written::Length(YARD)));
-    let is_a_length = |clause: &Clause| !clause.counts.is_empty() && clause.amount.is_some_and(|amount| amount.unit == Written::Bare && [25.0, 50.0, 75.0].contains(&amount.low));
-    let is_swum = all().any(is_a_length) || in_yards
+    let is_a_length = |clause: &Clause| {
+        !clause.counts.is_empty()
+            && clause.amount.is_some_and(|amount| {
+                amount.unit == Written::Bare && [25.0, 50.0, 75.0].contains(&amount.low)
+            })
+    };
+    let is_swum = all().any(is_a_length)
+        || in_yards
         || paces().any(|pace| pace.fastest.0 > 750.0)
         || aims().any(|aim| matches!(aim, Aim::SendOff(_)));
     let is_by_pace =
@@ -216,9 +222,13 @@ pub fn sport(clauses: &[Clause]) -> Option<Sport> {
 
 /// Two of run, ride and swim that each have a step of their own.
 pub fn two_sports(clauses: &[Clause]) -> Option<(Sport, Sport)> {
-    let is_a_step = |clause: &&Clause| clause.amount.is_some() && !clause.says(Term::Warmup | Term::Cooldown | Term::Jog | Term::Pause);
+    let is_a_step = |clause: &&Clause| {
+        clause.amount.is_some() && !clause.says(Term::Warmup | Term::Cooldown | Term::Jog | Term::Pause)
+    };
     let steps = telling(clauses).into_iter().flat_map(Clause::all).filter(is_a_step);
-    let mut sports = steps.filter_map(|clause| clause.sport).filter(|sport| matches!(sport, Sport::Run | Sport::Ride | Sport::Swim));
+    let mut sports = steps
+        .filter_map(|clause| clause.sport)
+        .filter(|sport| matches!(sport, Sport::Run | Sport::Ride | Sport::Swim));
     let first = sports.next()?;
     Some((first, sports.find(|sport| *sport != first)?))
 }

@@ -319,7 +319,10 @@ fn check(workout: &Workout, clauses: &[Clause], columns: &Columns, doubts: &mut 
         doubts.push(format!("{text:?} is read as one run; write a brick like \"Bike 40 km + Run 5 km\""));
     }
     if let Some((first, second)) = naming::two_sports(clauses).filter(|_| workout.sport != Sport::Other) {
-        doubts.push(format!("{text:?} has both a {first} and a {second}, and is read as one {}", workout.sport.noun()));
+        doubts.push(format!(
+            "{text:?} has both a {first} and a {second}, and is read as one {}",
+            workout.sport.noun()
+        ));
     }
     if workout.sport != Sport::Run || workout.target().is_some() {
         return Ok(());

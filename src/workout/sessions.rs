@@ -182,8 +182,13 @@ fn changes_sport(before: &[Clause], first: Option<Sport>, next: &[Clause], is_br
         }
         Joint::Or | Joint::In | Joint::At | Joint::Colon => (None, false),
         _ if !has_figure(before) && !has_figure(next) => {
-            let are_names = opening.sentence == 0 && opening.unknown == 0 && before.iter().all(|clause| clause.unknown == 0);
-            (named.filter(|_| !is_indoors || opening.joint == Joint::And), are_names && (is_brick || matches!(opening.joint, Joint::And | Joint::Then)))
+            let are_names = opening.sentence == 0
+                && opening.unknown == 0
+                && before.iter().all(|clause| clause.unknown == 0);
+            (
+                named.filter(|_| !is_indoors || opening.joint == Joint::And),
+                are_names && (is_brick || matches!(opening.joint, Joint::And | Joint::Then)),
+            )
         }
         // Other marks may be prose, so both sides must have a figure.
         _ => (

@@ -83,7 +83,10 @@ impl Reader<'_, '_> {
                 .filter(is_as_before)
                 .map_or_else(|| self.found.week(label, line.number), |(week, _)| week);
             (self.week, self.day) = (Some((week, line.heading.unwrap_or(BOLD))), None);
-            text = rest;
+            // "Week 4 (easy): Sun: 15 km"
+            let after_colon =
+                rest.split_once(": ").map(|(_, after)| after).filter(|_| day_of(rest, line).is_none());
+            text = after_colon.filter(|after| day_of(after, line).is_some()).unwrap_or(rest);
             if day_of(text, line).is_none_or(|(label, rest)| {
                 label.date.is_some() && (label.weekdays.is_empty() || !vocabulary::is_a_workout(rest))
             }) {

@@ -177,9 +177,15 @@ impl Reader<'_> {
 
     /// "8 mi (start 9:00, finish 7:30)" has no nine hours in it.
     fn could_be_a_pace(&self, amount: Amount, clause: &Clause) -> bool {
-        let is_a_step = clause.joint == Joint::In || !clause.aims.is_empty() || clause.says(Term::Warmup | Term::Cooldown | Term::Jog);
+        let is_a_step = clause.joint == Joint::In
+            || !clause.aims.is_empty()
+            || clause.says(Term::Warmup | Term::Cooldown | Term::Jog);
         let is_short = self.amounts.iter().all(|other| other.unit == Written::Clock || other.high < 50.0);
-        self.setting.sport == Sport::Run && self.own_unit().is_some() && is_short && (210.0..780.0).contains(&amount.low) && !is_a_step
+        self.setting.sport == Sport::Run
+            && self.own_unit().is_some()
+            && is_short
+            && (210.0..780.0).contains(&amount.low)
+            && !is_a_step
     }
 
     /// A session is never under ten minutes, so `1:30` by itself is an hour and a half. Beside `25:00`, it is not.
@@ -210,7 +216,13 @@ impl Reader<'_> {
         let number = amount.high.abs();
         let is_round = number % 25.0 == 0.0;
         match (self.setting.sport, place) {
-            (Sport::Strength | Sport::Other, Place::Alone) if self.amounts.len() == 1 && clause.unknown == 0 && number >= 15.0 && number <= 120.0 && number % 5.0 == 0.0 => {
+            (Sport::Strength | Sport::Other, Place::Alone)
+                if self.amounts.len() == 1
+                    && clause.unknown == 0
+                    && number >= 15.0
+                    && number <= 120.0
+                    && number % 5.0 == 0.0 =>
+            {
                 self.as_minutes(amount)
             }
             (Sport::Strength | Sport::Other, _) => Ok(None),
@@ -228,7 +240,7 @@ impl Reader<'_> {
             }
             (_, Place::Alone) if self.is_among_times(amount, words) => self.as_minutes(amount),
             (Sport::Ride, Place::InSet) if number <= 60.0 => self.as_minutes(amount),
-            (Sport::Run, Place::InSet) if (8.0..50.0).contains(&number) => self.as_minutes(amount),,
+            (Sport::Run, Place::InSet) if (8.0..50.0).contains(&number) => self.as_minutes(amount),
             (Sport::Run, Place::InSet | Place::Recovery) if number >= 50.0 => Ok(Some(METRE)),
             (Sport::Run, Place::Alone)
                 if number >= 200.0 && number % 100.0 == 0.0 && self.amounts.len() > 1 =>
@@ -254,7 +266,10 @@ impl Reader<'_> {
     }
 
     fn as_minutes(&mut self, amount: Amount) -> Result<Option<Length>> {
-        self.guess(A_MINUTE, format!("\"{}\" has no unit, and is read as minutes", amount.extent.of(self.text)))
+        self.guess(
+            A_MINUTE,
+            format!("\"{}\" has no unit, and is read as minutes", amount.extent.of(self.text)),
+        )
     }
 
     /// "10 warm-up, 20 min tempo"
@@ -302,8 +317,7 @@ impl Reader<'_> {
         // Beside figures that have their units, a bare one is as likely a name: "Tempo 2, 8 km".
         let is_marked =
             !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
-        let is_a_name =
-            !is_marked && self.own_unit().is_some() && self.amounts.first() == Some(&amount);
+        let is_a_name = !is_marked && self.own_unit().is_some() && self.amounts.first() == Some(&amount);
         if !(is_alone || is_a_step || opens) || is_a_name || (has_units && words == Terms::from(Term::Run)) {
             return Ok(None);
         }

@@ -142,8 +142,10 @@ impl Reader<'_> {
             return Ok(());
         }
         let is_a_pause = outline.parts.last().is_some_and(|last| {
-            let ends_a_ladder = clause.joint == Joint::With && last.clause.joint == Joint::Slash && words.contains(Term::Jog);
-            let is_a_walk_break = words.contains(Term::Walk) && last.says(Term::Run) && after.iter().any(Clause::has_figure);
+            let ends_a_ladder =
+                clause.joint == Joint::With && last.clause.joint == Joint::Slash && words.contains(Term::Jog);
+            let is_a_walk_break =
+                words.contains(Term::Walk) && last.says(Term::Run) && after.iter().any(Clause::has_figure);
             ends_a_ladder || ((words.contains(Term::Pause) || is_a_walk_break) && !words.contains(Term::Run))
         });
         let place = match outline.depth {
@@ -225,12 +227,15 @@ impl Reader<'_> {
             clause.joint,
             Joint::Space | Joint::Comma | Joint::Dash | Joint::At | Joint::Colon | Joint::Bullet
         );
-        let is_loose = is_loose || (is_plain && matches!(clause.joint, Joint::Stop | Joint::Line) && !clause.line.is_listed);
-        let is_of_the_whole = is_first && last.role() == Some(Role::Work) && is_loose && !clause.says(ENDS | Term::Pause);
+        let is_loose = is_loose
+            || (is_plain && matches!(clause.joint, Joint::Stop | Joint::Line) && !clause.line.is_listed);
+        let is_of_the_whole =
+            is_first && last.role() == Some(Role::Work) && is_loose && !clause.says(ENDS | Term::Pause);
         let paces = match self.setting.sport {
             Sport::Run => 150.0..=900.0,
             Sport::Ride => 60.0..=400.0,
-            _ => 60.0..=4000.0,
+            Sport::Swim => 600.0..=3000.0,
+            _ => 150.0..=2000.0,
         };
         let has_no_role = is_plain
             || (clause.joint != Joint::Comma

@@ -111,7 +111,9 @@ impl Reader<'_> {
         }
         let doubts = self.found.doubts.len();
         let Ok(Some(measured)) = self.measure(clause, words, Place::Recovery) else { return Ok(false) };
-        let closes = has_warm_up && opening.joint != Joint::With && !after
+        let closes = has_warm_up
+            && opening.joint != Joint::With
+            && !after
                 .iter()
                 .any(|next| next.amount.is_some() && !next.is_bracketed && !next.says(Term::Total));
         let belongs = belonging(set, clause, words, measured.length, closes);
@@ -225,7 +227,9 @@ fn belonging(set: &Repeat, clause: &Clause, words: Terms, length: Length, closes
     }
     let has_no_target = clause.aims.is_empty() && targets::of_words(words).is_none();
     let is_a_fraction = clause.joint == Joint::Comma && is_brief && share.is_some_and(|share| share <= 0.5);
-    let is_unlabelled = has_no_target && is_short(length) && ((is_plain && is_tied) || clause.joint == Joint::With || is_a_fraction);
+    let is_unlabelled = has_no_target
+        && is_short(length)
+        && ((is_plain && is_tied) || clause.joint == Joint::With || is_a_fraction);
     let is_an_easy_one = is_gentle && (is_brief || (is_tied && clause.joint != Joint::Space));
     if !is_rested && (is_unlabelled || is_an_easy_one) {
         Belonging::As(Role::Recovery)
@@ -269,8 +273,9 @@ fn take_repeated<'c>(outline: &mut Outline<'c>, count: &Clause) -> Vec<Part<'c>>
         return Vec::new();
     };
     let is_gentle = last.says(Term::Pause | Term::Jog) || last.clause.joint == Joint::Slash;
+    let is_a_pair = is_gentle || (count.says(Term::Repeat) && last.clause.joint == Joint::Comma);
     let mut from = parts.len() - 1;
-    if last.single().is_some() && is_gentle {
+    if last.single().is_some() && is_a_pair {
         while from > 0 && parts[from - 1].single().is_some() && can_repeat(&parts[from - 1]) {
             from -= 1;
             if parts[from].clause.joint != Joint::Slash {

@@ -28,7 +28,9 @@ impl Reader<'_> {
         let counted: Vec<&Part> = parts.iter().filter(|part| !is_strides(part)).collect();
         let whole = whole_of(&counted);
         let own: Vec<Measured> = match whole {
-            Some(whole) => self.sum_within(whole).into_iter().chain(whole.measured()).chain(whole.also).collect(),
+            Some(whole) => {
+                self.sum_within(whole).into_iter().chain(whole.measured()).chain(whole.also).collect()
+            }
             None => self.sum(&counted, is_run_walk).into_iter().collect(),
         };
         self.found.total = self.total(&stated, &own)?;
@@ -52,7 +54,8 @@ impl Reader<'_> {
     fn doubt_a_small_total(&mut self, steps: &[Step], stated: &[Measured]) {
         let Floor { distance, duration } = floor(steps);
         let floors = [distance.map(Length::Distance), duration.map(Length::Time)];
-        let exceeds = |total: &Measured| floors.iter().flatten().any(|floor| floor.share_of(total.length) > Some(1.3));
+        let exceeds =
+            |total: &Measured| floors.iter().flatten().any(|floor| floor.share_of(total.length) > Some(1.3));
         if !stated.is_empty() && stated.iter().all(exceeds) {
             self.doubt("the total is less than its parts, and is used all the same".to_owned());
         }
@@ -150,7 +153,9 @@ impl Reader<'_> {
             && others.iter().any(|part| is_work(part));
         let only_ends = others.iter().all(|part| matches!(part.role(), Some(Role::Warmup | Role::Cooldown)));
         let adds_up = is_about(Some(share), 0.02) && !only_ends && (others.len() > 1 || is_a_title);
-        let is_a_listed_step = first.clause.line.is_listed && second.clause.joint == Joint::Line && second.clause.line.indent <= first.clause.line.indent;
+        let is_a_listed_step = first.clause.line.is_listed
+            && second.clause.joint == Joint::Line
+            && second.clause.line.indent <= first.clause.line.indent;
         if is_a_listed_step && !is_stated {
             return false;
         }
@@ -195,7 +200,8 @@ impl Reader<'_> {
     fn sum_within(&mut self, whole: &Part) -> Option<Measured> {
         let has = |role| whole.inner.iter().any(|part| part.role() == Some(role));
         let is_timed = matches!(whole.measured()?.length, Length::Time(_));
-        let by_distance = whole.inner.iter().all(|part| part.single().is_none_or(|single| single.duration_s.is_none()));
+        let by_distance =
+            whole.inner.iter().all(|part| part.single().is_none_or(|single| single.duration_s.is_none()));
         if !(is_timed && by_distance && has(Role::Warmup) && has(Role::Cooldown)) {
             return None;
         }
@@ -241,8 +247,7 @@ impl Reader<'_> {
             .collect();
         let by_distance =
             measured.iter().all(|leaf| leaf.step.distance_m.is_some() || leaf.step.role == Role::Recovery);
-        let by_time = measured.iter().all(|leaf| leaf.step.duration_s.is_some())
-           ;
+        let by_time = measured.iter().all(|leaf| leaf.step.duration_s.is_some());
         let (length, least) = if by_distance {
             let sum = |each: fn(&Leaf) -> Option<Metres>| {
                 sum_known(measured.iter().map(each)).map(|sum| Length::Distance(sum.rounded(3)))
@@ -504,9 +509,11 @@ fn give_roles(steps: &mut [Step]) {
     let is_gentle = |step: &Step| matches!(step, Step::Single(single) if single.role == Role::Work && single.target.is_some_and(is_easy));
     let is_short = |step: &Step| matches!(step, Step::Single(single) if single.distance_m <= Some(Metres(5000.0)) && single.duration_s <= Some(MINUTE * 25.0));
     let is_within_a_whole = leaves(steps).iter().any(|leaf| leaf.step.role == Role::Steady);
-    let has_harder = !is_within_a_whole && steps.iter().any(|step| {
-        !is_gentle(step) && leaves(std::slice::from_ref(step)).iter().any(|leaf| leaf.step.role == Role::Work)
-    });
+    let has_harder = !is_within_a_whole
+        && steps.iter().any(|step| {
+            !is_gentle(step)
+                && leaves(std::slice::from_ref(step)).iter().any(|leaf| leaf.step.role == Role::Work)
+        });
     let last = steps.len().saturating_sub(1);
     for (index, role) in [(0, Role::Warmup), (last, Role::Cooldown)] {
         if has_harder

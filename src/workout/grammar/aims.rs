@@ -77,7 +77,8 @@ fn pace(input: &mut Input, context: Context) -> Parsed<Aim> {
         _ if is_between && other.is_none() => Err(EmptyError),
         Some(per) => Ok(Aim::Whole(PaceTarget::over(per, fastest, slowest).into())),
         None if is_named || is_limit || is_called_pace || context.follows_at => {
-            not(alt((any_unit, (word(Term::Pause | Term::Jog), not(alt((number, clock)))).void()))).parse_next(input)?;
+            not(alt((any_unit, (word(Term::Pause | Term::Jog), not(alt((number, clock)))).void())))
+                .parse_next(input)?;
             Ok(Aim::BareClock { fastest, slowest })
         }
         None => Err(EmptyError),
@@ -117,7 +118,8 @@ fn is_a_band(first: f64, second: f64) -> bool {
 
 /// `88-94%`, `88% - 94%`, `75-50%`
 pub fn percent(input: &mut Input) -> Parsed<(f64, f64)> {
-    let both = (terminated(number, opt(mark('%'))), preceded(up_to, number)).verify(|(first, second)| is_a_band(*first, *second) && *first < 300.0);
+    let both = (terminated(number, opt(mark('%'))), preceded(up_to, number))
+        .verify(|(first, second)| is_a_band(*first, *second) && *first < 300.0);
     let (first, second) =
         terminated(alt((terminated(both, peek(mark('%'))), number.map(|one| (one, one)))), mark('%'))
             .parse_next(input)?;
@@ -156,7 +158,9 @@ fn heart_rate(input: &mut Input) -> Parsed<Target> {
 fn power(input: &mut Input) -> Parsed<Target> {
     // "400 w/ 90 s rest" has no watts.
     let watts = word(Term::Watt);
-    let both = (number, opt(word(Term::Watt)), up_to, number).verify(|parts| is_a_band(parts.0, parts.3)).map(|parts| (parts.0.min(parts.3), parts.0.max(parts.3)));
+    let both = (number, opt(word(Term::Watt)), up_to, number)
+        .verify(|parts| is_a_band(parts.0, parts.3))
+        .map(|parts| (parts.0.min(parts.3), parts.0.max(parts.3)));
     let in_watts = terminated(alt((both, number.map(|one| (one, one)))), watts)
         .verify(|(from, _)| *from >= LEAST_READING);
     let of_ftp = alt((

@@ -231,8 +231,10 @@ impl Sequence {
         let says = |terms: Terms| move |(word, _): &(Word, Extent)| !word.terms.is_disjoint(terms);
         let opening = self.pending.iter().position(says(OPENING));
         let leading = self.pending.iter().rposition(says(LEADING));
-        let ends_with_pause = self.pending.last().is_some_and(says(Term::Pause.into())) && !self.open.counts.is_empty();
-        let has_its_own = self.has_leading_word || ends_with_pause || leading > self.pending.iter().position(says(LEADING));
+        let ends_with_pause =
+            self.pending.last().is_some_and(says(Term::Pause.into())) && !self.open.counts.is_empty();
+        let has_its_own =
+            self.has_leading_word || ends_with_pause || leading > self.pending.iter().position(says(LEADING));
         let from = opening.or(leading.filter(|_| has_its_own && !word_follows)).unwrap_or(self.pending.len());
         let moved = self.pending.split_off(from);
         if let Some((_, first)) = moved.first() {
@@ -312,7 +314,9 @@ fn meant(words: &[Word], index: usize) -> Terms {
             & (Term::Pause | Term::Between | Term::Warmup | Term::Cooldown | Term::Total | Term::Aside);
     }
     // The Dutch "stevig tempo" is a brisk pace, and no tempo run.
-    let follows_a_feel = words[..index].last().is_some_and(|word| !word.terms.is_disjoint(Term::Hard | Term::Moderate | Term::Easy));
+    let follows_a_feel = words[..index]
+        .last()
+        .is_some_and(|word| !word.terms.is_disjoint(Term::Hard | Term::Moderate | Term::Easy));
     if terms.contains(Term::Pace) && follows_a_feel {
         return terms - Term::Tempo - Term::TempoPace;
     }

@@ -103,7 +103,8 @@ fn type_words(aim: Aim, tokens: &[Token]) -> Terms {
     let terms = tokens
         .iter()
         .filter_map(|token| if let Kind::Word(word) = token.kind { Some(word.terms) } else { None });
-    terms.fold(Terms::empty(), |all, terms| all | terms) & if is_plain { hints | Term::Easy | Term::Tempo } else { hints }
+    terms.fold(Terms::empty(), |all, terms| all | terms)
+        & if is_plain { hints | Term::Easy | Term::Tempo } else { hints }
 }
 
 fn phrase(input: &mut Input, context: Context) -> Parsed<Phrase> {

@@ -28,7 +28,8 @@ pub fn days(
         placed.week.is_some_and(|week| weeks[week].label.numbers.is_some()) && placed.offset.is_some()
     };
     let dates_its_weeks =
-        placed.iter().any(|placed| (has_own(&placed) || week_date(placed).is_some()) && is_in_a_week(placed)) && options.anchor.is_none();
+        placed.iter().any(|placed| (has_own(&placed) || week_date(placed).is_some()) && is_in_a_week(placed))
+            && options.anchor.is_none();
     if (by_own + by_week) * 2 <= placed.len() && !dates_its_weeks {
         return Ok(None);
     }

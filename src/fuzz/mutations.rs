@@ -1,22 +1,13 @@
-//! Mutation fuzzing of the parsers that we wrote. Nothing may panic, and whatever is accepted must be sound
-//! enough to judge. FORMD_FUZZ_ROUNDS makes the run longer.
+//! Seeded mutations of small inputs, as a quick test. FORMD_FUZZ_ROUNDS makes the run longer.
 
 use fastrand::Rng;
 
-use crate::judge::judge;
-use crate::model::day::Day;
-use crate::model::entry::{Entry, Units};
-use crate::model::facts::{Facts, Rules};
-use crate::model::plan::{Plan, Planned};
+use super::{TODAY, assert_can_be_judged, plan_file, workout_text};
+use crate::model::facts::Facts;
 use crate::model::record::Fact;
-use crate::model::units::{Measure, Unit};
-use crate::model::workout::Workout;
+use crate::model::units::Unit;
 use crate::sources;
 use crate::sources::files::{self, File, Output, Report, Split, activities_csv};
-use crate::sources::plans::{self as plan, Anchor, Draft, Options};
-use crate::workout;
-
-const TODAY: Day = Day::literal(2026, 6, 15);
 
 #[rustfmt::skip]
 const PIECES: [&str; 62] = [
@@ -55,37 +46,8 @@ fn fuzz(seeds: &[&str], parse: impl Fn(&str, &mut Rng) -> bool) {
     assert!((0.1..0.995).contains(&share), "{share} were accepted");
 }
 
-fn assert_can_be_judged(facts: Facts) {
-    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc());
-    assert!(rows.iter().all(|row| !row.detail.is_empty()));
-}
-
-fn assert_sound(draft: Draft) {
-    for (id, entry) in &draft.entries {
-        let stored: Entry = serde_json::from_str(&serde_json::to_string(entry).unwrap()).unwrap();
-        let read_again = serde_json::to_string(&workout::read(&stored, &mut Vec::new()).unwrap()).unwrap();
-        assert_eq!(serde_json::from_str::<Vec<Workout>>(&read_again).unwrap(), draft.library.0[id]);
-    }
-    let workouts = draft.planned();
-    for Planned { workout, .. } in &workouts {
-        let figures = [
-            workout.distance.map(Measure::get),
-            workout.duration.map(Measure::get),
-            workout.pace.map(|pace| pace.fastest.0),
-        ];
-        assert!(figures.into_iter().flatten().all(|figure| figure > 0.0));
-    }
-    let options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: TODAY };
-    plan::read(&plan::to_csv(&workouts, Unit::Km).unwrap(), options).unwrap();
-    assert_can_be_judged(Facts {
-        plans: vec![Plan { slots: draft.slots, ..Plan::default() }],
-        library: draft.library,
-        ..Facts::default()
-    });
-}
-
 #[test]
-fn workout_text() {
+fn workout_texts() {
     let seeds = [
         "2k wu + 6x800m with 400m jog + 2k cd at 4:10-4:20/km",
         "Easy 45 min, HR < 140",
@@ -95,15 +57,12 @@ fn workout_text() {
         "Run 2 min / walk 1 min x 8, 5:00 Z1, 25:00 Z2",
         "Rolling 400s • 8km\n2km warm up\n5 reps of:\n• 400m at 4:55/km",
     ];
-    fuzz(&seeds, |text, _| {
-        plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).map(assert_sound).is_ok()
-    });
+    fuzz(&seeds, |text, _| workout_text(text));
 }
 
 #[test]
-fn a_wild_figure_beside_the_target_does_not_spoil_the_export() {
-    let text = "Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h";
-    assert_sound(plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).unwrap());
+fn what_fuzzing_has_found_stays_sound() {
+    assert!(workout_text("Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h"));
 }
 
 #[test]
@@ -111,15 +70,11 @@ fn plans() {
     let seeds = [
         "date,workout,type,distance,duration,pace,max_hr\n2026-06-12,Easy,easy,8.5 km,45min,5:30/km,140\n13.06.2026,Rest,,,,,\n",
         "Week of,M,T,W,T,F,S,S\nJun 8,,3,\"2026-06-10: 5k\",Cross,,8-9,\nJun 15,,,,,,Marathon,\n",
+        "## Week 1\n| Day | Workout |\n|-|-|\n| Tue | **3x1k**<br>E |\nE = easy\n**Weeks 2-3**\n- Mo/Mi: 5 km\n  - 2 x 1 km\n",
         "Week;Day;Workout;Distance (mi)\n1;Mon;Tempo;5,5\n2;Sun;Race;13\n",
         "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:a\nDTSTART:20260601T210000Z\nDTEND:20260601T220000Z\nRRULE:FREQ=WEEKLY;COUNT=2\nSUMMARY:Easy 5k\nEND:VEVENT\nEND:VCALENDAR\n",
     ];
-    fuzz(&seeds, |text, random| {
-        let anchor = random.choice([None, Some(Anchor::Start(TODAY)), Some(Anchor::Race(TODAY))]).unwrap();
-        let options =
-            Options { unit: Some(Unit::Mi), anchor, timezone: chrono_tz::Asia::Tokyo, today: TODAY };
-        plan::read(text.as_bytes(), options).map(assert_sound).is_ok()
-    });
+    fuzz(&seeds, |text, random| plan_file(text.as_bytes(), random.u8(..)));
 }
 
 #[test]

@@ -1,0 +1,65 @@
+//! What fuzzing checks of the parsers that we wrote: nothing may panic, and whatever is accepted must be sound enough
+//! to store, to export and to judge. `mutations` runs it among the tests, and `fuzz/` under `cargo fuzz`.
+#![allow(clippy::unwrap_used, reason = "a panic is how a fault is reported here")]
+
+#[cfg(test)]
+mod mutations;
+
+use crate::judge::judge;
+use crate::model::day::Day;
+use crate::model::entry::{Entry, Units};
+use crate::model::facts::{Facts, Rules};
+use crate::model::plan::{Plan, Planned};
+use crate::model::units::{Measure, Unit};
+use crate::model::workout::Workout;
+use crate::sources::plans::{self as plan, Anchor, Draft, Options};
+use crate::workout;
+
+const TODAY: Day = Day::literal(2026, 6, 15);
+
+/// Whether it was accepted.
+pub fn workout_text(text: &str) -> bool {
+    plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).map(assert_sound).is_ok()
+}
+
+/// Whether it was accepted. `flags` chooses the anchor.
+pub fn plan_file(bytes: &[u8], flags: u8) -> bool {
+    let anchor = [None, Some(Anchor::Start(TODAY)), Some(Anchor::Race(TODAY))][usize::from(flags % 3)];
+    let options = Options { unit: Some(Unit::Mi), anchor, timezone: chrono_tz::Asia::Tokyo, today: TODAY };
+    plan::read(bytes, options).map(assert_sound).is_ok()
+}
+
+fn assert_can_be_judged(facts: Facts) {
+    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc());
+    assert!(rows.iter().all(|row| !row.detail.is_empty()));
+}
+
+fn assert_sound(draft: Draft) {
+    for (id, entry) in &draft.entries {
+        let stored: Entry = serde_json::from_str(&serde_json::to_string(entry).unwrap()).unwrap();
+        let read_again = serde_json::to_string(&workout::read(&stored, &mut Vec::new()).unwrap()).unwrap();
+        assert_eq!(serde_json::from_str::<Vec<Workout>>(&read_again).unwrap(), draft.library.0[id]);
+    }
+    let workouts = draft.planned();
+    for Planned { workout, .. } in &workouts {
+        let figures = [
+            workout.distance.map(Measure::get),
+            workout.duration.map(Measure::get),
+            workout.pace.map(|pace| pace.fastest.0),
+        ];
+        assert!(figures.into_iter().flatten().all(|figure| figure > 0.0));
+    }
+    let options = Options { unit: None, anchor: None, timezone: chrono_tz::UTC, today: TODAY };
+    if !workouts.is_empty() {
+        let exported = plan::read(&plan::to_csv(&workouts, Unit::Km).unwrap(), options).unwrap().planned();
+        let steps = |planned: &[Planned]| {
+            planned.iter().map(|planned| planned.workout.steps.clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(steps(&exported), steps(&workouts));
+    }
+    assert_can_be_judged(Facts {
+        plans: vec![Plan { slots: draft.slots, ..Plan::default() }],
+        library: draft.library,
+        ..Facts::default()
+    });
+}

@@ -4,7 +4,7 @@
 use super::cells::{Columns, Given};
 use super::grammar::{self, Clause, Written};
 use super::session::{self, Context};
-use super::sessions::{self, Session};
+use super::split::{self, Session};
 use super::{naming, vocabulary};
 use crate::model::activity::Sport;
 use crate::model::entry::{Entry, Units};
@@ -28,7 +28,7 @@ fn by_grammar(kept: &Workout) -> Option<Vec<Workout>> {
     let read = |session: &Session, columns: &Columns| {
         session::read(session, columns, &context, &mut Vec::new()).ok()
     };
-    let sessions = sessions::split(text, &clauses);
+    let sessions = split::split(text, &clauses);
     let afresh: Vec<Workout> =
         sessions.iter().map(|session| read(session, &Columns::default())).collect::<Option<_>>()?;
     let columns = columns(kept, &clauses, &afresh);

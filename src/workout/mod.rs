@@ -1,7 +1,7 @@
 //! Reads an entry of a plan, from its words and its columns, as workouts.
 //!
 //! Text becomes `pieces`, then tokens (`lexer`, with the lists in `words`), then clauses (`grammar`). These are
-//! parted into `sessions`. Each gets its sport and type from `naming`, and its steps and total from `figures`.
+//! `split` into sessions. Each gets its sport and type from `naming`, and its steps and total from `figures`.
 
 mod cells;
 mod figures;
@@ -13,8 +13,7 @@ mod naming;
 pub mod pieces;
 pub mod quantity;
 mod session;
-mod sessions;
-mod shares;
+mod split;
 #[cfg(test)]
 mod tests;
 pub mod vocabulary;
@@ -29,7 +28,7 @@ use crate::model::workout::Workout;
 pub use cells::NO_TARGET;
 use limits::LONGEST_TEXT;
 use session::Context;
-use sessions::Session;
+use split::Session;
 use words::Term;
 
 /// Raise it whenever [`read`] would make something else of any entry. Stored entries are then read again.
@@ -58,12 +57,12 @@ pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
     let mut sessions = if cells.steps.is_some() {
         vec![Session::whole(text, &clauses)]
     } else {
-        sessions::split(text, &clauses)
+        split::split(text, &clauses)
     };
     // What comes before the first of several sessions, such as a total, is of them all.
     let of_all =
         noted_clauses.iter().take_while(|clause| sessions.len() > 1 && clause.sport.is_none()).count();
-    let noted = sessions::split(&notes, &sessions::from_the_start(&noted_clauses[of_all..]));
+    let noted = split::split(&notes, &split::from_the_start(&noted_clauses[of_all..]));
 
     let mut sources = vec![text; sessions.len()];
     if let [only] = &sessions[..]
@@ -76,7 +75,7 @@ pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
     }
 
     let whole_notes = Session::whole(&notes, &noted_clauses);
-    let shares = shares::of_cells(&cells, &sessions, doubts);
+    let shares = cells::of_sessions(&cells, &sessions, doubts);
     let mut workouts = Vec::new();
     for ((session, source), cells) in sessions.iter().zip(sources).zip(shares) {
         let of_its_sport = noted.iter().find(|noted| noted.sport() == session.sport().or(Some(Sport::Run)));

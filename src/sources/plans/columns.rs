@@ -1,14 +1,13 @@
 //! The columns of a plan with a row for each day or workout: by the words of their names, or else by what they hold.
 
-use enumset::EnumSet;
-
-use super::labels::{DayLabel, WeekLabel, words_of};
+use super::column_name::{Name, Use};
+use super::labels::{DayLabel, words_of};
 use super::tables::mostly;
 use crate::model::activity::Sport;
-use crate::model::units::{HOUR, MINUTE, Metres, Seconds, Unit};
+use crate::model::units::{HOUR, Metres, Seconds, Unit};
 use crate::sources::sheet::Line;
-use crate::workout::words::{self, Heading, Term};
-use crate::workout::{quantity, vocabulary};
+use crate::workout::vocabulary;
+use crate::workout::words::Heading;
 
 /// The columns of one of a row's sessions.
 #[derive(Debug, Default, Clone)]
@@ -45,127 +44,6 @@ pub struct Columns {
     pub training_peaks: bool,
     /// Named columns that say nothing that formd reads.
     pub unused: Vec<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Use {
-    Date,
-    Day,
-    Week,
-    Workout,
-    /// A weaker name for the workout.
-    Name,
-    Description,
-    Notes,
-    Sport,
-    Kind,
-    Distance,
-    Duration,
-    Pace,
-    MaxHr,
-    Steps,
-}
-
-/// A column's name, taken apart.
-struct Name {
-    words: Vec<String>,
-    meanings: EnumSet<Heading>,
-    length: Option<Metres>,
-    time: Option<Seconds>,
-    sport: Option<Sport>,
-    is_of_part_of_day: bool,
-    /// How many of its words are none of these.
-    unknown: usize,
-}
-
-impl Name {
-    fn of(cell: &str) -> Name {
-        let words = words_of(cell);
-        // In a header, "hr" is a heart rate, and "s" no unit.
-        let units = || words.iter().filter(|word| !["hr", "s", "y"].contains(&word.as_str()));
-        let whole =
-            words.iter().filter(|word| words::heading(word) != Heading::Filler).cloned().collect::<String>();
-        let meanings =
-            words.iter().chain([&whole]).fold(EnumSet::empty(), |all, word| all | words::heading(word));
-        let of_day = Term::Morning | Term::Evening;
-        let is_known = |word: &&String| {
-            let is_a_unit = quantity::length_of(word).is_some() || quantity::time_of(word).is_some();
-            !words::heading(word).is_empty()
-                || is_a_unit
-                || word.parse::<u8>().is_ok()
-                || !words::terms(word).is_disjoint(of_day)
-                || vocabulary::named_sport(word).is_some()
-        };
-        Name {
-            meanings,
-            length: units().find_map(|word| quantity::length_of(word)),
-            time: units().find_map(|word| quantity::time_of(word)),
-            sport: vocabulary::named_sport(&words.join(" "))
-                .or(vocabulary::terms(cell).contains(Term::Cross).then_some(Sport::Other)),
-            is_of_part_of_day: words.iter().any(|word| !words::terms(word).is_disjoint(of_day)),
-            unknown: words.iter().filter(|word| !is_known(word)).count(),
-            words,
-        }
-    }
-
-    fn says(&self, meanings: impl Into<EnumSet<Heading>>) -> bool {
-        !self.meanings.is_disjoint(meanings.into())
-    }
-
-    fn purpose(&self) -> Option<Use> {
-        let is_a_figure = self.says(Heading::Distance | Heading::Duration | Heading::Time | Heading::Total)
-            || self.length.or(self.time.map(|_| Metres(0.0))).is_some();
-        let of_figures = self.unknown == 0 && !self.says(Heading::Week | Heading::Intensity);
-        Some(match self {
-            _ if self.says(Heading::Actual | Heading::Weekly | Heading::Phase) => return None,
-            _ if self.says(Heading::MaxHr) => Use::MaxHr,
-            _ if self.says(Heading::Day) && !is_a_figure => Use::Day,
-            _ if self.says(Heading::Week)
-                && !is_a_figure
-                && self.unknown == 0
-                && !self.says(Heading::Notes | Heading::Type) =>
-            {
-                Use::Week
-            }
-            _ if self.says(Heading::Date) => Use::Date,
-            _ if self.says(Heading::Number) && self.words.len() > 1 => return None,
-            _ if self.says(Heading::Description) => Use::Description,
-            _ if self.says(Heading::Notes) && !self.says(Heading::Workout) => Use::Notes,
-            _ if self.says(Heading::Sport) || self.words.concat() == "activitytype" => Use::Sport,
-            _ if self.says(Heading::Type) => Use::Kind,
-            _ if self.says(Heading::Pace) && of_figures => Use::Pace,
-            _ if (self.says(Heading::Distance) || self.length.is_some()) && of_figures => Use::Distance,
-            _ if (self.says(Heading::Duration | Heading::Time) || self.time.is_some()) && of_figures => {
-                Use::Duration
-            }
-            _ if self.says(Heading::Steps) && self.words.len() == 1 => Use::Steps,
-            _ if is_a_figure => return None,
-            _ if self.says(Heading::Workout) && self.unknown <= 1 => Use::Workout,
-            _ if (self.says(Heading::Name) || self.sport.is_some() || self.is_of_part_of_day)
-                && self.unknown == 0 =>
-            {
-                Use::Name
-            }
-            _ => return None,
-        })
-    }
-
-    fn fill(&self, column: usize, purpose: Use, session: &mut SessionColumns) {
-        let has_m = self.words.iter().any(|word| word == "m");
-        match purpose {
-            Use::Distance if session.distance.is_none() => {
-                (session.distance, session.distance_unit) =
-                    (Some(column), self.length.or(has_m.then_some(Metres(1.0))));
-                session.duration_unit = session.duration_unit.or(self.time);
-            }
-            Use::Duration if session.duration.is_none() => {
-                (session.duration, session.duration_unit) =
-                    (Some(column), self.time.or(has_m.then_some(MINUTE)));
-            }
-            Use::Workout | Use::Name | Use::Description => session.text = session.text.or(Some(column)),
-            _ => {}
-        }
-    }
 }
 
 /// The unit that a header's names agree on.
@@ -319,59 +197,5 @@ impl Columns {
         self.days.contains(&column)
             || self.notes.contains(&column)
             || of_sessions.chain(others).any(|used| used == Some(column))
-    }
-
-    /// For rows with no header: the day, perhaps after its week, and then the workout.
-    pub fn by_content(lines: &[Line]) -> Option<Columns> {
-        let width = lines.iter().take(50).map(|line| line.cells.len()).max()?;
-        let is_a_day = |cell: &str| {
-            DayLabel::of(cell).is_some_and(|label| label.weekdays.iter().all(|word| word.len() > 1))
-        };
-        let days: Vec<usize> = (0..width.min(4)).filter(|column| mostly(lines, *column, is_a_day)).collect();
-        let (&first, &last) = (days.first()?, days.last()?);
-        // "Monday, December 11: 6 miles" is a list, whatever its comma.
-        if mostly(lines, last + 1, |cell| DayLabel::opening(cell).is_some()) {
-            return None;
-        }
-        let mut columns = Columns { days, ..Columns::default() };
-        columns.week = (0..first).find(|column| {
-            mostly(lines, *column, |cell| cell.is_empty() || WeekLabel::of_cell(cell).numbers.is_some())
-        });
-        for column in
-            (0..width).filter(|column| *column > last || (*column < first && Some(*column) != columns.week))
-        {
-            let holds = |test: &dyn Fn(&str) -> bool| {
-                lines.iter().any(|line| test(line.cell(column)))
-                    && mostly(lines, column, |cell| test(cell) || vocabulary::is_rest(cell))
-            };
-            let main = &mut columns.main;
-            let has_unit = |cell: &str| {
-                quantity::distance(cell, None).is_ok() && !cell.ends_with(|c: char| c.is_ascii_digit())
-            };
-            if columns.pace.is_none()
-                && holds(&|cell| cell.contains(':') && cell.contains('/') && cell.len() < 20)
-            {
-                columns.pace = Some(column);
-            } else if main.duration.is_none()
-                && main.text.is_some()
-                && holds(&|cell| quantity::duration(cell, None).is_ok() && !has_unit(cell) && cell != "0")
-            {
-                main.duration = Some(column);
-            } else if main.distance.is_none()
-                && main.text.is_some()
-                && holds(&|cell| quantity::distance(cell, Some(Metres(1.0))).is_ok())
-            {
-                main.distance = Some(column);
-            } else if main.text.is_none() {
-                main.text = Some(column);
-            } else {
-                columns.notes.push(column);
-            }
-        }
-        let is_a_workout = |line: &Line| {
-            line.filled().any(|cell| vocabulary::is_a_workout(cell) || cell.parse::<f64>().is_ok())
-        };
-        let workouts = lines.iter().take(50).filter(|line| is_a_workout(line)).count();
-        (columns.main.text.is_some() && workouts * 2 >= lines.len().min(50)).then_some(columns)
     }
 }

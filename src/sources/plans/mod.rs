@@ -2,12 +2,14 @@
 //! `schedule` dates them, and one grammar reads them all.
 
 mod calendar;
+mod column_name;
 mod columns;
 mod document;
 mod draft;
 mod foreign;
 mod found;
 mod grid;
+mod headless;
 mod labels;
 mod legend;
 mod lists;
@@ -92,7 +94,7 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
 }
 
 fn is_a_plan(lines: &[Line]) -> bool {
-    tables::header(lines).is_some() || tables::has_no_header(lines)
+    tables::header(lines).is_some() || headless::fits(lines)
 }
 
 /// The first sheet that holds a plan or, where the sheets are named for weeks, each of those.
@@ -138,7 +140,7 @@ fn as_a_sheet(text: &str) -> Result<Option<Vec<Line>>> {
     if let Some(found) = sheet::find(text.as_bytes(), with_header)? {
         return Ok(Some(found.lines));
     }
-    let without = |lines: &[Line]| (is_tabular(lines) && tables::has_no_header(lines)).then_some(());
+    let without = |lines: &[Line]| (is_tabular(lines) && headless::fits(lines)).then_some(());
     Ok(sheet::find(text.as_bytes(), without)?.map(|found| found.lines))
 }
 

@@ -5,10 +5,9 @@ use anyhow::Result;
 use super::columns::Columns;
 use super::found::Found;
 use super::labels::{DayLabel, WeekLabel};
-use super::{Options, grid, rows};
+use super::{Options, grid, headless, rows};
 use crate::sources::dates;
 use crate::sources::sheet::Line;
-use crate::workout::vocabulary;
 
 const HEADER_WITHIN: usize = 60;
 /// Of a table with no header, this share of the rows must have the day in the same column.
@@ -50,7 +49,7 @@ pub fn header(lines: &[Line]) -> Option<usize> {
 
 /// False if the lines hold no plan. `week` is the one that a heading above them names.
 pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut Found) -> Result<bool> {
-    let Some(mut start) = header(lines) else { return without_header(lines, week, options, found) };
+    let Some(mut start) = header(lines) else { return headless::read(lines, week, options, found) };
     let above = start.checked_sub(1).and_then(|above| week_above(&lines[above], found));
     let mut week = above.or(week);
     while let Some(current) = layout(&lines[start..]) {
@@ -107,48 +106,4 @@ pub fn mostly(lines: &[Line], column: usize, holds: impl Fn(&str) -> bool) -> bo
     let rows: Vec<&Line> = lines.iter().filter(|line| line.filled().nth(1).is_some()).take(50).collect();
     let count = rows.iter().filter(|line| holds(line.cell(column))).count();
     count > 0 && count as f64 >= MOSTLY * rows.len() as f64
-}
-
-/// Seven columns of workouts, with or without the week's number before them.
-fn headless_grid(lines: &[Line]) -> Option<grid::Header> {
-    let is_a_day = |cell: &str| {
-        cell.is_empty()
-            || cell.parse::<f64>().is_ok()
-            || vocabulary::is_a_workout(cell)
-            || vocabulary::is_rest(cell)
-    };
-    let width = lines.iter().map(|line| line.cells.len()).max()?;
-    let counts = lines.windows(2).all(|pair| {
-        let [before, after] = [&pair[0], &pair[1]].map(|line| WeekLabel::of_cell(line.cell(0)));
-        before.date.is_some()
-            || before
-                .numbers
-                .zip(after.numbers)
-                .is_some_and(|(before, after)| before.0.abs_diff(after.0) == 1)
-    });
-    let first = usize::from(width == 8);
-    let fits = (width == 7 || (width == 8 && counts))
-        && (first..width).all(|column| mostly(lines, column, is_a_day));
-    fits.then(|| grid::Header::from_monday(first))
-}
-
-pub fn has_no_header(lines: &[Line]) -> bool {
-    Columns::by_content(lines).is_some() || headless_grid(lines).is_some()
-}
-
-fn without_header(lines: &[Line], week: Option<usize>, options: Options, found: &mut Found) -> Result<bool> {
-    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
-    let header = Line { number: 0, cells: vec![String::new(); width] };
-    if let Some(grid) = headless_grid(lines) {
-        found.doubts.note(
-            "",
-            "the table has no header, so its seven columns are read as Monday to Sunday".to_owned(),
-        );
-        grid::read(&header, lines, &grid, week, options, found)?;
-    } else if let Some(columns) = Columns::by_content(lines) {
-        rows::read(&header, lines, &columns, week, options, found)?;
-    } else {
-        return Ok(false);
-    }
-    Ok(true)
 }

@@ -1,7 +1,10 @@
 //! What one session's figures mean, once its sport and the plan's units are known: its steps and its total.
 
 mod lengths;
+mod nesting;
 mod outline;
+mod part;
+mod roles;
 mod sets;
 mod targets;
 mod totals;

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Reader;
 use super::lengths::{Measured, Place};
+use super::part::Part;
 use super::targets::{self, PACES_ON_FOOT};
 use crate::model::activity::Sport;
 use crate::model::steps::{Role, Single, Step, singles_mut};
@@ -22,40 +23,6 @@ const OF_A_LABEL: Terms = enumset::enum_set!(
 /// These say nothing of a step.
 pub const IDLE: Terms =
     enumset::enum_set!(Term::Filler | Term::About | Term::In | Term::Short | Term::Away | Term::Goal);
-
-#[derive(Debug, Clone)]
-pub struct Part<'c> {
-    pub step: Step,
-    pub clause: &'c Clause,
-    /// The clause's words, and those that its label passes on.
-    pub words: Terms,
-    /// The same length in the other measure: "8 km (45 min)".
-    pub also: Option<Measured>,
-    /// The parts that lie within it.
-    pub inner: Vec<Part<'c>>,
-}
-
-impl<'c> Part<'c> {
-    pub fn new(step: Step, clause: &'c Clause, words: Terms) -> Part<'c> {
-        Part { step, clause, words, also: None, inner: Vec::new() }
-    }
-
-    pub fn single(&self) -> Option<&Single> {
-        if let Step::Single(single) = &self.step { Some(single) } else { None }
-    }
-
-    pub fn role(&self) -> Option<Role> {
-        self.single().map(|single| single.role)
-    }
-
-    pub fn measured(&self) -> Option<Measured> {
-        self.single().and_then(Measured::of)
-    }
-
-    pub fn says(&self, terms: impl Into<Terms>) -> bool {
-        !self.words.is_disjoint(terms.into())
-    }
-}
 
 pub struct Outline<'c> {
     pub parts: Vec<Part<'c>>,

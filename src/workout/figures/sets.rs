@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::Reader;
 use super::lengths::{Measured, Place};
-use super::outline::{ENDS, IDLE, Outline, Part, is_short};
+use super::outline::{ENDS, IDLE, Outline, is_short};
+use super::part::Part;
 use super::targets;
 use crate::model::steps::{Repeat, Role, Single, Step, leaves, singles_mut};
 use crate::model::units::{MINUTE, Metres};

@@ -1,13 +1,13 @@
 //! Which session each column of a row is for, where its text holds several.
 
-use super::sessions::Session;
-use super::vocabulary;
 use crate::model::activity::Sport;
 use crate::model::entry::Cells;
 use crate::model::text::headline;
+use crate::workout::split::Session;
+use crate::workout::vocabulary;
 
 /// The cells of each session. `35 km + 6 km` has a figure for each; a single one is the main session's, or their sum.
-pub fn of_cells(cells: &Cells, sessions: &[Session], doubts: &mut Vec<String>) -> Vec<Cells> {
+pub fn of_sessions(cells: &Cells, sessions: &[Session], doubts: &mut Vec<String>) -> Vec<Cells> {
     if sessions.len() < 2 {
         return vec![cells.clone()];
     }

@@ -281,6 +281,7 @@ mod tests {
         let (facts, rules) = (daily_runs(42), Rules::default());
         let (form, history, calendar) = form_of(&facts, &rules);
         let owed = |date, kind| Prescription {
+            origin: String::new(),
             plan_id: 1,
             id: String::new(),
             date,

@@ -24,11 +24,12 @@ fn by_grammar(kept: &Workout) -> Option<Vec<Workout>> {
     let text = kept.text.as_str();
     let clauses = grammar::parse(text).ok()?;
     let entry = Entry::of_text(text, Units::new(None, unit_of(kept)));
-    let context = Context { entry: &entry, source: text, notes_source: "", notes: None };
+    let context = Context { entry: &entry, notes: None };
     let read = |session: &Session, columns: &Columns| {
         session::read(session, columns, &context, &mut Vec::new()).ok()
     };
-    let sessions = split::split(text, &clauses);
+    let whole = Session::whole(text, clauses.clone());
+    let sessions = split::split(&whole);
     let afresh: Vec<Workout> =
         sessions.iter().map(|session| read(session, &Columns::default())).collect::<Option<_>>()?;
     let columns = columns(kept, &clauses, &afresh);
@@ -41,7 +42,7 @@ fn by_grammar(kept: &Workout) -> Option<Vec<Workout>> {
     if is_all_text {
         return Some(if naming::is_an_errand(&clauses) { Vec::new() } else { afresh });
     }
-    let mut workout = read(&Session::whole(text, &clauses), &columns)?;
+    let mut workout = read(&whole, &columns)?;
     if let (Some(repeats), None) = (kept.repeats, workout.repeats) {
         // They came from notes, which were not kept.
         let each = Single { target: kept.pace.map(Into::into), ..Single::new(Role::Work) }

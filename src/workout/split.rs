@@ -13,14 +13,16 @@ const OF_A_RUN: Terms =
 pub struct Session<'t> {
     /// As written.
     pub text: &'t str,
+    /// All of the entry's text, which the clauses point into.
+    pub source: &'t str,
     pub clauses: Vec<Clause>,
     /// Where its own words do not tell it, or tell more than one.
     pub sport: Option<Sport>,
 }
 
 impl<'t> Session<'t> {
-    pub fn whole(text: &'t str, clauses: &[Clause]) -> Session<'t> {
-        Session { text, clauses: clauses.to_vec(), sport: None }
+    pub fn whole(text: &'t str, clauses: Vec<Clause>) -> Session<'t> {
+        Session { text, source: text, clauses, sport: None }
     }
 
     pub fn sport(&self) -> Option<Sport> {
@@ -29,13 +31,14 @@ impl<'t> Session<'t> {
 }
 
 /// There is always a first one.
-pub fn split<'t>(text: &'t str, clauses: &[Clause]) -> Vec<Session<'t>> {
+pub fn split<'t>(whole: &Session<'t>) -> Vec<Session<'t>> {
+    let (text, clauses) = (whole.source, &whole.clauses[..]);
     if naming::is_multisport(clauses) || naming::is_rest(clauses) {
-        return vec![Session::whole(text, clauses)];
+        return vec![whole.clone()];
     }
     let starts = paired_legs(clauses).unwrap_or_else(|| starts(clauses));
     if starts.len() < 2 {
-        return vec![Session::whole(text, clauses)];
+        return vec![whole.clone()];
     }
     let ends = starts.iter().skip(1).map(|(index, _)| *index).chain([clauses.len()]);
     let session = |(&(start, sport), end): (&(usize, Option<Sport>), usize)| {
@@ -46,7 +49,12 @@ pub fn split<'t>(text: &'t str, clauses: &[Clause]) -> Vec<Session<'t>> {
         } else {
             own.iter().map(|clause| clause.extent.end).max().unwrap_or(from)
         };
-        Session { text: Extent { start: from, end: to }.of(text).trim(), clauses: from_the_start(own), sport }
+        Session {
+            text: Extent { start: from, end: to }.of(text).trim(),
+            source: text,
+            clauses: from_the_start(own),
+            sport,
+        }
     };
     starts.iter().zip(ends).map(session).collect()
 }

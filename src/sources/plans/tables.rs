@@ -22,9 +22,7 @@ enum Layout {
 
 fn layout(lines: &[Line]) -> Option<Layout> {
     let (header, body) = lines.split_first()?;
-    if header.filled().nth(1).is_none() {
-        return None;
-    }
+    header.filled().nth(1)?;
     let weeks = header.filled().filter(|cell| WeekLabel::within(cell).is_some()).count();
     if weeks >= 2 && grid::Header::by_days(&turned(lines)[0]).is_some() {
         return Some(Layout::Turned);

@@ -7,7 +7,7 @@ use crate::workout::split::Session;
 use crate::workout::vocabulary;
 
 /// The cells of each session. `35 km + 6 km` has a figure for each; a single one is the main session's, or their sum.
-pub fn of_sessions(cells: &Cells, sessions: &[Session], doubts: &mut Vec<String>) -> Vec<Cells> {
+pub fn of_sessions(cells: &Cells, sessions: &[&Session], doubts: &mut Vec<String>) -> Vec<Cells> {
     if sessions.len() < 2 {
         return vec![cells.clone()];
     }
@@ -43,12 +43,12 @@ pub fn of_sessions(cells: &Cells, sessions: &[Session], doubts: &mut Vec<String>
 }
 
 /// The one that the sport's column names, or the only one that goes by distance.
-fn main_session(cells: &Cells, sessions: &[Session]) -> Option<usize> {
+fn main_session(cells: &Cells, sessions: &[&Session]) -> Option<usize> {
     let sport_of = |session: &Session| session.sport().unwrap_or(Sport::Run);
     let named = [&cells.sport, &cells.kind].into_iter().flatten().find_map(|cell| vocabulary::sport(cell));
     let is_main = |index: &usize| match named {
-        Some(sport) => sport_of(&sessions[*index]) == sport,
-        None => !matches!(sport_of(&sessions[*index]), Sport::Strength | Sport::Other),
+        Some(sport) => sport_of(sessions[*index]) == sport,
+        None => !matches!(sport_of(sessions[*index]), Sport::Strength | Sport::Other),
     };
     match (0..sessions.len()).filter(is_main).collect::<Vec<_>>()[..] {
         [only] => Some(only),

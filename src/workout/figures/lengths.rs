@@ -219,8 +219,7 @@ impl Reader<'_> {
             (Sport::Strength | Sport::Other, Place::Alone)
                 if self.amounts.len() == 1
                     && clause.unknown == 0
-                    && number >= 15.0
-                    && number <= 120.0
+                    && (15.0..=120.0).contains(&number)
                     && number % 5.0 == 0.0 =>
             {
                 self.as_minutes(amount)

@@ -23,7 +23,7 @@ use crate::model::steps::Step;
 use crate::model::text::headline;
 use crate::model::units::{Bpm, KILOMETRE, MILE, Metres, Seconds, Unit};
 use crate::model::workout::Length;
-pub use targets::{checked_cap, is_hard, offer};
+pub use targets::{FASTEST, checked_cap, is_hard, offer};
 
 /// What to do with a figure that could mean two things.
 #[derive(Debug, Clone, Copy, PartialEq)]

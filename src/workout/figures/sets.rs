@@ -131,17 +131,7 @@ impl Reader<'_> {
         match (belongs, work) {
             (_, Some(work)) if split.is_some() => work.target = split,
             (Belonging::Restates, Some(work)) => self.aim(work, clause)?,
-            (Belonging::As(role), work) => {
-                let mut step = Single::new(role);
-                measured.put_in(&mut step);
-                step.between = role == Role::Recovery && words.contains(Term::Between);
-                self.describe(&mut step, clause)?;
-                // "5 x 1 km with 90 s jog at threshold"
-                if let Some(work) = work.filter(|work| work.target.is_none() && role == Role::Recovery) {
-                    work.target = step.target.take_if(|target| targets::is_hard(*target));
-                }
-                add_to(set, step, clause.joint == Joint::Slash || !words.contains(Term::Sets));
-            }
+            (Belonging::As(role), _) => self.add_to_set(set, clause, words, role, measured)?,
             _ => {
                 self.found.doubts.truncate(doubts);
                 return Ok(false);
@@ -149,6 +139,29 @@ impl Reader<'_> {
         }
         self.used.extend(clause.amount.map(|amount| amount.extent));
         Ok(true)
+    }
+
+    fn add_to_set(
+        &mut self,
+        set: &mut Repeat,
+        clause: &Clause,
+        words: Terms,
+        role: Role,
+        measured: Measured,
+    ) -> Result<()> {
+        let mut step = Single::new(role);
+        measured.put_in(&mut step);
+        step.between = role == Role::Recovery && words.contains(Term::Between);
+        self.describe(&mut step, clause)?;
+        // "5 x 1 km with 90 s jog at threshold"
+        if let Some(work) = singles_mut(&mut set.steps).into_iter().next()
+            && work.target.is_none()
+            && role == Role::Recovery
+        {
+            work.target = step.target.take_if(|target| targets::is_hard(*target));
+        }
+        add_to(set, step, clause.joint == Joint::Slash || !words.contains(Term::Sets));
+        Ok(())
     }
 }
 

@@ -19,7 +19,7 @@ use crate::workout::words::{Term, Terms};
 pub const PACES_ON_FOOT: RangeInclusive<f64> = 160.0..=900.0;
 const PACES_OF_REPEATS: RangeInclusive<f64> = 130.0..=420.0;
 const LIKELY_REPEATS: Pace = Pace(360.0);
-const FASTEST: Pace = Pace(45.0);
+pub const FASTEST: Pace = Pace(45.0);
 /// Up to this share of FTP or of a heart rate, the going is easy.
 const EASY_PERCENT: f64 = 75.0;
 

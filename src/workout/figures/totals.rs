@@ -120,59 +120,53 @@ impl Reader<'_> {
     /// None for repeats alone, for a mix of time and distance, and where a part has no length.
     fn sum(&mut self, parts: &[&Part], is_run_walk: bool) -> Option<Measured> {
         let steps: Vec<Step> = parts.iter().map(|part| part.step.clone()).collect();
-        let all = leaves(&steps);
-        let is_plain = |part: &&&Part| {
-            part.single().is_some_and(|single| single.has_length() && single.role != Role::Recovery)
-        };
-        let plain: Vec<&&Part> = parts.iter().filter(is_plain).collect();
-        let is_whole_set = is_run_walk && all.iter().any(|leaf| leaf.step.role == Role::Recovery);
-        let is_swum_or_listed = self.is_step_list || (self.setting.sport == Sport::Swim && parts.len() > 1);
-        if (plain.is_empty() && !is_whole_set && !is_swum_or_listed)
-            || parts.iter().any(|part| is_only_a_part(part) && std::ptr::eq(*part, parts[0]))
-        {
+        let mut all = leaves(&steps);
+        if !self.are_all_of_it(parts, &all, is_run_walk) {
             return None;
         }
-        let has_open_end = all
-            .iter()
-            .any(|leaf| matches!(leaf.step.role, Role::Warmup | Role::Cooldown) && !leaf.step.has_length());
-        let has_easy_distance = plain.iter().any(|part| {
-            part.single().is_some_and(|single| {
-                single.role == Role::Work
-                    && single.distance_m.is_some()
-                    && !single.target.is_some_and(is_hard)
-            })
+        all.retain(|leaf| leaf.step.has_length() && leaf.step.role != Role::Strides);
+        let (length, least) =
+            if all.iter().all(|leaf| leaf.step.distance_m.is_some() || leaf.step.role == Role::Recovery) {
+                let sum = |each: fn(&Leaf) -> Option<Metres>| {
+                    sum_known(all.iter().map(each)).map(|sum| Length::Distance(sum.rounded(3)))
+                };
+                (sum(|leaf| leaf.distance())?, sum(|leaf| leaf.least_distance()))
+            } else if all.iter().all(|leaf| leaf.step.duration_s.is_some()) {
+                if !steps.iter().all(has_its_recoveries) && self.setting.unclear != Unclear::PassOver {
+                    self.doubt("the repeats have no recoveries, so the total leaves those out".to_owned());
+                }
+                let sum =
+                    |each: fn(&Leaf) -> Option<Seconds>| sum_known(all.iter().map(each)).map(Length::Time);
+                (sum(|leaf| leaf.duration())?, sum(|leaf| leaf.least_duration()))
+            } else {
+                return None;
+            };
+        Some(Measured { length, least: least.filter(|least| *least != length) })
+    }
+
+    /// Whether the parts leave nothing of the session unsaid.
+    fn are_all_of_it(&self, parts: &[&Part], all: &[Leaf], is_run_walk: bool) -> bool {
+        let singles = parts.iter().filter_map(|part| part.single());
+        let plain: Vec<&Single> =
+            singles.filter(|single| single.has_length() && single.role != Role::Recovery).collect();
+        // A run/walk needs no warm-up, and a list of steps or a swimmer's sets have theirs among them.
+        let sets_suffice = (is_run_walk && all.iter().any(|leaf| leaf.step.role == Role::Recovery))
+            || self.is_step_list
+            || (self.setting.sport == Sport::Swim && parts.len() > 1);
+        if (plain.is_empty() && !sets_suffice) || parts.first().is_some_and(|first| is_only_a_part(first)) {
+            return false;
+        }
+        let is_open = |role: Role| all.iter().any(|leaf| leaf.step.role == role && !leaf.step.has_length());
+        // Beside easy miles, a warm-up with no length is a routine of drills.
+        let has_easy_distance = plain.iter().any(|single| {
+            single.role == Role::Work && single.distance_m.is_some() && !single.target.is_some_and(is_hard)
         });
+        let has_open_end = (is_open(Role::Warmup) || is_open(Role::Cooldown)) && !has_easy_distance;
+        // "1600m, 1200m, 800m" leaves the jogs out.
         let is_a_track_list = self.setting.sport == Sport::Run
             && plain.len() > 1
             && parts.iter().all(|part| is_on_a_track(part));
-        let has_open_recovery =
-            all.iter().any(|leaf| leaf.step.role == Role::Recovery && !leaf.step.has_length());
-        if (has_open_end && !has_easy_distance) || has_open_recovery || is_a_track_list {
-            return None;
-        }
-        let measured: Vec<Leaf> = all
-            .into_iter()
-            .filter(|leaf| leaf.step.has_length() && leaf.step.role != Role::Strides)
-            .collect();
-        let by_distance =
-            measured.iter().all(|leaf| leaf.step.distance_m.is_some() || leaf.step.role == Role::Recovery);
-        let by_time = measured.iter().all(|leaf| leaf.step.duration_s.is_some());
-        let (length, least) = if by_distance {
-            let sum = |each: fn(&Leaf) -> Option<Metres>| {
-                sum_known(measured.iter().map(each)).map(|sum| Length::Distance(sum.rounded(3)))
-            };
-            (sum(|leaf| leaf.distance())?, sum(|leaf| leaf.least_distance()))
-        } else if by_time {
-            if !steps.iter().all(has_its_recoveries) && self.setting.unclear != Unclear::PassOver {
-                self.doubt("the repeats have no recoveries, so the total leaves those out".to_owned());
-            }
-            let sum =
-                |each: fn(&Leaf) -> Option<Seconds>| sum_known(measured.iter().map(each)).map(Length::Time);
-            (sum(|leaf| leaf.duration())?, sum(|leaf| leaf.least_duration()))
-        } else {
-            return None;
-        };
-        Some(Measured { length, least: least.filter(|least| *least != length) })
+        !(has_open_end || is_open(Role::Recovery) || is_a_track_list)
     }
 }
 

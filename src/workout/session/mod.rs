@@ -21,6 +21,7 @@ use crate::model::text::{headline, listing};
 use crate::model::units::{Metres, Unit};
 use crate::model::workout::{Workout, WorkoutType};
 use notes::noted_sport;
+pub use notes::with_notes;
 use targets::{complete_steps, least, set_pace};
 
 const LONGEST_SWIM: Metres = Metres(50_000.0);
@@ -28,9 +29,6 @@ const MOST_QUOTED: usize = 6;
 
 pub struct Context<'a> {
     pub entry: &'a Entry,
-    /// The texts that the clauses of the session and of its notes point into.
-    pub source: &'a str,
-    pub notes_source: &'a str,
     pub notes: Option<&'a Session<'a>>,
 }
 
@@ -49,24 +47,19 @@ pub fn read(
     let (text, clauses) = (session.text, &session.clauses[..]);
     let reads_as_rest = naming::is_rest(clauses);
     if columns.kind.map_or(reads_as_rest && !columns.has_target(), |kind| kind == WorkoutType::Rest) {
-        let figures = figures::unused(context.source, clauses, &BTreeSet::new());
-        doubts.extend(not_used(figures.into_iter().filter(|figure| !figure.starts_with('0')).collect()));
+        let mut unused = figures::unused(session.source, clauses, &BTreeSet::new());
+        unused.retain(|figure| !figure.starts_with('0'));
+        doubts.extend(not_used(&unused));
         return Ok(Workout { text: text.to_owned(), ..Workout::rest() });
     }
-    let is_cross =
-        columns.kind.map_or(columns.sport != Some(Sport::Run) && naming::is_cross(clauses), |kind| {
-            kind == WorkoutType::Cross
-        });
-    let is_multisport =
-        naming::is_multisport(clauses) && columns.sport.is_none_or(|sport| sport == Sport::Other);
-    let named = session.sport().or_else(|| noted_sport(clauses, context)).or(context.entry.usual_sport);
-    let sport =
-        columns.sport.or((is_cross || is_multisport).then_some(Sport::Other)).or(named).unwrap_or(Sport::Run);
-
-    let (mut figures, from_notes) =
-        if is_multisport { Default::default() } else { notes::figures(session, columns, context, sport)? };
+    let (sport, of_any_sport) = sport(session, columns, context);
+    let (mut figures, from_notes) = match of_any_sport {
+        // The legs' figures are no total.
+        Some(WorkoutType::Race) => Default::default(),
+        _ => notes::figures(session, columns, context, sport)?,
+    };
     doubts.append(&mut figures.doubts);
-    doubts.extend(not_used(std::mem::take(&mut figures.unused)));
+    doubts.extend(not_used(&figures.unused));
     if reads_as_rest || contradicts(columns, &figures, from_notes) {
         doubts.push(format!("the columns disagree with {:?}, and the columns are used", headline(text)));
     }
@@ -77,27 +70,13 @@ pub fn read(
         duration: columns.duration.or(figures.total.duration),
         pace_note: columns.pace_note.clone(),
         max_hr: columns.max_hr.or(figures.cap),
-        or_cross: sport == Sport::Run && !is_cross && naming::is_run_or_cross(clauses),
+        or_cross: sport == Sport::Run && of_any_sport.is_none() && naming::is_run_or_cross(clauses),
         steps: std::mem::take(&mut figures.steps),
         ..Workout::rest()
     };
-    let by_event = [(is_cross, WorkoutType::Cross), (is_multisport, WorkoutType::Race)]
-        .into_iter()
-        .find(|(holds, _)| *holds);
-    workout.kind = columns
-        .kind
-        .or(by_event.map(|(_, kind)| kind))
-        .unwrap_or_else(|| kind(&workout, clauses, context, from_notes));
-    if sport == Sport::Run
-        && (workout.is_race() || workout.target().is_none())
-        && columns.distance == Given::Open
-    {
-        workout.distance = workout.distance.or(naming::named_distance(clauses));
-    }
-    if workout.is_race() && workout.distance.is_some() && columns.duration == Given::Open {
-        // A race's time is a goal.
-        workout.duration = None;
-    }
+    workout.kind =
+        columns.kind.or(of_any_sport).unwrap_or_else(|| kind(&workout, clauses, context, from_notes));
+    take_race_distance(&mut workout, clauses, columns);
     workout.least = least(&workout, columns, figures.total);
     complete_steps(&mut workout, columns, figures.has_parts);
     set_pace(&mut workout, columns, &figures, from_notes);
@@ -105,7 +84,35 @@ pub fn read(
     Ok(workout)
 }
 
-fn not_used(figures: Vec<String>) -> Option<String> {
+/// With the type, where that is of no one sport: cross-training, or a triathlon.
+fn sport(session: &Session, columns: &Columns, context: &Context) -> (Sport, Option<WorkoutType>) {
+    let clauses = &session.clauses[..];
+    let is_cross = match columns.kind {
+        Some(kind) => kind == WorkoutType::Cross,
+        None => columns.sport != Some(Sport::Run) && naming::is_cross(clauses),
+    };
+    let is_multisport =
+        naming::is_multisport(clauses) && columns.sport.is_none_or(|sport| sport == Sport::Other);
+    if is_cross || is_multisport {
+        let kind = if is_cross { WorkoutType::Cross } else { WorkoutType::Race };
+        return (columns.sport.unwrap_or(Sport::Other), Some(kind));
+    }
+    let named = columns.sport.or_else(|| session.sport()).or_else(|| noted_sport(clauses, context));
+    (named.or(context.entry.usual_sport).unwrap_or(Sport::Run), None)
+}
+
+/// A race's name gives its distance, and its time is a goal.
+fn take_race_distance(workout: &mut Workout, clauses: &[Clause], columns: &Columns) {
+    let may_be_named = workout.is_race() || workout.target().is_none();
+    if workout.sport == Sport::Run && may_be_named && columns.distance == Given::Open {
+        workout.distance = workout.distance.or(naming::named_distance(clauses));
+    }
+    if workout.is_race() && workout.distance.is_some() && columns.duration == Given::Open {
+        workout.duration = None;
+    }
+}
+
+fn not_used(figures: &[String]) -> Option<String> {
     let mut quoted: Vec<String> = figures.iter().map(|figure| format!("{figure:?}")).collect();
     quoted.dedup();
     if quoted.len() > MOST_QUOTED {

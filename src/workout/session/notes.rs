@@ -6,11 +6,39 @@ use crate::model::entry::Form;
 use crate::model::steps::{Role, Step, leaves, singles_mut};
 use crate::workout::cells::{Columns, Given};
 use crate::workout::figures::{self, Figures, Setting, Unclear};
-use crate::workout::grammar::Clause;
+use crate::workout::grammar::{Clause, words_of};
 use crate::workout::naming::{self};
-use crate::workout::split::Session;
+use crate::workout::split::{self, Session};
 use crate::workout::words::Term;
 use anyhow::Result;
+
+/// The text's sessions, each with the part of the notes that is about it.
+pub fn with_notes<'t>(text: Session<'t>, notes: Session<'t>) -> Vec<(Session<'t>, Option<Session<'t>>)> {
+    let sessions = split::split(&text);
+    let of_sport = |noted: &[Session<'t>], session: &Session| {
+        noted.iter().find(|noted| noted.sport() == session.sport().or(Some(Sport::Run))).cloned()
+    };
+    if sessions.len() == 1 {
+        let noted = split::split(&notes);
+        if noted.len() > 1 && words_of(&text.clauses).contains(Term::Brick) {
+            return noted.into_iter().map(|leg| (leg, None)).collect();
+        }
+        let own = of_sport(&noted, &text).or(noted.into_iter().next());
+        return vec![(text, own)];
+    }
+    // What comes before the first of several sessions, such as a total, is of them all.
+    let of_all = notes.clauses.iter().take_while(|clause| clause.sport.is_none()).count();
+    let mut noted =
+        split::split(&Session { clauses: split::from_the_start(&notes.clauses[of_all..]), ..notes });
+    if noted.len() == 1 && words_of(&notes.clauses).contains(Term::Total) {
+        noted.clear();
+    }
+    let paired = |session: Session<'t>| {
+        let own = of_sport(&noted, &session);
+        (session, own)
+    };
+    sessions.into_iter().map(paired).collect()
+}
 
 /// Watts in the notes make a ride of a title that could be anything, but not of "Easy 8 km".
 pub fn noted_sport(clauses: &[Clause], context: &Context) -> Option<Sport> {
@@ -38,59 +66,56 @@ pub fn figures(
         _ => Unclear::Warn,
     };
     let setting = Setting { sport, units: context.entry.units, unclear };
-    let mut own = figures::read(context.source, &session.clauses, setting)?;
-    let is_indoors = matches!(sport, Sport::Strength);
-    if is_indoors {
+    let mut own = figures::read(session.source, &session.clauses, setting)?;
+    let is_lifting = sport == Sport::Strength;
+    if is_lifting {
         // Sets of lifts are the session's content, and no target.
         own.steps.clear();
         own.unused.clear();
     }
-    let lenient = Setting { unclear: Unclear::PassOver, ..setting };
-    let Ok(mut noted) = figures::read(context.notes_source, context.noted_clauses(), lenient) else {
-        return Ok((own, false));
+    let read_notes = |unclear| {
+        context.notes.and_then(|notes| {
+            figures::read(notes.source, &notes.clauses, Setting { unclear, ..setting }).ok()
+        })
     };
+    let Some(noted) = read_notes(Unclear::PassOver) else { return Ok((own, false)) };
     let needs_total = !own.total.is_known() && !columns.has_target() && context.entry.form != Form::FullRow;
-    if needs_total && noted.total.is_known() && !(is_indoors && noted.has_parts) {
+    if needs_total && noted.total.is_known() && !(is_lifting && noted.has_parts) {
         own.total = noted.total;
-        if !is_indoors {
-            // The total rests on the notes, so their doubts count.
-            let again = figures::read(
-                context.notes_source,
-                context.noted_clauses(),
-                Setting { unclear: Unclear::Warn, ..setting },
-            );
-            own.doubts.extend(again.map(|again| again.doubts).unwrap_or_default());
-        }
+        // The total rests on the notes, so their doubts count.
+        own.doubts.extend(read_notes(Unclear::Warn).into_iter().flat_map(|noted| noted.doubts));
     }
     own.cap = own.cap.or(noted.cap);
     let has_own_sets = own.steps.iter().any(|step| matches!(step, Step::Repeat(_)));
-    let takes_steps =
-        !is_indoors && !noted.steps.is_empty() && (!own.has_parts || (noted.has_parts && !has_own_sets));
-    if !takes_steps {
+    let tell_more = !own.has_parts || (noted.has_parts && !has_own_sets);
+    if is_lifting || noted.steps.is_empty() || !tell_more {
         return Ok((own, false));
     }
-    let title_target =
+    let has_parts = noted.has_parts;
+    take_steps(&mut own, noted);
+    Ok((own, has_parts))
+}
+
+/// The title's target still counts: for the work where it is hard, and for a steady effort as one of two.
+fn take_steps(own: &mut Figures, mut noted: Figures) {
+    let of_title =
         leaves(&own.steps).iter().find(|leaf| leaf.step.role == Role::Work).and_then(|leaf| leaf.step.target);
+    let mut singles = singles_mut(&mut noted.steps);
     if noted.has_parts {
-        for single in singles_mut(&mut noted.steps).into_iter().filter(|single| single.role == Role::Work) {
-            single.target = single
-                .target
-                .or(title_target.filter(|target| figures::is_hard(*target) || target.pace().is_some()));
+        let for_the_work = of_title.filter(|target| figures::is_hard(*target) || target.pace().is_some());
+        for single in singles.into_iter().filter(|single| single.role == Role::Work) {
+            single.target = single.target.or(for_the_work);
         }
         (own.steps, own.has_parts, own.paces_conflict) = (noted.steps, true, noted.paces_conflict);
-        return Ok((own, true));
+        return;
     }
-    // One steady effort, of which the notes may give the target.
-    let mut noted_singles = singles_mut(&mut noted.steps);
-    if let Some(first) = noted_singles.first_mut() {
-        let noted_target =
-            std::mem::replace(&mut first.target, title_target).filter(|_| !noted.paces_conflict);
-        if let Some(target) = noted_target {
-            figures::offer(first, target);
-        }
+    if let Some(steady) = singles.first_mut()
+        && let Some(target) = std::mem::replace(&mut steady.target, of_title)
+        && !noted.paces_conflict
+    {
+        figures::offer(steady, target);
     }
-    let own_strides =
-        own.steps.iter().skip(1).filter(|_| noted.steps.len() == 1).cloned().collect::<Vec<_>>();
-    own.steps = noted.steps.into_iter().chain(own_strides).collect();
-    Ok((own, false))
+    let strides =
+        if noted.steps.len() == 1 { own.steps.iter().skip(1).cloned().collect() } else { Vec::new() };
+    own.steps = [noted.steps, strides].concat();
 }

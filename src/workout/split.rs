@@ -42,7 +42,15 @@ pub fn split<'t>(whole: &Session<'t>) -> Vec<Session<'t>> {
     }
     let ends = starts.iter().skip(1).map(|(index, _)| *index).chain([clauses.len()]);
     let session = |(&(start, sport), end): (&(usize, Option<Sport>), usize)| {
-        let own = &clauses[start..end];
+        let mut own = &clauses[start..end];
+        // "(35 min total)" at the end is of them all.
+        if let [steps @ .., total] = own
+            && end == clauses.len()
+            && total.says(Term::Total)
+            && steps.iter().any(Clause::has_figure)
+        {
+            own = steps;
+        }
         let from = if start == 0 { 0 } else { own[0].extent.start };
         let to = if end == clauses.len() {
             text.len()
@@ -161,7 +169,9 @@ fn heading_length(clauses: &[Clause]) -> usize {
     let is_set_off = clauses[length].is_introduced
         || clauses[length].joint >= Joint::Stop
         || clauses[length].joint == Joint::Dash;
-    if named.len() > 1 && later.is_superset(named) && is_set_off { length } else { 0 }
+    let is_a_brick =
+        words_of(&clauses[..length]).contains(Term::Brick) && clauses[length].joint == Joint::Line;
+    if (named.len() > 1 && later.is_superset(named) && is_set_off) || is_a_brick { length } else { 0 }
 }
 
 fn changes_sport(before: &[Clause], first: Option<Sport>, next: &[Clause], is_brick: bool) -> bool {
@@ -174,15 +184,30 @@ fn changes_sport(before: &[Clause], first: Option<Sport>, next: &[Clause], is_br
         || opening.says(Term::Pause) && !opening.says(Term::Easy);
     if is_a_step
         || is_only_a_warm_up && words_of(before).contains(Term::Warmup)
-        || next.iter().any(Clause::is_prose)
+        || next.iter().any(|clause| clause.is_prose() && !clause.is_bracketed)
     {
         return false;
     }
     let own = from_the_start(next);
     let named = if naming::is_cross(&own) { Some(Sport::Other) } else { naming::named_sport(&own) };
     let named = named.filter(|sport| *sport != Sport::Walk);
-    let first = first.or(reads_as_a_run(before).then_some(Sport::Run));
-    let is_indoors = matches!(first, Some(Sport::Strength | Sport::Other));
+    let indoors = |sport: Option<Sport>| matches!(sport, Some(Sport::Strength | Sport::Other));
+    let is_a_run = reads_as_a_run(before)
+        || (indoors(named) && before.iter().any(|clause| clause.has_figure() && !clause.aims.is_empty()));
+    let first = first.or(is_a_run.then_some(Sport::Run));
+    let is_indoors = indoors(first);
+    // "Core + mobility (25 min)" is one session.
+    if is_indoors && indoors(named) && !(opening.sentence == 0 && has_figure(before) && has_figure(next)) {
+        return false;
+    }
+    // A list's first step names the sport of its warm-up too.
+    if first == Some(Sport::Run)
+        && !words_of(before).contains(Term::Run)
+        && words_of(before).contains(Term::Warmup)
+        && opening.line.is_listed
+    {
+        return false;
+    }
     let (second, is_joined) = match opening.joint {
         Joint::Plus => {
             let may_be_a_run = opening.counts.is_empty() && (is_indoors || is_brick) && reads_as_a_run(next);

@@ -141,6 +141,7 @@ impl Reader<'_> {
                 100.0
             }
             (Sport::Ride, Place::Alone) => 480.0,
+            (Sport::Strength, Place::InSet) => 0.0,
             _ => 200.0,
         };
         if number >= metres_from {
@@ -242,7 +243,11 @@ impl Reader<'_> {
             (Sport::Run, Place::InSet) if (8.0..50.0).contains(&number) => self.as_minutes(amount),
             (Sport::Run, Place::InSet | Place::Recovery) if number >= 50.0 => Ok(Some(METRE)),
             (Sport::Run, Place::Alone)
-                if number >= 200.0 && number % 100.0 == 0.0 && self.amounts.len() > 1 =>
+                if number >= 200.0
+                    && number % 100.0 == 0.0
+                    && self.amounts.len() > 1
+                    && clause.unknown_before == 0
+                    && (clause.sentence == 0 || clause.unknown == 0) =>
             {
                 Ok(Some(METRE))
             }

@@ -4,6 +4,7 @@ mod lengths;
 mod nesting;
 mod outline;
 mod part;
+mod restating;
 mod roles;
 mod sets;
 mod targets;

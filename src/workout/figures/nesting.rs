@@ -6,7 +6,7 @@ use super::part::{Part, has_length, is_about, is_only_a_part, is_strides, is_wor
 use super::targets::is_easy;
 use super::{Reader, Unclear};
 use crate::model::activity::Sport;
-use crate::model::steps::{Role, leaves};
+use crate::model::steps::Role;
 use crate::model::text::headline;
 use crate::workout::grammar::Joint;
 use crate::workout::words::Term;
@@ -35,6 +35,14 @@ impl Reader<'_> {
                 within = rest.len();
             }
             part.inner.extend(rest.by_ref().take(within));
+            if part.clause.is_bracketed
+                && part.role() == Some(Role::Work)
+                && nested.last().is_some_and(|last| last.single().is_some() && has_length(last))
+            {
+                // It is no part of the step before it, and so only a remark.
+                self.used.retain(|used| part.clause.figures().all(|figure| figure != *used));
+                continue;
+            }
             nested.push(part);
         }
         nested
@@ -58,6 +66,17 @@ impl Reader<'_> {
             && rest[0].clause.joint != Joint::Plus
             && others.iter().any(|part| is_work(part));
         let only_ends = others.iter().all(|part| matches!(part.role(), Some(Role::Warmup | Role::Cooldown)));
+        // "Ride 25 km, then 5 min to cool down"
+        let is_named = first.clause.sport.is_some() || first.clause.is_introduced;
+        if only_ends
+            && is_named
+            && others
+                .iter()
+                .all(|end| end.measured().is_some_and(|end| end.length.share_of(whole.length).is_none()))
+            && share < 0.3
+        {
+            return true;
+        }
         let adds_up = is_about(Some(share), 0.02) && !only_ends && (others.len() > 1 || is_a_title);
         let is_a_listed_step = first.clause.line.is_listed
             && second.clause.joint == Joint::Line
@@ -134,7 +153,7 @@ fn inside(part: &Part, rest: &[Part], leads: bool, sport: Sport) -> usize {
     if share_of(&rest[..count], whole.length, sport) <= most { count } else { 0 }
 }
 
-/// A bare amount after a bullet, or in brackets at the end: "Rolling 400s • 8km", "2 km, 8 km, 2 km (12 km)".
+/// A bare amount that is set off at the end: "2 km, 8 km, 2 km (12 km)".
 pub fn take_unmarked_totals(parts: &mut Vec<Part>, sport: Sport) -> Vec<Measured> {
     let mut totals = Vec::new();
     for index in (1..parts.len()).rev() {
@@ -152,9 +171,6 @@ pub fn take_unmarked_totals(parts: &mut Vec<Part>, sport: Sport) -> Vec<Measured
             _ if part.role() != Some(Role::Work) => {
                 is_bare && is_last && part.clause.is_bracketed && share < 1.0
             }
-            Joint::Bullet => {
-                is_bare && share <= 1.3 && (is_last || parts[index + 1].clause.joint != Joint::Bullet)
-            }
             Joint::Bracket => {
                 is_bare && is_last && share <= 1.1 && (before.len() > 1 || only_sets || share < 0.9)
             }
@@ -170,18 +186,4 @@ pub fn take_unmarked_totals(parts: &mut Vec<Part>, sport: Sport) -> Vec<Measured
         }
     }
     totals
-}
-
-/// A title such as "3 x 15 min", above steps that spell it out, is not done twice.
-pub fn drop_title_set(parts: &mut Vec<Part>) {
-    let shape = |part: &Part| {
-        leaves(std::slice::from_ref(&part.step)).first().map(|leaf| (leaf.times, Measured::of(leaf.step)))
-    };
-    if let [title, next, later @ ..] = &parts[..]
-        && title.single().is_none()
-        && (next.role() == Some(Role::Warmup) || (next.clause.line.is_listed && !title.clause.line.is_listed))
-        && [next].into_iter().chain(later).any(|part| shape(part) == shape(title))
-    {
-        parts.remove(0);
-    }
 }

@@ -59,6 +59,7 @@ impl Reader<'_> {
             let own_end = clause.says(ENDS);
             let words = clause.words | (passed_on & if own_end { OF_A_LABEL - ENDS } else { OF_A_LABEL });
             if clause.is_prose()
+                || is_a_passing_figure(&outline, clause)
                 || label.is_some_and(|label| label.says(Term::Weekly | Term::Aside) && label.is_prose())
             {
                 if !clause.has_figure() {
@@ -124,8 +125,22 @@ impl Reader<'_> {
             return self.remark(outline, clause, false);
         };
         self.used.insert(amount.extent);
-        if words.contains(Term::Total) && words.is_disjoint(ENDS | Term::Pause) && outline.depth == 0 {
-            outline.stated.push(measured);
+        // "Rolling 400s • 8km", and not "2 km warm-up • 5 km • 2 km cool-down".
+        let is_among_steps = outline.parts.last().is_some_and(|last| {
+            last.role() == Some(Role::Warmup) && last.clause.line_number == clause.line_number
+        });
+        let is_bare = (words - IDLE).is_empty() && clause.aims.is_empty() && clause.unknown == 0;
+        let is_set_off =
+            clause.joint == Joint::Bullet && is_bare && !is_among_steps && !is_short(measured.length);
+        if (is_set_off || (words.contains(Term::Total) && words.is_disjoint(ENDS | Term::Pause)))
+            && outline.depth == 0
+        {
+            // "18 min total at tempo" only adds up the work.
+            if outline.parts.is_empty()
+                || !(clause.says(Term::At) || targets::of_words(clause.words).is_some_and(targets::is_hard))
+            {
+                outline.stated.push(measured);
+            }
             return self.remark(outline, clause, true);
         }
         if self.restates(outline, clause, measured) {
@@ -321,6 +336,25 @@ fn role(outline: &Outline, words: Terms, length: Length, is_a_pause: bool) -> Ro
     } else {
         Role::Work
     }
+}
+
+/// "… Keep it light before Saturday's 50K": in a later sentence, a figure that is worded as no step is.
+fn is_a_passing_figure(outline: &Outline, clause: &Clause) -> bool {
+    let follows_the_workout = outline
+        .parts
+        .first()
+        .is_some_and(|first| first.clause.sentence < clause.sentence && first.role() != Some(Role::Warmup));
+    let is_a_step = clause
+        .says(ENDS | Term::Pause | Term::Total | Term::Part | Term::Strides | Term::Between)
+        || clause.is_introduced
+        || !clause.aims.is_empty();
+    let is_in_passing = clause.unknown_before > usize::from(clause.line.is_listed)
+        || clause.is_after_away
+        || clause.says(Term::Goal);
+    clause.amount.is_some()
+        && follows_the_workout
+        && is_in_passing
+        && (!is_a_step || clause.is_after_away && !clause.says(ENDS | Term::Total))
 }
 
 /// "or 60 min on the bike", "optional: 20 min walk". "5k or 10k pace" is none.

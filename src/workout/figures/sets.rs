@@ -117,7 +117,16 @@ impl Reader<'_> {
             && !after
                 .iter()
                 .any(|next| next.amount.is_some() && !next.is_bracketed && !next.says(Term::Total));
-        let belongs = belonging(set, clause, words, measured.length, closes);
+        // Among lines of steps, a count is for all of its line.
+        let fills_its_line = opening.joint == Joint::Line
+            && opening.line_number == clause.line_number
+            && clause.joint == Joint::Comma
+            && after.first().is_some_and(|next| next.joint == Joint::Line)
+            && !clause.aims.is_empty();
+        let belongs = match belonging(set, clause, words, measured.length, closes) {
+            Belonging::Apart if fills_its_line && !has_recovery(set) => Belonging::As(Role::Work),
+            belongs => belongs,
+        };
         let work = singles_mut(&mut set.steps).into_iter().find(|single| single.role != Role::Recovery);
         let split = match (measured.length, &work) {
             (Length::Time(time), Some(work))
@@ -211,7 +220,10 @@ fn belonging(set: &Repeat, clause: &Clause, words: Terms, length: Length, closes
         Joint::With | Joint::Slash | Joint::Bracket | Joint::At | Joint::In | Joint::Space
     );
     let is_brief = match length {
-        Length::Distance(distance) => is_short(length) && (!closes || distance <= Metres(500.0)),
+        Length::Distance(distance) => {
+            let is_no_longer = work.and_then(|work| length.share_of(work)).is_none_or(|share| share <= 2.0);
+            is_short(length) && (!closes || (distance <= Metres(500.0) && is_no_longer))
+        }
         Length::Time(duration) => is_short(length) && (!closes || duration < MINUTE * 5.0),
     };
     let targets: Vec<_> = clause.aims.iter().filter_map(|(aim, _)| aim.target()).collect();
@@ -220,7 +232,12 @@ fn belonging(set: &Repeat, clause: &Clause, words: Terms, length: Length, closes
     let share = work.and_then(|work| length.share_of(work));
     let is_rested = all.iter().any(|leaf| leaf.step.role == Role::Recovery && leaf.step.has_length());
 
-    if words.contains(Term::Between) || (words.contains(Term::Pause) && (is_tied || is_brief || !closes)) {
+    // A second rest in a row is the one after the set.
+    let has_room = !matches!(&set.steps[..], [Step::Single(_), Step::Single(rest)] if rest.role == Role::Recovery && rest.has_length())
+        || is_tied;
+    if words.contains(Term::Between)
+        || (words.contains(Term::Pause) && has_room && (is_tied || is_brief || !closes))
+    {
         return Belonging::As(Role::Recovery);
     }
     if is_plain

@@ -172,6 +172,9 @@ impl Reader<'_> {
             Aim::Whole(target) if target.pace().is_some_and(|pace| pace.fastest < FASTEST) => None,
             // Wind and hills make a rider's speed no target.
             Aim::Whole(Target::Pace { .. }) if !on_foot && sport != Sport::Swim => None,
+            Aim::Whole(Target::Named(NamedPace { percent: Some(share), .. })) if sport == Sport::Ride => {
+                Some(Target::Power { from: share, to: share, unit: PowerUnit::OfFtp })
+            }
             Aim::Whole(target) => Some(target),
             Aim::BareClock { fastest, slowest } if on_foot => {
                 self.bare_pace(fastest, slowest, extent, step).map(Target::from)

@@ -3,35 +3,41 @@
 use anyhow::Result;
 
 use super::lengths::Measured;
-use super::nesting::{drop_title_set, take_unmarked_totals};
+use super::nesting::take_unmarked_totals;
 use super::outline::Outline;
 use super::part::{Part, has_length, is_only_a_part, is_strides};
+use super::restating::drop_restated;
 use super::roles::{flatten, give_roles, mark_strides, spread_ladder_recovery};
 use super::targets::{is_easy, is_hard, offer};
 use super::{Reader, Total, Unclear};
 use crate::model::activity::Sport;
 use crate::model::steps::{Floor, Leaf, Role, Single, Step, floor, leaves, singles_mut};
-use crate::model::text::headline;
+use crate::model::target::Target;
+use crate::model::text::{headline, listing};
 use crate::model::units::{MINUTE, Measure, Metres, Seconds, sum_known};
 use crate::model::workout::Length;
-use crate::workout::grammar::Written;
+use crate::workout::grammar::{Joint, Written};
 use crate::workout::quantity::{checked_distance, checked_duration};
 
 impl Reader<'_> {
     pub fn settle(&mut self, outline: Outline, is_run_walk: bool) -> Result<()> {
         let Outline { mut parts, mut stated, general, .. } = outline;
         stated.extend(take_unmarked_totals(&mut parts, self.setting.sport));
-        drop_title_set(&mut parts);
+        drop_restated(&mut parts);
         mark_strides(&mut parts);
         let parts = self.nest(parts, &stated);
         let counted: Vec<&Part> = parts.iter().filter(|part| !is_strides(part)).collect();
         let whole = whole_of(&counted);
+        let starts_inside = counted.first().is_some_and(|first| is_only_a_part(first));
         let own: Vec<Measured> = match whole {
             Some(whole) => {
                 self.sum_within(whole).into_iter().chain(whole.measured()).chain(whole.also).collect()
             }
             None => self.sum(&counted, is_run_walk).into_iter().collect(),
         };
+        if whole.is_none() && stated.is_empty() {
+            self.doubt_loose_parts(&counted);
+        }
         self.found.total = self.total(&stated, &own)?;
         self.found.has_parts = match whole {
             Some(whole) => counted.len() > 1 || whole.inner.iter().any(|part| !is_strides(part)),
@@ -41,13 +47,40 @@ impl Reader<'_> {
             parts.into_iter().flat_map(|part| flatten(part, self.setting.sport)).collect();
         give_roles(&mut steps);
         spread_ladder_recovery(&mut steps);
-        if leaves(&steps).iter().all(|leaf| leaf.step.role == Role::Strides) && general.target.is_some() {
+        let only_inside = !stated.is_empty() && starts_inside;
+        if (only_inside || leaves(&steps).iter().all(|leaf| leaf.step.role == Role::Strides))
+            && general.target.is_some()
+        {
             steps.insert(0, Single::new(Role::Work).into());
         }
         self.give_general(&mut steps, &general);
         self.doubt_a_small_total(&steps, &stated);
         self.found.steps = steps;
         Ok(())
+    }
+
+    /// Figures in separate sentences may be steps, or only remarks.
+    fn doubt_loose_parts(&mut self, parts: &[&Part]) {
+        let measured: Vec<&Part> = parts.iter().copied().filter(|part| has_length(part)).collect();
+        let Some((first, later)) = measured.split_first() else { return };
+        let is_a_row_of_steps = first.role() == Some(Role::Warmup)
+            || first.clause.line.is_listed
+            || parts[0].role() == Some(Role::Warmup);
+        let is_loose = |part: &&Part| {
+            let opens_a_sentence = matches!(part.clause.joint, Joint::Stop | Joint::Line)
+                && !part.clause.line.is_listed
+                && part.clause.aims.is_empty();
+            part.role() == Some(Role::Work)
+                && ((opens_a_sentence && !is_a_row_of_steps) || part.clause.unknown > 3)
+        };
+        if later.iter().any(is_loose) && self.setting.unclear != Unclear::PassOver {
+            let amounts =
+                measured.iter().filter_map(|part| Some(headline(part.clause.amount?.extent.of(self.text))));
+            self.doubt(format!(
+                "{} are read as steps that follow one another",
+                listing(&amounts.take(6).collect::<Vec<_>>())
+            ));
+        }
     }
 
     fn doubt_a_small_total(&mut self, steps: &[Step], stated: &[Measured]) {
@@ -69,7 +102,11 @@ impl Reader<'_> {
             single.cadence = single.cadence.or(general.cadence);
             if let Some(target) = general.target.filter(|_| is_alone || !single.target.is_some_and(is_easy)) {
                 let stays_easy = is_hard(target) && single.target.is_some_and(is_easy);
-                let is_only_a_title = is_easy(target) && self.found.has_parts;
+                let is_only_a_title = (is_easy(target) && self.found.has_parts)
+                    || matches!(
+                        (target, single.target),
+                        (Target::Named(_), Some(Target::Effort { rpe: Some(_), .. }))
+                    );
                 if !stays_easy && !is_only_a_title && !offer(single, target) && is_alone {
                     self.found.paces_conflict = true;
                 }

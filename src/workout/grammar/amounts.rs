@@ -139,7 +139,7 @@ pub fn amount(input: &mut Input) -> Parsed<(Size, Size)> {
     let is_tight = glued(input).is_ok();
     let both_ends = |high: Size| {
         let low = match (low.unit, high.unit) {
-            (Written::Bare, _) => high.sharing(low.value),
+            (Written::Bare, _) | (Written::Clock, Written::Seconds) => high.sharing(low.value),
             (Written::M, Written::Seconds) => Size::time(low.value, 60.0),
             _ => low,
         };

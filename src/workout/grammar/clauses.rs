@@ -97,18 +97,14 @@ impl Builder<'_> {
                 }
                 Phrase::Line(line) => {
                     let Place { lines, sentence, .. } = self.place;
-                    self.place =
-                        Place { line: *line, lines: lines + 1, sentence: sentence + usize::from(lines > 0) };
                     sequence.join(if lines > 0 { Joint::Line } else { Joint::Space });
+                    let is_new = lines > 0 && (depth > 0 || sequence.has_told());
+                    self.place =
+                        Place { line: *line, lines: lines + 1, sentence: sentence + usize::from(is_new) };
                 }
                 Phrase::Joint(joint) => {
                     sequence.join(*joint);
-                    // "The big day! Half marathon" is named by its second sentence.
-                    let has_told = depth > 0
-                        || sequence.done.len() > 1
-                        || sequence.done.iter().any(|clause| {
-                            clause.has_figure() || !(clause.words - Term::Filler - Term::Numbered).is_empty()
-                        });
+                    let has_told = depth > 0 || sequence.has_told();
                     self.place.sentence += usize::from(*joint == Joint::Stop && has_told);
                 }
                 _ => self.add(&mut sequence, phrase, *extent)?,
@@ -163,6 +159,16 @@ impl Builder<'_> {
 }
 
 impl Sequence {
+    /// "The big day! Half marathon" is named by its second sentence.
+    fn has_told(&self) -> bool {
+        let tells = |clause: &Clause| {
+            clause.has_figure()
+                || !clause.aims.is_empty()
+                || !(clause.words - Term::Filler - Term::Numbered - Term::HalfName).is_empty()
+        };
+        self.done.len() > 1 || self.done.iter().any(tells)
+    }
+
     /// Makes the open clause reach over `extent`, with the words before it.
     fn take(&mut self, extent: Extent, place: Place) {
         self.begin(extent, place);
@@ -233,8 +239,7 @@ impl Sequence {
         let leading = self.pending.iter().rposition(says(LEADING));
         let ends_with_pause =
             self.pending.last().is_some_and(says(Term::Pause.into())) && !self.open.counts.is_empty();
-        let has_its_own =
-            self.has_leading_word || ends_with_pause || leading > self.pending.iter().position(says(LEADING));
+        let has_its_own = self.has_leading_word || ends_with_pause;
         let from = opening.or(leading.filter(|_| has_its_own && !word_follows)).unwrap_or(self.pending.len());
         let moved = self.pending.split_off(from);
         if let Some((_, first)) = moved.first() {
@@ -257,6 +262,9 @@ impl Sequence {
         }
         let is_a_place = amount.unit != Written::Bare
             && self.pending.last().is_some_and(|(word, _)| word.terms.contains(Term::At));
+        let mut lately = self.pending.iter().rev().take(REACH_OF_AWAY).map(|(word, _)| word.terms);
+        self.open.is_after_away =
+            lately.any(|terms| terms.contains(Term::Away) && !terms.contains(Term::For));
         self.take(amount.extent, place);
         if is_a_place && self.open.joint != Joint::At && self.open.unknown > 0 {
             self.open.words |= Term::Aside;

@@ -50,6 +50,7 @@ pub struct Context {
     follows_count: bool,
     follows_word: bool,
     follows_pause: bool,
+    follows_mark: bool,
 }
 
 impl Context {
@@ -64,6 +65,7 @@ impl Context {
             has_amount: is_amount || matches!(phrase, Phrase::Close) || (self.has_amount && !starts_step),
             follows_amount: is_amount,
             follows_at: says(Term::At.into()) || keeps_at,
+            follows_mark: matches!(phrase, Phrase::Open | Phrase::Joint(Joint::Bullet | Joint::Comma)),
             follows_pause: says(Term::Pause.into()),
             follows_count: matches!(phrase, Phrase::Count(_)),
             follows_word: matches!(
@@ -110,8 +112,10 @@ fn type_words(aim: Aim, tokens: &[Token]) -> Terms {
 fn phrase(input: &mut Input, context: Context) -> Parsed<Phrase> {
     alt((
         name_or_date.value(Phrase::Nothing),
+        transition.value(Phrase::Joint(Joint::Then)),
         |input: &mut Input| aims::aim(input, context).map(|aim| Phrase::Aim(aim, Terms::empty())),
         of_something_else.value(Phrase::Stray),
+        climb.verify(|()| context.follows_mark).value(Phrase::Stray),
         counts::count.map(Phrase::Count),
         amounts::ladder.map(Phrase::Ladder),
         |input: &mut Input| amount(input, context),
@@ -170,6 +174,18 @@ fn name_or_date(input: &mut Input) -> Parsed<()> {
     .parse_next(input)
 }
 
+/// The `+650 m` of "1h45 · +650 m".
+fn climb(input: &mut Input) -> Parsed<()> {
+    (mark('+'), glued, number, word(Term::M)).void().parse_next(input)
+}
+
+/// A triathlete's `T1` and `T2`.
+fn transition(input: &mut Input) -> Parsed<()> {
+    let letter = any_word.verify(|word: &Word| word.in_capitals && word.terms == Term::LetterThreshold);
+    let which = number.verify(|number| [1.0, 2.0].contains(number));
+    (not(glued), letter, glued, which, not(any_unit)).void().parse_next(input)
+}
+
 /// `1000 m of climbing`, `60 g/h`, `5% incline`
 fn of_something_else(input: &mut Input) -> Parsed<()> {
     let unit = opt(alt((word(Term::M | Term::Metre).void(), mark('%'))));
@@ -179,7 +195,8 @@ fn of_something_else(input: &mut Input) -> Parsed<()> {
         (opt(mark('+')), unit, fillers, word(Term::OtherUnit), opt(word(Term::OtherUnit)), rate),
     );
     let gained = (word(Term::OtherUnit), mark(':'), range, opt(any_unit));
-    alt((lifted.void(), gained.void())).parse_next(input)
+    let compared = (amounts::amount, opt((per, any_word)), word(Term::Than));
+    alt((lifted.void(), gained.void(), compared.void())).parse_next(input)
 }
 
 fn single(token: Token, context: Context) -> Phrase {
@@ -190,7 +207,7 @@ fn single(token: Token, context: Context) -> Phrase {
         Kind::Mark('(') => return Phrase::Open,
         Kind::Mark(')') => return Phrase::Close,
         Kind::Mark('=') if context.follows_pause => return Phrase::Nothing,
-        Kind::Mark('=') => return Phrase::Word(Word { terms: Term::Total.into(), ..Word::default() }),
+        Kind::Mark('=') => return Phrase::Word(Word { terms: Term::Total | Term::About, ..Word::default() }),
         Kind::Mark('~') => return Phrase::Word(Word { terms: Term::About.into(), ..Word::default() }),
         Kind::Mark(',' | ';') => Joint::Comma,
         Kind::Mark('-') => Joint::Dash,

@@ -21,7 +21,9 @@ fn telling(clauses: &[Clause]) -> Vec<&Clause> {
     for (index, clause) in clauses.iter().enumerate() {
         let is_a_label = clauses.get(index + 1).is_some_and(|next| next.is_introduced && next.has_figure());
         let follows_its_label = index == 1 && clause.is_introduced;
-        let is_a_step = clause.has_figure() || (is_a_label && clause.unknown <= 2);
+        let is_a_step = clause.has_figure()
+            || (!clause.aims.is_empty() && clause.unknown == 0)
+            || (is_a_label && clause.unknown <= 2);
         let has_figure_before = clauses[..index].iter().any(Clause::has_figure);
         is_an_alternative = match clause.joint {
             Joint::Or => has_figure_before,

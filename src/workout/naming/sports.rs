@@ -11,6 +11,18 @@ use crate::workout::words::Term;
 pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
     let telling = telling(clauses);
     let all: Vec<&Clause> = telling.iter().flat_map(|clause| clause.all()).collect();
+    // "Recovery run (bike)"
+    let corrects = |clause: &&&Clause| {
+        clause.is_bracketed
+            && clause.sentence == 0
+            && clause.unknown == 0
+            && (clause.words == Term::Ride || clause.words == Term::Swim)
+    };
+    if let Some(correction) = all.iter().take(2).find(corrects).filter(|_| {
+        !words_in(&telling).contains(Term::Brick) && all.get(2).is_none_or(|next| !next.is_bracketed)
+    }) {
+        return correction.sport;
+    }
     let is_a_step_of_another = |index: usize| {
         let follows_a_set = all[..index].iter().any(|earlier| !earlier.counts.is_empty());
         all[index].says(Term::Warmup | Term::Cooldown)
@@ -43,7 +55,15 @@ pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
                 && clause.joint != Joint::Line
         }
     };
-    if is_a_run { Some(Sport::Run) } else { clause.sport }
+    if !is_a_run {
+        return clause.sport;
+    }
+    // What the afterthought follows is a run, unless one of its steps says otherwise.
+    let of_a_step = all[..index]
+        .iter()
+        .filter_map(|earlier| earlier.sport)
+        .find(|sport| matches!(sport, Sport::Ride | Sport::Swim));
+    of_a_step.or(Some(Sport::Run))
 }
 
 /// Watts, strokes and lifts.
@@ -59,7 +79,7 @@ pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
             unit == PowerUnit::OfFtp
                 || !all().any(|clause| goes_by_the_mile(clause) && !clause.counts.is_empty())
         }
-        Aim::Percent { .. } => {
+        Aim::Percent { from, .. } if from >= 30.0 => {
             !is_on_foot
                 && all().any(|clause| clause.line.is_listed || !clause.counts.is_empty())
                 && all().all(|clause| {
@@ -81,8 +101,8 @@ pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
         || in_yards
         || paces().any(|pace| pace.fastest.0 > 750.0)
         || aims().any(|aim| matches!(aim, Aim::SendOff(_)));
-    let is_by_pace =
-        aims().any(|aim| matches!(aim, Aim::Whole(Target::Named(pace)) if pace.percent.is_some()));
+    let is_by_pace = !aims().any(|aim| matches!(aim, Aim::Whole(Target::Power { .. })))
+        && aims().any(|aim| matches!(aim, Aim::Whole(Target::Named(pace)) if pace.percent.is_some()));
     if words.contains(Term::RunHint)
         || (is_by_pace && !words.contains(Term::SwimHint))
         || paces().any(|pace| (150.0..=750.0).contains(&pace.fastest.0))

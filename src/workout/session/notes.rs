@@ -72,6 +72,7 @@ pub fn figures(
         // Sets of lifts are the session's content, and no target.
         own.steps.clear();
         own.unused.clear();
+        own.doubts.clear();
     }
     let read_notes = |unclear| {
         context.notes.and_then(|notes| {

@@ -140,6 +140,10 @@ pub enum Term {
     About,
     /// What follows is about another session: "after the race".
     Away,
+    /// Before an amount it only leads to it: "run for 20 min".
+    For,
+    /// "2 min slower than"
+    Than,
     /// What follows is advice: "drink every 5 km".
     Aside,
     Optional,

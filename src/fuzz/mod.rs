@@ -19,14 +19,18 @@ const TODAY: Day = Day::literal(2026, 6, 15);
 
 /// Whether it was accepted.
 pub fn workout_text(text: &str) -> bool {
-    plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).map(assert_sound).is_ok()
+    plan::read_text(TODAY, text, Units::new(None, Some(Unit::Km))).inspect(assert_sound).is_ok()
 }
 
 /// Whether it was accepted. `flags` chooses the anchor.
 pub fn plan_file(bytes: &[u8], flags: u8) -> bool {
     let anchor = [None, Some(Anchor::Start(TODAY)), Some(Anchor::Race(TODAY))][usize::from(flags % 3)];
     let options = Options { unit: Some(Unit::Mi), anchor, timezone: chrono_tz::Asia::Tokyo, today: TODAY };
-    plan::read(bytes, options).map(assert_sound).is_ok()
+    let Ok(draft) = plan::read(bytes, options) else { return false };
+    assert_sound(&draft);
+    let plans = vec![Plan { slots: draft.slots, ..Plan::default() }];
+    assert_can_be_judged(Facts { plans, library: draft.library, ..Facts::default() });
+    true
 }
 
 fn assert_can_be_judged(facts: Facts) {
@@ -34,7 +38,7 @@ fn assert_can_be_judged(facts: Facts) {
     assert!(rows.iter().all(|row| !row.detail.is_empty()));
 }
 
-fn assert_sound(draft: Draft) {
+fn assert_sound(draft: &Draft) {
     for (id, entry) in &draft.entries {
         let stored: Entry = serde_json::from_str(&serde_json::to_string(entry).unwrap()).unwrap();
         let read_again = serde_json::to_string(&workout::read(&stored, &mut Vec::new()).unwrap()).unwrap();
@@ -57,9 +61,4 @@ fn assert_sound(draft: Draft) {
         };
         assert_eq!(steps(&exported), steps(&workouts));
     }
-    assert_can_be_judged(Facts {
-        plans: vec![Plan { slots: draft.slots, ..Plan::default() }],
-        library: draft.library,
-        ..Facts::default()
-    });
 }

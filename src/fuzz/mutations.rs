@@ -63,6 +63,7 @@ fn workout_texts() {
 #[test]
 fn what_fuzzing_has_found_stays_sound() {
     assert!(workout_text("Swim 1,500m the9 bike 3 x (4 x 2:30) total 1-1e308-.5h"));
+    assert!(workout_text("Warmup\n- 10m Z1\n- 5m Z1\r Pace"));
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub struct Entry {
     pub form: Form,
     pub cells: Cells,
     pub units: Units,
-    /// The plan's sport, where that is not running, for a text that names none.
+    /// For a text that names none: the sport of its heading, its column or the whole plan.
     pub usual_sport: Option<Sport>,
     /// What an earlier release read. It kept no columns, so this stands in for them.
     pub kept: Option<Workout>,

@@ -101,7 +101,13 @@ impl Single {
         let parts = [
             Some(self.role.to_string()),
             length.or(self.duration_s.map(duration_text)),
-            self.target.map(|target| format!("at {}", target.text(sport, unit))),
+            self.target.map(|target| {
+                let is_a_limit = matches!(
+                    target,
+                    Target::Pace { slowest_s_per_km: None, .. } | Target::Hr { from: None, .. }
+                );
+                format!("{}{}", if is_a_limit { "" } else { "at " }, target.text(sport, unit))
+            }),
             self.cadence.map(|cadence| format!("at cadence {cadence}")),
             self.every_s.map(|every| format!("every {every}")),
             self.between.then(|| "between".to_owned()),

@@ -78,15 +78,16 @@ impl NamedPace {
         NamedPace { race_m: Some(distance), ..NamedPace::new(PaceName::Race) }
     }
 
-    fn text(self, unit: Unit) -> String {
+    fn text(self, sport: Sport, unit: Unit) -> String {
         let name = match self.race_m {
             Some(HALF_MARATHON) => "half-marathon".to_owned(),
             Some(distance) => format!("{} km", round(distance.0 / 1000.0, 1)),
             None => self.name.to_string().replace('_', " "),
         };
         let share = self.percent.map(|percent| format!("{percent}% of ")).unwrap_or_default();
-        let offset =
-            self.offset_s_per_km.map(|offset| format!(" {:+.0} s/{unit}", offset.over(unit.length()).0));
+        let (length, per) =
+            if sport == Sport::Swim { (Metres(100.0), "100 m") } else { (unit.length(), unit.into()) };
+        let offset = self.offset_s_per_km.map(|offset| format!(" {:+.0} s/{per}", offset.over(length).0));
         format!("{share}{name} pace{}", offset.unwrap_or_default())
     }
 }
@@ -129,7 +130,7 @@ impl Target {
             Target::Power { from, to, unit: PowerUnit::Watts } => format!("{} W", range(from, to)),
             Target::Power { from, to, unit: PowerUnit::OfFtp } => format!("{}% of FTP", range(from, to)),
             Target::Zone { from, to, .. } => format!("zone {}", range(from.into(), to.into())),
-            Target::Named(named) => named.text(unit),
+            Target::Named(named) => named.text(sport, unit),
             Target::Effort { rpe: Some(rpe), .. } => format!("an effort of {rpe} out of 10"),
             Target::Effort { name, .. } => format!("{} effort", name.to_string().replace('_', "-")),
         }

@@ -73,6 +73,10 @@ pub fn spelt(text: &str) -> Option<Spelt> {
     if let Some(serial) = pattern!(r"^([2-6][0-9]{4})([.,][0-9]+)?$").captures(date) {
         return from_serial(serial[0].replace(',', ".").parse().ok()?);
     }
+    // "May 30 - June 5", "Jan 4-10" and "4-10 Jan" are ranges, and no dates with a year.
+    if pattern!(r"\p{L}{3}\.? +[0-9]{1,2} ?- ?(?:[0-9]{1,2}\b|\p{L})|(?:^|\s)[0-9]{1,2}\.? ?- ?[0-9]{1,2}\.? +\p{L}{3}|\p{L} - [0-9]{1,2} \p{L}").is_match(date) {
+        return None;
+    }
     let (mut numbers, mut named_month) = (Vec::new(), None);
     for token in pattern!(r"[0-9]+|[^0-9\s,./()-]+").find_iter(date).map(|token| token.as_str()) {
         let is_weekday = token.len() >= 2 && words::weekdays(token).next().is_some();

@@ -82,7 +82,7 @@ fn shape(input: &mut Input, before: Option<Shape>) -> Result<Option<Shape>, Empt
         !matches!(before, Some(Shape::Word | Shape::Numeral | Shape::Mark('.' | ')')));
     alt((
         link.value(None),
-        alt((html_break.void(), "\r\n".void(), one_of(['\n', '\r']).void())).value(Some(Shape::LineBreak)),
+        alt((html_break.void(), '\n'.void())).value(Some(Shape::LineBreak)),
         numeral.value(Some(Shape::Numeral)),
         ('.', digit1).verify(|_| may_start_with_a_point).value(Some(Shape::Numeral)),
         take_while(1.., is_letter).value(Some(Shape::Word)),

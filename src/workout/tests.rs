@@ -1,6 +1,9 @@
 use super::*;
+use crate::model::activity::Sport;
 use crate::model::entry::Units;
-use crate::model::units::Unit;
+use crate::model::steps;
+use crate::model::units::{Metres, Unit};
+use crate::model::workout::WorkoutType;
 
 /// `sport type target` for each workout in a text, with distances in the given unit.
 fn read_as(text: &str, unit: Unit) -> Result<String> {
@@ -146,6 +149,80 @@ fn workouts_are_read_from_their_words() {
         (got != right).then(|| format!("{text:?} gave {got:?}, not {right:?}"))
     };
     assert_eq!(cases.filter_map(misread).collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+/// `sport type total: steps` for each workout, with a `!` if anything was doubtful.
+fn in_full(text: &str, unit: Unit) -> String {
+    let mut doubts = Vec::new();
+    let workouts = read(&Entry::of_text(text, Units::new(Some(unit), None)), &mut doubts).unwrap();
+    let describe = |workout: &Workout| {
+        let steps = steps::lines(&workout.steps, workout.sport, unit);
+        let steps: Vec<&str> = steps.iter().map(|line| line.trim().trim_start_matches("work ")).collect();
+        format!(
+            "{} {} {}: {}",
+            workout.sport,
+            workout.kind,
+            workout.length_text(unit).unwrap_or("-".to_owned()),
+            steps.join(", ")
+        )
+    };
+    let all: Vec<String> =
+        workouts.iter().map(describe).map(|text| text.trim_end_matches([':', ' ']).to_owned()).collect();
+    all.join(" + ") + if doubts.is_empty() { "" } else { " !" }
+}
+
+/// Each case is three lines of `notations.txt`: the plan's unit and the text, its reading, and an empty one.
+#[test]
+fn each_notation_gives_its_steps() {
+    let mut wrong = Vec::new();
+    for case in include_str!("notations.txt").split("\n\n").filter(|case| !case.starts_with('#')) {
+        let (written, right) = case.trim().split_once('\n').unwrap();
+        let (unit, text) = written.split_once(' ').unwrap();
+        let got = in_full(&text.replace("\\n", "\n"), unit.parse().unwrap());
+        if got != right.trim() {
+            wrong.push(format!("{written}\n  {got}\n"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn what_the_first_release_misread_is_read_again_and_its_columns_stay() {
+    let kept = |text: &str, sport, kind, km: Option<f64>| {
+        let old = Workout {
+            text: text.to_owned(),
+            sport,
+            kind,
+            distance: km.map(|km| Metres(km * 1000.0)),
+            ..Workout::rest()
+        };
+        let read = read(&Entry { kept: Some(old), ..Entry::default() }, &mut Vec::new()).unwrap();
+        let describe = |new: &Workout| {
+            format!("{} {} {}", new.sport, new.kind, new.length_text(Unit::Km).unwrap_or_default())
+        };
+        read.iter().map(describe).collect::<Vec<_>>().join(" + ")
+    };
+    let (run, ride) = (Sport::Run, Sport::Ride);
+    assert_eq!(kept("🚴 Sweet Spot · 1.5 h", run, WorkoutType::Tempo, None), "ride tempo 1 h 30 min");
+    assert_eq!(kept("Rusty Trail 12 km easy", Sport::Other, WorkoutType::Rest, None), "run easy 12.0 km");
+    assert_eq!(kept("Spine Race 42 km", ride, WorkoutType::Race, Some(42.0)), "run race 42.0 km");
+    assert_eq!(
+        kept("Easy 8 km to recover from the race", run, WorkoutType::Race, Some(8.0)),
+        "run easy 8.0 km"
+    );
+    assert_eq!(
+        kept("2 km easy, 8 km at marathon pace, 2 km easy (12 km)", run, WorkoutType::Easy, Some(24.0)),
+        "run tempo 12.0 km"
+    );
+    assert_eq!(
+        kept("Brick 40k/5k", run, WorkoutType::Long, Some(40.0)),
+        "ride ride 40.0 km + run easy 5.0 km"
+    );
+    assert_eq!(kept("Race entry deadline", run, WorkoutType::Race, None), "");
+    // These can only have come from columns.
+    assert_eq!(kept("Andrews", ride, WorkoutType::Ride, Some(40.0)), "ride ride 40.0 km");
+    assert_eq!(kept("Long 20 km", run, WorkoutType::Race, Some(30.0)), "run race 30.0 km");
+    assert_eq!(kept("5 x 1 km", run, WorkoutType::Intervals, Some(9.0)), "run intervals 9.0 km");
 }
 
 #[test]

@@ -5,12 +5,14 @@ use super::lexer::{self, Kind};
 use super::naming::{self, Said};
 use super::words::{Term, Terms};
 use crate::model::activity::Sport;
-use crate::model::text::headline;
 use crate::model::units::Unit;
 use crate::model::workout::WorkoutType;
 
+/// Only the start of a text is read here.
+const LONGEST: usize = 200;
+
 fn clauses(text: &str) -> Vec<Clause> {
-    grammar::parse(&headline(text)).unwrap_or_default()
+    grammar::parse(&text[..text.floor_char_boundary(LONGEST)]).unwrap_or_default()
 }
 
 pub fn terms(text: &str) -> Terms {
@@ -33,6 +35,19 @@ pub fn sport(text: &str) -> Option<Sport> {
 /// Only by a word that names it.
 pub fn named_sport(text: &str) -> Option<Sport> {
     naming::named_sport(&clauses(text))
+}
+
+/// The sport of a heading or a label that names nothing else: "Swim", "🚴 Cycling".
+pub fn only_sport(text: &str) -> Option<Sport> {
+    let clauses = clauses(text);
+    let named = grammar::words_of(&clauses)
+        & (Term::Run | Term::Ride | Term::Swim | Term::Walk | Term::Strength | Term::OtherSport);
+    let unknown: usize = clauses.iter().map(|clause| clause.unknown).sum();
+    let is_alone = named.len() == 1
+        && unknown <= 1
+        && !clauses.iter().any(Clause::has_figure)
+        && Said::of(&clauses).any().is_none();
+    if is_alone { clauses.iter().find_map(|clause| clause.sport) } else { None }
 }
 
 pub fn names_a_race(text: &str) -> bool {
@@ -58,8 +73,7 @@ pub fn is_a_workout(text: &str) -> bool {
 pub fn only_unit<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Unit> {
     let (mut km, mut k, mut miles) = (false, false, false);
     for text in texts {
-        let text = headline(text);
-        let tokens = lexer::tokens(&text);
+        let tokens = lexer::tokens(&text[..text.floor_char_boundary(LONGEST)]);
         for (index, token) in tokens.iter().enumerate() {
             let Kind::Word(word) = token.kind else { continue };
             let is_a_letter = token.extent.end - token.extent.start == 1;

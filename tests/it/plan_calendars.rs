@@ -107,8 +107,18 @@ fn the_way_that_a_calendar_is_written_makes_no_difference() {
         folded,
         lower.fold(clean.clone(), |text, name| text.replace(name, &name.to_lowercase())).into_bytes(),
         (calendar("", &[first]) + &calendar("", &[second])).into_bytes(),
-        calendar("", &[banner, first, second, second, "DTSTART:20260603\nSUMMARY:Race entry deadline"])
-            .into_bytes(),
+        calendar(
+            "",
+            &[
+                banner,
+                first,
+                second,
+                second,
+                "DTSTART:20260603\nSUMMARY:Race entry deadline",
+                "DTSTART:20260608\nSUMMARY:Week 2: 45 km",
+            ],
+        )
+        .into_bytes(),
     ];
     for variant in variants {
         assert_eq!(
@@ -118,6 +128,15 @@ fn the_way_that_a_calendar_is_written_makes_no_difference() {
             String::from_utf8_lossy(&variant)
         );
     }
+}
+
+#[test]
+fn a_category_or_a_description_may_name_the_sport() {
+    let events = [
+        "DTSTART:20260602\nSUMMARY:Steady 60 min\nCATEGORIES:Cycling",
+        "DTSTART:20260603\nSUMMARY:Technique\nDESCRIPTION:Sport: Swim\\nDistance: 1500 m",
+    ];
+    assert_eq!(read(calendar("", &events)).0, ["06-02 ride ride 60 min", "06-03 swim swim 1500 m"]);
 }
 
 #[test]

@@ -79,6 +79,8 @@ fn markdown_tables_are_found_wherever_they_stand() {
              | 2 | Tue | Easy | 6 km |\n| | Thu | Tempo | 9 km |\n| | Sun | Long | 16 km |\n",
             "| Week | Tuesday | Thursday | Sunday |\n|-|-|-|-|\n| 1 | 5 km easy | 8 km tempo | 14 km long |\n| 2 | 6 km easy | 9 km tempo | 16 km long |\n",
             "| Day | Week 1 | Week 2 |\n|-|-|-|\n| Tue | 5 km easy | 6 km easy |\n| Thu | 8 km tempo | 9 km tempo |\n| Sun | 14 km long | 16 km long |\n",
+            "Week  Mon  Tue        Wed  Thu         Fri  Sat  Sun\n1          5 km easy       8 km tempo            14 km long\n2          6 km easy       9 km tempo            16 km long\n",
+            "| Week | Easy (Tue) | Tempo (Thu) | Long run (Sun) |\n|-|-|-|-|\n| 1 | ~~9 km~~ 5 km | 8 km | 14 km |\n| 2 | 6 km | 9 km | 16 km |\n",
             "Here it is:\n\n```csv\nweek,day,workout\n1,Tue,5 km easy\n1,Thu,8 km tempo\n1,Sun,14 km long\n2,Tue,6 km easy\n2,Thu,9 km tempo\n2,Sun,16 km long\n```\n",
         ],
         START,
@@ -96,6 +98,8 @@ fn lists_are_read_by_week_or_by_day() {
             "Tuesday: 5 km easy\nThursday: 8 km tempo\nSunday: 14 km long\nTuesday: 6 km easy\nThursday: 9 km tempo\nSunday: 16 km long\n",
             "## Week 1\n### Tuesday\nEasy, 5 km\n### Thursday: Tempo\n- 2 km warm-up\n- 4 km at 4:30/km\n- 2 km cool-down\n### Sunday\n**Long run**\n\n14 km\n\
              ## Race week\n1. Tuesday\n   - 6 km easy\n2. Thursday\n   - 9 km tempo\n3. Sunday\n   - 16 km long\n",
+            "Week 1: 5 km easy on Tuesday, 8 km tempo on Thursday, 14 km long on Sunday\nWeek 2\n- 6 km easy (Tue)\n- 9 km tempo (Thu)\n- 16 km long (Sun)\n",
+            "## Week 1 (Jun 1 - Jun 7)\n- 3ª feira: 5 km easy\n- Thu: 8 km tempo\n- Sun: 14 km long\n## Week 2 (Jun 8-14)\n- Tue: 6 km easy\n- Thu: 9 km tempo\n- Sun: 16 km long\n",
             "Woche 1\nDi: 5 km locker\nDo: 8 km Tempodauerlauf\nSo: Langer Lauf 14 km\n\nWoche 2\nDi: 6 km locker | Do: 9 km Tempolauf | So: 16 km lang\n",
             "Week 1\ndi: 5 km rustig\ndo: 8 km tempoloop\nzo: lange duurloop 14 km\nWeek 2\ndi: 6 km rustig\ndo: 9 km tempoloop\nzo: lange duurloop 16 km\n",
             "**1ª semana**\n- Terça-feira: 5 km leve\n- Quinta-feira: 8 km limiar\n- Domingo: longão 14 km\n\n**2ª semana**\n- Terça-feira: 6 km leve\n- Quinta-feira: 9 km limiar\n- Domingo: longão 16 km\n",
@@ -115,6 +119,8 @@ fn dates_may_be_on_the_days_or_on_the_weeks() {
             "2026-06-02 5 km easy\n2026-06-04 - 8 km tempo\nSunday, June 7, 2026: 14 km long\nJune 9: 6 km easy\n11 June\t9 km tempo\n- Sun 14 Jun 16 km long\n",
             "## Week 1 (June 1-7, 2026)\n- Tue: 5 km easy\n- Thu: 8 km tempo\n- Sun: 14 km long\n## Week 2\n- Tue: 6 km easy\n- Thu: 9 km tempo\n- Sun: 16 km long\n",
             "Semaine du 1 au 7 juin 2026\nMardi : 5 km facile\nJeudi : 8 km seuil\nDimanche : sortie longue 14 km\nSemaine du 8 au 14 juin 2026\nMardi : 6 km facile\nJeudi : 9 km seuil\nDimanche : sortie longue 16 km\n",
+            "Week of,Tue,Thu,Sun\n2026-05-31,5 km easy,8 km tempo,14 km long\n2026-06-07,6 km easy,9 km tempo,16 km long\n",
+            "Week ending,Tue,Thu,Sun\n2026-06-07,5 km easy,8 km tempo,14 km long\n2026-06-14,6 km easy,9 km tempo,16 km long\n",
             "Week,Dates,Tue,Thu,Sun\n1,1-7 Jun 2026,5 km easy,8 km tempo,14 km long\n2,8-14 Jun 2026,6 km easy,9 km tempo,16 km long\n",
         ],
         "",
@@ -206,6 +212,43 @@ fn each_sport_may_have_its_column() {
 }
 
 #[test]
+fn a_heading_a_column_or_a_sign_may_name_the_sport() {
+    let expected = ["06-01 swim swim 30 min", "06-03 ride ride 60 min", "06-05 run easy 40 min"];
+    for layout in [
+        "## Week 1\n### Swim\n- Mon: 30 min\n### Bike\n- Wed: 60 min\n### Run\n- Fri: 40 min\n",
+        "🏊 Monday: 30 min\n🚴 Wednesday: 60 min\n🏃 Friday: 40 min\n",
+        "Week,Mon (Swim),Wed (Bike),Fri\n1,30 min,60 min,40 min\n",
+        "Week,Mon,Wed,Fri\n,Swim,Bike,Run\n1,30 min,60 min,40 min\n",
+        "Week,,Mon,Wed,Fri\n1,Workout,Swim,Bike,Run\n,Minutes,30,60,40\n",
+        "Week,Mon,,Wed,,Fri,\n,Type,min,Type,min,Type,min\n1,Swim,30,Bike,60,Run,40\n",
+    ] {
+        assert_eq!(read(layout, START), (expected.map(str::to_owned).to_vec(), String::new()), "{layout}");
+    }
+}
+
+#[test]
+fn a_day_may_lean_on_another() {
+    let days = |layout: &str| read(layout, START).0;
+    assert_eq!(
+        days("Mon: Bike 45 min\nWed: Same as Monday\n"),
+        ["06-01 ride ride 45 min", "06-03 ride ride 45 min"]
+    );
+    assert_eq!(days("Week,Tue,Thu\n1,5 km,6 km\n2,idem,-\n")[2..], ["06-09 run easy 5000 m"]);
+    for by_week in
+        ["Long run 10 km (week 1), 12 km (week 2)", "Long run\n  - Week 1: 10 km\n  - Week 2: 12 km"]
+    {
+        assert_eq!(
+            days(&format!("## Weeks 1-2\n- Sun: {by_week}\n")),
+            ["06-07 run long 10000 m", "06-14 run long 12000 m"]
+        );
+    }
+    says(
+        &read("## Week 1\n- Tue: 5 km\n## Week 2\nThe same again\n", START).1,
+        &["line 3: no days are found in week 2"],
+    );
+}
+
+#[test]
 fn a_plan_for_the_bike_has_no_runs() {
     let days = "Tue: Endurance 90 min\nThu: Recovery 45 min\n";
     let (workouts, warnings) = read(format!("# Winter cycling plan\n{days}"), START);
@@ -224,10 +267,7 @@ fn an_overview_and_its_details_are_one_plan() {
     let details = "## Week 1\n- Tuesday: 5 km easy, on grass\n## Week 2\n- Tuesday: 6 km easy, on grass\n";
     let (workouts, warnings) = read(format!("{template}{overview}{details}"), START);
     assert_eq!(workouts, TWO_WEEKS);
-    says(
-        &warnings,
-        &["line 2 and line 3: is in none of the plan's weeks", "gives a day that is given above"],
-    );
+    says(&warnings, &["line 2 and line 3: is in none of the plan's weeks", "gives a day that another part"]);
 
     let (workouts, warnings) =
         read("### Weeks 1-2\n- Mon/Wed: 5 km easy\n### Week 4\n- Mon: 6 km easy\n", START);

@@ -80,3 +80,18 @@ fn the_released_edits_and_corrections_can_still_be_undone() {
     home.ok("activity 9107 --reset");
     has(&home.row("activity", "2026-06-16", "9107"), json!({ "sport": "run" }));
 }
+
+#[test]
+fn the_released_plan_is_read_again_by_the_grammar() {
+    let home = upgraded();
+    let at_pace = json!({ "kind": "pace", "fastest_s_per_km": 290, "slowest_s_per_km": 290 });
+    has(
+        &home.row("plan_day", "2026-06-02", "2026-06-02.1")["steps"],
+        json!([{ "distance_m": 8000, "target": at_pace }]),
+    );
+    // The repeats were in notes, and the distance in a column, which that release did not keep.
+    has(
+        &home.row("plan_day", "2026-06-09", "2026-06-09.1"),
+        json!({ "target_m": 9000, "steps": [{ "repeat": 4, "steps": [{ "distance_m": 1000 }] }] }),
+    );
+}

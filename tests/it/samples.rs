@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::mcp::Client;
-use crate::support::{Activity, Daemon, Home, day, eventually, has, items, near, says, shared, shared_json};
+use crate::support::{
+    Activity, Daemon, Home, Ran, day, eventually, has, items, near, says, shared, shared_json,
+};
 
 const TODAY: &str = "2026-12-01";
 
@@ -322,4 +324,74 @@ fn races_are_predicted_from_earlier_activities_only() {
         errors.len()
     );
     assert!(errors.len() == 37 && median <= 4.5 && mean <= 6.0 && inside * 4 >= errors.len() * 3);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn every_kept_plan_gives_its_workouts() {
+    let plans = shared_json("samples/kept-plans/expected.json");
+    assert_eq!(plans.as_object().unwrap().len(), 11);
+    for (name, expected) in plans.as_object().unwrap() {
+        let flags: Vec<&str> = items(&expected["args"]).iter().map(|flag| flag.as_str().unwrap()).collect();
+        let (home, again) = (Home::at(TODAY), Home::at(TODAY));
+        home.ok(&format!(
+            "plan import {} {}",
+            shared(&format!("samples/kept-plans/{name}")),
+            flags.join(" ")
+        ));
+        let days = home.rows("plan_day");
+        let workouts: Vec<&Value> = days.iter().filter(|day| day["type"] != "rest").collect();
+        let bound =
+            |end: &str| expected["workouts"].get(end).unwrap_or(&expected["workouts"]).as_u64().unwrap();
+        assert!(
+            (bound("min")..=bound("max")).contains(&(workouts.len() as u64)),
+            "{name}: {}",
+            workouts.len()
+        );
+        for check in items(&expected["checks"]) {
+            let mut that_day = workouts.iter().filter(|workout| workout["date"] == check["date"]);
+            let holds = if check["sport"] == "rest" {
+                that_day.count() == 0
+            } else {
+                that_day.any(|workout| meets(workout, check))
+            };
+            assert!(holds, "{name}: {check}");
+        }
+
+        again.write("exported.csv", home.run("plan export").out);
+        again.ok("plan import exported.csv");
+        assert_eq!(again.rows("plan_day"), days, "{name}");
+    }
+}
+
+fn meets(workout: &Value, check: &Value) -> bool {
+    let is_near = |wanted: &str, field: &str| {
+        check[wanted].as_f64().is_none_or(|wanted| {
+            workout[field].as_f64().is_some_and(|ours| (ours / wanted - 1.0).abs() < 0.01)
+        })
+    };
+    workout["sport"] == check["sport"]
+        && (check["type"].is_null() || workout["type"] == check["type"])
+        && is_near("distance_m", "target_m")
+        && is_near("duration_s", "target_s")
+}
+
+#[test]
+#[ignore = "reads ../shared, and runs Python"]
+fn real_workout_texts_are_read_rightly_or_warned_of() {
+    let home = Home::at(TODAY);
+    let mut scorer = home.program("python3");
+    let report =
+        Ran::of(scorer.arg(shared("samples/workout-texts/score.py")).arg(env!("CARGO_BIN_EXE_formd"))).ok();
+    println!("{report}");
+    let tally = report.lines().find(|line| line.starts_with("texts")).unwrap();
+    let count = |name: &str| {
+        let figure = tally
+            .split(", ")
+            .find_map(|part| part.strip_prefix(name)?.trim().split(' ').next()?.parse().ok());
+        figure.unwrap_or(0.0)
+    };
+    let texts: f64 = count("texts");
+    assert!(texts > 100.0 && count("right") >= 0.92 * texts, "{tally}");
+    assert!(count("silent") <= 0.02 * texts && count("right but warned of") <= 0.15 * texts, "{tally}");
 }

@@ -52,6 +52,37 @@ pub fn unit_in(header: &Line) -> Option<Unit> {
     vocabulary::only_unit(names.iter().map(String::as_str))
 }
 
+/// What each column is for: by its name, or by what it holds where the name misleads or is not known.
+fn uses(header: &Line, body: &[Line], names: &[Name]) -> Vec<Option<Use>> {
+    let mut uses: Vec<Option<Use>> = names.iter().map(Name::purpose).collect();
+    let has_description = uses.contains(&Some(Use::Description));
+    for (column, purpose) in uses.iter_mut().enumerate() {
+        let only_counts =
+            || names[column].sport.is_none() && mostly(body, column, |cell| cell.parse::<u8>().is_ok());
+        let holds_days =
+            || DayLabel::of(header.cell(0)).is_none() && mostly(body, 0, |cell| DayLabel::of(cell).is_some());
+        match *purpose {
+            Some(Use::Workout) if has_description && only_counts() => *purpose = None,
+            None if column == 0 && holds_days() => *purpose = Some(Use::Day),
+            _ => {}
+        }
+    }
+    let has_text = uses
+        .iter()
+        .any(|purpose| matches!(purpose, Some(Use::Workout | Use::Name | Use::Description | Use::Kind)));
+    if !has_text && uses.iter().any(|purpose| matches!(purpose, Some(Use::Day | Use::Date))) {
+        let is_open = |column: &usize| {
+            matches!(uses[*column], None | Some(Use::Notes))
+                && !names[*column].says(Heading::Actual | Heading::Weekly | Heading::Phase | Heading::Total)
+        };
+        let holds_workouts = |column: &usize| mostly(body, *column, vocabulary::is_a_workout);
+        if let Some(column) = (0..uses.len()).filter(is_open).find(holds_workouts) {
+            uses[column] = Some(Use::Workout);
+        }
+    }
+    uses
+}
+
 impl Columns {
     pub fn names_days(&self) -> bool {
         !self.days.is_empty()
@@ -59,24 +90,7 @@ impl Columns {
 
     pub fn of(header: &Line, body: &[Line]) -> Option<Columns> {
         let names: Vec<Name> = header.cells.iter().map(|cell| Name::of(cell)).collect();
-        let mut uses: Vec<Option<Use>> = names.iter().map(Name::purpose).collect();
-        for (column, purpose) in uses.iter_mut().enumerate() {
-            // "Session" may number the sessions, and a first column with no name may hold the days.
-            let is_a_count = |cell: &str| cell.parse::<u8>().is_ok();
-            if *purpose == Some(Use::Workout)
-                && names[column].sport.is_none()
-                && mostly(body, column, is_a_count)
-                && names.iter().any(|name| name.says(Heading::Description))
-            {
-                *purpose = None;
-            } else if column == 0
-                && purpose.is_none()
-                && mostly(body, column, |cell| DayLabel::of(cell).is_some())
-                && DayLabel::of(header.cell(0)).is_none()
-            {
-                *purpose = Some(Use::Day);
-            }
-        }
+        let mut uses = uses(header, body, &names);
         let mut columns = Columns::default();
         columns.take_sessions(&names, &mut uses);
         let all =

@@ -45,6 +45,35 @@ pub fn has_a_table(text: &str) -> bool {
     text.lines().any(|line| line.contains('|') && is_table_rule(line))
 }
 
+/// Text whose columns are lined up with spaces, cut where the words of its first such line start.
+pub fn aligned(text: &str) -> Vec<Line> {
+    let cell = pattern!(r"\S+(?: \S+)*");
+    let places = |line: &str| {
+        cell.find_iter(line)
+            .take(MOST_COLUMNS)
+            .map(|found| (line[..found.start()].chars().count(), found.as_str().to_owned()))
+            .collect::<Vec<_>>()
+    };
+    let lines = (1..)
+        .zip(text.lines().take(MOST_LINES))
+        .filter(|(_, line)| line.len() < 400 && line.contains(char::is_alphanumeric));
+    let mut rows = lines
+        .map(|(number, line)| (number, places(line)))
+        .skip_while(|(_, cells)| cells.len() < 3)
+        .peekable();
+    let starts: Vec<usize> =
+        rows.peek().map(|(_, header)| header.iter().map(|(start, _)| *start).collect()).unwrap_or_default();
+    let row = |(number, placed): (usize, Vec<(usize, String)>)| {
+        let mut cells = vec![String::new(); starts.len()];
+        for (start, text) in placed {
+            let nearest = (0..starts.len()).min_by_key(|column| starts[*column].abs_diff(start)).unwrap_or(0);
+            cells[nearest] = format!("{} {text}", cells[nearest]).trim().to_owned();
+        }
+        Line { number, cells }
+    };
+    rows.map(row).collect()
+}
+
 /// What a chat's answer has inside its one code fence, on the lines where it stands.
 pub fn only_code_fence(text: &str) -> Option<String> {
     let [before, fenced, _] = text.split("```").take(4).collect::<Vec<_>>()[..] else { return None };
@@ -133,11 +162,12 @@ fn text_line(line: &str) -> TextLine {
 /// Without emphasis, links and tags, and with a line break for each `<br>`.
 fn plain(marked_up: &str) -> String {
     let marked_up = marked_up.trim();
-    if marked_up.len() > LONGEST_MARKED_UP || !marked_up.contains(['*', '_', '`', '[', '<', '&', '\\']) {
+    if marked_up.len() > LONGEST_MARKED_UP || !marked_up.contains(['~', '*', '_', '`', '[', '<', '&', '\\']) {
         return marked_up.to_owned();
     }
     // The star of 3*2km is no emphasis, and a leading word keeps the text from being taken for a list.
-    let escaped = pattern!(r"([0-9])\*([0-9(])").replace_all(marked_up, r"$1\*$2");
+    let marked_up = pattern!(r"~~[^~]+~~").replace_all(marked_up, "");
+    let escaped = pattern!(r"([0-9])\*([0-9(])").replace_all(&marked_up, r"$1\*$2");
     let escaped = pattern!(r"\$([^$]*)\\text\{([^}]*)\}([^$]*)\$").replace_all(&escaped, "$1$2$3");
     let mut text = String::new();
     for event in Parser::new(&format!(". {escaped}")) {

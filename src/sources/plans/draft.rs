@@ -5,16 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, Result, ensure};
 
 use super::MOST_WORKOUTS;
-use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::entry::{Entry, EntryId};
 use crate::model::plan::{Library, Planned, Slot, WorkoutId};
-use crate::model::units::Metres;
+use crate::workout;
 use crate::workout::quantity::NoUnit;
-use crate::workout::{self, vocabulary};
-
-/// Where most workouts that name no sport are further than this, they are no runs.
-const TOO_FAR_TO_RUN: Metres = Metres(35_000.0);
 
 /// Where more workouts than one in so many lack their unit, it is the plan that does.
 const ONE_IN_WITHOUT_UNIT: usize = 5;
@@ -122,64 +117,4 @@ impl Draft {
     pub fn planned(&self) -> Vec<Planned> {
         self.library.planned(&self.slots)
     }
-}
-
-/// Tells each entry what the rest of the plan is written in, and for which sport.
-pub fn give_context(entries: &mut [Dated], title: &str, doubts: &mut Doubts) {
-    let all = || entries.iter().map(|dated| &dated.entry);
-    let texts =
-        all().flat_map(|entry| [Some(&entry.text), entry.cells.distance.as_ref(), entry.cells.pace.as_ref()]);
-    let in_texts = vocabulary::only_unit(texts.flatten().map(String::as_str));
-    let usual = in_texts.or_else(|| {
-        vocabulary::only_unit(all().flat_map(|entry| [entry.text.as_str(), &entry.notes]).chain([title]))
-    });
-    for dated in entries.iter_mut() {
-        dated.entry.units.usual = usual;
-    }
-    let (named, unnamed): (Vec<_>, Vec<_>) = entries
-        .iter_mut()
-        .map(|dated| &mut dated.entry)
-        .filter(|entry| !vocabulary::is_rest(&entry.text))
-        .partition(|entry| named_sport(entry).is_some());
-    let sports: Vec<Sport> = named.iter().filter_map(|entry| named_sport(entry)).collect();
-    let Some(sport) = usual_sport(&sports, &unnamed, title) else { return };
-    if !unnamed.is_empty() {
-        doubts.note(
-            "",
-            format!("the plan names no run, so a workout that names no sport is read as a {}", sport.noun()),
-        );
-    }
-    for entry in unnamed {
-        entry.usual_sport = Some(sport);
-    }
-}
-
-fn named_sport(entry: &Entry) -> Option<Sport> {
-    let cells = [&entry.cells.sport, &entry.cells.kind].into_iter().flatten();
-    cells
-        .chain([&entry.text])
-        .find_map(|text| vocabulary::sport(text))
-        .or_else(|| vocabulary::sport(&entry.notes).filter(|sport| *sport == Sport::Ride))
-}
-
-/// None for a plan that is, or may be, for running.
-fn usual_sport(named: &[Sport], unnamed: &[&mut Entry], title: &str) -> Option<Sport> {
-    if named.contains(&Sport::Run) || vocabulary::terms(title).contains(workout::words::Term::Run) {
-        return None;
-    }
-    let is_far = |entry: &&&mut Entry| {
-        workout::read(entry, &mut Vec::new())
-            .is_ok_and(|read| read.iter().any(|workout| workout.distance > Some(TOO_FAR_TO_RUN)))
-    };
-    let sample = &unnamed[..unnamed.len().min(50)];
-    let count = |sport: Sport| named.iter().filter(|named| **named == sport).count();
-    [Sport::Ride, Sport::Swim].into_iter().find(|sport| {
-        let is_too_far = *sport == Sport::Ride
-            && sample.len() > 3
-            && sample.iter().filter(is_far).count() * 2 > sample.len();
-        let is_the_only = count(Sport::Ride).min(count(Sport::Swim)) == 0;
-        is_too_far
-            || (is_the_only
-                && (vocabulary::named_sport(title) == Some(*sport) || count(*sport) > unnamed.len().max(2)))
-    })
 }

@@ -10,10 +10,12 @@ use crate::model::entry::Entry;
 const MOST_ITEMS: usize = 4 * super::MOST_WORKOUTS;
 
 /// Which kind of passage of a file gave an item. A plan may be given twice, as an overview and in detail.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Passage {
     Grid,
     Rows,
+    /// Rows with one for each week, which are the plan only where there is nothing else.
+    Summary,
     List,
 }
 
@@ -34,13 +36,24 @@ pub struct Item {
     pub day: DayLabel,
     /// A further session of the item before it.
     pub shares_day: bool,
+    /// Where its week is "weeks 1 to 4" and it is for some of those only: their numbers.
+    pub only_in: Option<(i64, i64)>,
     pub passage: Passage,
     pub entry: Entry,
 }
 
 impl Item {
     pub fn new(line: usize, week: Option<usize>, day: DayLabel, passage: Passage, entry: Entry) -> Item {
-        Item { line, place: format!("line {line}"), week, day, shares_day: false, passage, entry }
+        Item {
+            line,
+            place: format!("line {line}"),
+            week,
+            day,
+            shares_day: false,
+            only_in: None,
+            passage,
+            entry,
+        }
     }
 }
 
@@ -49,12 +62,14 @@ pub struct Found<'d> {
     pub items: Vec<Item>,
     /// A header says that the weeks count down.
     pub counts_down: bool,
+    /// One that the file's opening names, for dates that have none.
+    pub year: Option<i32>,
     pub doubts: &'d mut Doubts,
 }
 
 impl<'d> Found<'d> {
     pub fn new(doubts: &'d mut Doubts) -> Found<'d> {
-        Found { weeks: Vec::new(), items: Vec::new(), counts_down: false, doubts }
+        Found { weeks: Vec::new(), items: Vec::new(), counts_down: false, year: None, doubts }
     }
 
     pub fn week(&mut self, label: WeekLabel, line: usize) -> usize {

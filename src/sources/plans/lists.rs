@@ -1,11 +1,14 @@
 //! A document's weeks and days: headings and lists, with the tables among them.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::document::{BOLD, Block, TextLine};
 use super::found::{Found, Item, Passage};
 use super::labels::{self, DayLabel, WeekLabel};
 use super::{Options, tables};
+use crate::model::activity::Sport;
 use crate::model::entry::{Entry, Units};
 use crate::model::text::pattern;
 use crate::sources::sheet::Line;
@@ -23,6 +26,8 @@ struct Reader<'f, 'd> {
     options: Options,
     /// The week that is open, and the level of the heading that opened it.
     week: Option<(usize, u8)>,
+    /// The sport that a heading names, and that heading's level.
+    sport: Option<(Sport, u8)>,
     /// The line of the day that further lines may belong to, and how many items it gave.
     day: Option<(TextLine, usize)>,
     /// Workouts in a week that name no day.
@@ -30,7 +35,7 @@ struct Reader<'f, 'd> {
 }
 
 pub fn read(blocks: &[Block], options: Options, found: &mut Found) -> Result<()> {
-    let mut reader = Reader { found, options, week: None, day: None, dayless: Vec::new() };
+    let mut reader = Reader { found, options, week: None, sport: None, day: None, dayless: Vec::new() };
     for block in blocks {
         match block {
             Block::Text(line) => reader.line(line)?,
@@ -43,25 +48,47 @@ pub fn read(blocks: &[Block], options: Options, found: &mut Found) -> Result<()>
     if found.items.is_empty() {
         return dayless.into_iter().try_for_each(|item| found.add(item));
     }
-    // A week's own summary, above its days, is no workout.
-    for item in dayless {
-        let first_of_week = found.items.iter().find(|other| other.week == item.week);
-        if first_of_week.is_some_and(|first| first.line < item.line && first.passage == Passage::List) {
-            found.doubt(item.line, NO_DAY);
-        }
+    let listed: HashSet<Option<usize>> =
+        found.items.iter().filter(|item| item.passage == Passage::List).map(|item| item.week).collect();
+    for item in dayless.iter().filter(|item| listed.contains(&item.week)) {
+        found.doubt(item.line, NO_DAY);
     }
+    doubt_empty_weeks(found);
     Ok(())
+}
+
+/// "Week 2: repeat week 1". Weeks before the plan's first are only talked of.
+fn doubt_empty_weeks(found: &mut Found) {
+    let used: HashSet<usize> = found.items.iter().filter_map(|item| item.week).collect();
+    let numbers: Vec<(i64, i64)> = used.iter().filter_map(|week| found.weeks[*week].label.numbers).collect();
+    let (Some(last), Some(&first_used)) = (numbers.iter().map(|(_, last)| *last).max(), used.iter().min())
+    else {
+        return;
+    };
+    let later = found.weeks[first_used..]
+        .iter()
+        .find(|week| week.label.numbers.is_some_and(|(first, _)| first == last + 1));
+    if let Some(line) = later.map(|week| week.line) {
+        found.doubt(line, &format!("no days are found in week {}, so the plan ends before it", last + 1));
+    }
 }
 
 impl Reader<'_, '_> {
     fn item(&self, line: &TextLine, day: DayLabel, text: &str) -> Item {
-        let entry = Entry::of_text(text, Units::new(self.options.unit, None));
+        // "🚴 Monday: 60 min"
+        let signs = line.text.split(char::is_alphanumeric).next().unwrap_or_default();
+        let usual_sport = vocabulary::named_sport(signs).or(self.sport.map(|(sport, _)| sport));
+        let entry = Entry { usual_sport, ..Entry::of_text(text, Units::new(self.options.unit, None)) };
         Item::new(line.number, self.week.map(|(week, _)| week), day, Passage::List, entry)
     }
 
     fn table(&mut self, rows: &[Line]) -> Result<()> {
         let week = self.week.map(|(week, _)| week);
+        let before = self.found.items.len();
         if tables::read(rows, week, self.options, self.found)? {
+            for item in &mut self.found.items[before..] {
+                item.entry.usual_sport = item.entry.usual_sport.or(self.sport.map(|(sport, _)| sport));
+            }
             self.day = None;
         } else if self.day.is_some() {
             // A day's steps, one to a row.
@@ -74,7 +101,12 @@ impl Reader<'_, '_> {
 
     fn line(&mut self, line: &TextLine) -> Result<()> {
         let mut text = line.text.as_str();
-        if let Some((label, rest)) = week_of(line) {
+        if let Some(level) = line.heading {
+            self.heading(text, level);
+        }
+        let is_under_a_day =
+            self.day.as_ref().is_some_and(|(day, _)| day.is_listed && line.indent > day.indent);
+        if let Some((label, rest)) = week_of(line).filter(|_| !is_under_a_day) {
             let is_as_before = |(week, _): &(usize, u8)| {
                 label.numbers.is_some() && self.found.weeks[*week].label.numbers == label.numbers
             };
@@ -90,8 +122,7 @@ impl Reader<'_, '_> {
             if day_of(text, line).is_none_or(|(label, rest)| {
                 label.date.is_some() && (label.weekdays.is_empty() || !vocabulary::is_a_workout(rest))
             }) {
-                self.sessions_in_a_row(line, text);
-                return Ok(());
+                return self.sessions_in_a_row(line, text);
             }
         }
         if let Some((label, rest)) = day_of(text, line) {
@@ -105,22 +136,52 @@ impl Reader<'_, '_> {
         self.day = None;
         match (line.heading, self.week) {
             (Some(level), Some((_, of_week))) if level <= of_week && level < BOLD => self.week = None,
-            (None, Some(_)) if is_a_session(line) => {
-                self.dayless.push(self.item(line, DayLabel::default(), text))
-            }
+            (None, Some(_)) if is_a_session(line) => self.session(line, text)?,
             _ => {}
         }
         Ok(())
     }
 
     /// "Week 1: 5k, 6k, 10k"
-    fn sessions_in_a_row(&mut self, line: &TextLine, text: &str) {
+    fn sessions_in_a_row(&mut self, line: &TextLine, text: &str) -> Result<()> {
         let sessions: Vec<&str> = pattern!(r",\s|[;|]|\s/\s").split(text).map(str::trim).take(8).collect();
         let is_one = |text: &&str| vocabulary::is_a_workout(text) || text.parse::<f64>().is_ok();
         if sessions.len() > 1 && sessions.iter().all(is_one) {
             for session in sessions {
-                self.dayless.push(self.item(line, DayLabel::default(), session));
+                self.session(line, session)?;
             }
+        }
+        Ok(())
+    }
+
+    /// A workout that does not start with its day, and may name it further on.
+    fn session(&mut self, line: &TextLine, text: &str) -> Result<()> {
+        match DayLabel::within(text).filter(|_| text.len() <= LONGEST_UNMARKED) {
+            Some(day) => self.found.add(self.item(line, day, text))?,
+            None => self.dayless.push(self.item(line, DayLabel::default(), text)),
+        }
+        Ok(())
+    }
+
+    /// A heading may name the sport of what follows, or say that it is only advice.
+    fn heading(&mut self, text: &str, level: u8) {
+        let is_of_a_day =
+            self.day.as_ref().is_some_and(|(day, _)| day.heading.is_some_and(|of_day| of_day < level));
+        if is_of_a_day {
+            return;
+        }
+        let named = vocabulary::only_sport(text)
+            .filter(|sport| matches!(sport, Sport::Run | Sport::Ride | Sport::Swim));
+        let is_a_day = DayLabel::opening(text).is_some();
+        self.sport = named
+            .filter(|_| !is_a_day)
+            .map(|sport| (sport, level))
+            .or(self.sport.filter(|(_, of_sport)| *of_sport < level));
+        if level < BOLD
+            && labels::opens_with(text, Heading::Notes)
+            && self.found.items.last().is_some_and(|item| item.week == self.week.map(|(week, _)| week))
+        {
+            self.week = None;
         }
     }
 
@@ -150,7 +211,7 @@ impl Reader<'_, '_> {
             Heading::Week | Heading::Weekly,
         );
         match (day.heading, line.heading) {
-            _ if is_of_the_week => false,
+            _ if is_of_the_week && line.indent <= day.indent => false,
             (Some(BOLD), Some(level)) => level == BOLD && (so_far.is_empty() || !line.follows_gap),
             (Some(of_day), Some(level)) => level > of_day,
             (Some(of_day), None) => of_day < BOLD || line.is_listed || !line.follows_gap || so_far.is_empty(),

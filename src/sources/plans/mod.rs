@@ -4,6 +4,7 @@
 mod calendar;
 mod column_name;
 mod columns;
+mod context;
 mod document;
 mod draft;
 mod foreign;
@@ -14,6 +15,7 @@ mod labels;
 mod legend;
 mod lists;
 mod plain;
+mod references;
 mod rows;
 mod schedule;
 mod tables;
@@ -25,7 +27,7 @@ use super::sheet::{self, Line};
 use crate::model::day::{Day, Span};
 use crate::model::entry::{Entry, Form, Units};
 use crate::model::plan::span_of;
-use crate::model::text::headline;
+use crate::model::text::{headline, pattern};
 use crate::model::units::Unit;
 use document::{Block, TextLine};
 pub use draft::Draft;
@@ -41,6 +43,7 @@ const MOST_WORKOUTS: usize = 5000;
 pub const MOST_A_DAY: usize = 12;
 pub const LONGEST_DAYS: i64 = 5 * 366;
 const LONGEST_NOTES: usize = 8000;
+const OPENING_LINES: usize = 12;
 /// A plan that goes on for longer than this after its last race may have a goal that was not read as one.
 const AFTER_THE_RACE_DAYS: i64 = 14;
 
@@ -78,15 +81,15 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
     let bytes = calendar::unfolded(bytes);
     let text = if sheet::is_zip(&bytes) { "".into() } else { sheet::text(&bytes)? };
     let mut doubts = Doubts::default();
-    let (Schedule { mut entries, first_week }, title) = if calendar::is_calendar(&text) {
+    let (Schedule { mut entries, first_week }, opening) = if calendar::is_calendar(&text) {
         let (entries, name) = calendar::read(&text, options, &mut doubts)?;
-        (Schedule { entries, first_week: None }, name)
+        (Schedule { entries, first_week: None }, vec![name])
     } else {
         let blocks = if sheet::is_zip(&bytes) { of_workbook(&bytes, &mut doubts)? } else { of_text(&text)? };
-        (of_blocks(&blocks, options, &mut doubts)?, title(&blocks))
+        (of_blocks(&blocks, options, &mut doubts)?, opening(&blocks))
     };
     ensure!(entries.len() <= 4 * MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
-    draft::give_context(&mut entries, &title, &mut doubts);
+    context::give(&mut entries, &opening, &mut doubts);
     let mut draft = Draft::of(entries, doubts)?;
     let span = checked_span(&draft)?;
     shift(&mut draft, span, first_week, options.anchor)?;
@@ -140,6 +143,10 @@ fn as_a_sheet(text: &str) -> Result<Option<Vec<Line>>> {
     if let Some(found) = sheet::find(text.as_bytes(), with_header)? {
         return Ok(Some(found.lines));
     }
+    let aligned = document::aligned(text);
+    if tables::is_a_grid(&aligned) {
+        return Ok(Some(aligned));
+    }
     let without = |lines: &[Line]| (is_tabular(lines) && headless::fits(lines)).then_some(());
     Ok(sheet::find(text.as_bytes(), without)?.map(|found| found.lines))
 }
@@ -162,6 +169,10 @@ fn of_blocks(blocks: &[Block], options: Options, doubts: &mut Doubts) -> Result<
          by day, or to be an iCalendar file. {}",
         foreign::WAY_OUT
     );
+    found.year = opening(blocks)
+        .into_iter()
+        .find_map(|line| pattern!(r"\b20[0-9]{2}\b").find(&line)?.as_str().parse().ok());
+    references::resolve(&mut found);
     let legend = Legend::of(blocks);
     for item in &mut found.items {
         legend.spell_out(&mut item.entry);
@@ -169,16 +180,16 @@ fn of_blocks(blocks: &[Block], options: Options, doubts: &mut Doubts) -> Result<
     schedule::schedule(&mut found, options)
 }
 
-fn title(blocks: &[Block]) -> String {
-    match blocks.first() {
-        Some(Block::Text(line)) => line.text.clone(),
-        Some(Block::Table(lines)) => lines
-            .first()
-            .filter(|line| line.filled().count() == 1)
-            .map(|line| line.cells.concat())
-            .unwrap_or_default(),
-        _ => String::new(),
-    }
+/// The lines of text that the file starts with, its title first.
+fn opening(blocks: &[Block]) -> Vec<String> {
+    let lines = blocks.iter().flat_map(|block| match block {
+        Block::Text(line) => vec![line.text.clone()],
+        Block::Table(rows) => {
+            rows.iter().take_while(|row| row.filled().count() == 1).map(|row| row.cells.concat()).collect()
+        }
+        Block::Rule => Vec::new(),
+    });
+    lines.take(OPENING_LINES).collect()
 }
 
 fn checked_span(draft: &Draft) -> Result<Span> {

@@ -13,7 +13,7 @@ use crate::sources::sheet::Line;
 use crate::workout::vocabulary;
 use crate::workout::words::{Heading, Term};
 
-const PASSED_OVER: &str = "passed over as a heading or a total";
+pub const PASSED_OVER: &str = "passed over as a heading or a total";
 
 struct Reader<'r> {
     header: &'r Line,
@@ -32,20 +32,16 @@ pub fn read(
     options: Options,
     found: &mut Found,
 ) -> Result<()> {
-    let units = Units {
-        stated: columns::unit_in(header).or(options.unit),
-        of_pace: columns.pace_unit,
-        ..Units::default()
-    };
-    let reader = Reader { header, columns, units, has_durations: !has_times_of_day(header, body, columns) };
+    let reader = Reader::new(header, body, columns, options);
     reader.tell_what_is_unread(found);
     found.counts_down |= columns.counts_down;
+    let passage = if reader.has_a_row_a_week(body) { Passage::Summary } else { Passage::Rows };
     let last_day = body.iter().rposition(|line| reader.day(line).is_some()).unwrap_or(usize::MAX);
     let (mut week_cell, mut previous, mut has_ended) = ("", None, false);
     for (index, line) in body.iter().enumerate().filter(|(_, line)| line.cells != header.cells) {
         let day = reader.day(line);
-        let first = line.filled().next().unwrap_or_default();
         if day.is_none() && (has_ended || reader.is_no_workout(line)) {
+            let first = line.filled().next().unwrap_or_default();
             match WeekLabel::within(first).filter(|_| !labels::mentions(first, Heading::Total)) {
                 Some((label, ..)) => week = Some(found.week(label, line.number)),
                 None => found.doubt(line.number, PASSED_OVER),
@@ -53,23 +49,12 @@ pub fn read(
             (has_ended, previous) = (index > last_day, None);
             continue;
         }
-        if line.cells.iter().skip(header.cells.len()).any(|cell| !cell.is_empty()) {
-            bail!(
-                "line {}: it has more cells than the header; put quotation marks around text or numbers with commas",
-                line.number
-            );
-        }
-        if columns.training_peaks && !was_planned(line, columns) {
-            found.doubt(line.number, "done but never planned, so left out");
+        if !reader.is_planned(line, found)? {
             continue;
         }
         if ![week_cell, ""].contains(&line.cell(columns.week)) {
             week_cell = line.cell(columns.week);
-            week = Some(found.week(WeekLabel::of_cell(week_cell), line.number));
-        }
-        let date = line.cell(columns.date);
-        if day.is_some() && !date.is_empty() && DayLabel::of_cell(date).is_none() {
-            found.doubt(line.number, "its date has more to it, and only the first day is read");
+            week = Some(found.week(WeekLabel::in_column(week_cell, header.cell(columns.week)), line.number));
         }
         let shares_day = day.is_none() && columns.names_days();
         let day = match day {
@@ -77,10 +62,8 @@ pub fn read(
             day => day.unwrap_or_default(),
         };
         for (place, entry) in reader.entries(line).into_iter().enumerate() {
-            found.add(Item {
-                shares_day: shares_day || place > 0,
-                ..Item::new(line.number, week, day.clone(), Passage::Rows, entry)
-            })?;
+            let item = Item::new(line.number, week, day.clone(), passage, entry);
+            found.add(Item { shares_day: shares_day || place > 0, ..item })?;
         }
         previous = Some(day);
     }
@@ -108,7 +91,41 @@ fn is_blank(cell: &str) -> bool {
         || ["n/a", "na", "null"].contains(&cell.to_lowercase().as_str())
 }
 
-impl Reader<'_> {
+impl<'r> Reader<'r> {
+    fn new(header: &'r Line, body: &[Line], columns: &'r Columns, options: Options) -> Reader<'r> {
+        let stated = columns::unit_in(header).or(options.unit);
+        let units = Units { stated, of_pace: columns.pace_unit, ..Units::default() };
+        Reader { header, columns, units, has_durations: !has_times_of_day(header, body, columns) }
+    }
+
+    /// As a table of weekly totals has, or one of races.
+    fn has_a_row_a_week(&self, body: &[Line]) -> bool {
+        let is_of_weeks = self.columns.week.is_some()
+            && self.columns.days.len() == usize::from(self.columns.date.is_some());
+        let differ =
+            |pair: &[Line]| ![pair[0].cell(self.columns.week), ""].contains(&pair[1].cell(self.columns.week));
+        is_of_weeks && body.windows(2).all(differ)
+    }
+
+    /// Refuses a row whose cells have slipped.
+    fn is_planned(&self, line: &Line, found: &mut Found) -> Result<bool> {
+        if line.cells.iter().skip(self.header.cells.len()).any(|cell| !cell.is_empty()) {
+            bail!(
+                "line {}: it has more cells than the header; put quotation marks around text or numbers with commas",
+                line.number
+            );
+        }
+        if self.columns.training_peaks && !was_planned(line, self.columns) {
+            found.doubt(line.number, "done but never planned, so left out");
+            return Ok(false);
+        }
+        let date = line.cell(self.columns.date);
+        if !date.is_empty() && DayLabel::of_cell(date).is_none() {
+            found.doubt(line.number, "its date has more to it, and only the first day is read");
+        }
+        Ok(true)
+    }
+
     fn tell_what_is_unread(&self, found: &mut Found) {
         if !self.columns.unused.is_empty() && !self.columns.training_peaks {
             found.doubts.note("", format!("columns not read: {}", headline(&self.columns.unused.join(", "))));

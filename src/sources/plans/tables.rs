@@ -8,6 +8,7 @@ use super::labels::{DayLabel, WeekLabel};
 use super::{Options, grid, headless, rows};
 use crate::sources::dates;
 use crate::sources::sheet::Line;
+use crate::workout::vocabulary;
 
 const HEADER_WITHIN: usize = 60;
 /// Of a table with no header, this share of the rows must have the day in the same column.
@@ -38,6 +39,10 @@ fn layout(lines: &[Line]) -> Option<Layout> {
         }
         _ => as_rows().map(Layout::Rows),
     }
+}
+
+pub fn is_a_grid(lines: &[Line]) -> bool {
+    matches!(layout(lines), Some(Layout::Grid(header)) if header.names_days())
 }
 
 /// Where the first table starts.
@@ -77,8 +82,11 @@ fn week_above(line: &Line, found: &mut Found) -> Option<usize> {
 
 /// Further down, a row of workouts such as "Run, Swim" must not be taken for a header.
 fn is_a_header(lines: &[Line]) -> bool {
-    let has_figures =
-        lines[0].filled().any(|cell| dates::spelt(cell).is_some() || cell.parse::<f64>().is_ok());
+    let has_figures = lines[0].filled().any(|cell| {
+        dates::spelt(cell).is_some()
+            || cell.parse::<f64>().is_ok()
+            || (vocabulary::has_figure(cell) && vocabulary::is_a_workout(cell))
+    });
     !has_figures
         && match layout(&lines[..lines.len().min(12)]) {
             Some(Layout::Rows(columns)) => {

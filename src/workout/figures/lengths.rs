@@ -315,6 +315,11 @@ impl Reader<'_> {
             self.used.insert(amount.extent);
             return Ok(None);
         }
+        // "3-leg relay", and a figure that a column has given with its unit.
+        let is_an_adjective = self.text.get(amount.extent.end..).is_some_and(|after| after.starts_with('-'));
+        if is_an_adjective || (self.amounts.len() == 1 && self.setting.unclear == Unclear::PassOver) {
+            return Ok(None);
+        }
         let is_alone = self.amounts.len() == 1 && clause.unknown == 0;
         let is_a_step = is_described && clause.unknown == 0;
         let opens = self.amounts.first() == Some(&amount) && is_described && !has_units;

@@ -100,6 +100,13 @@ impl Reader<'_> {
                 || second.clause.line.follows_gap
                 || second.clause.joint != Joint::Line)
         {
+            if singles == others.len()
+                && second.clause.joint == Joint::Stop
+                && !second.says(Term::Part)
+                && share < 0.9
+            {
+                self.doubt_whole(first);
+            }
             return true;
         }
         if goes_on || singles > 1 {

@@ -58,6 +58,8 @@ pub fn is_hard(target: Target) -> bool {
         }
         Target::Effort { name, .. } => name >= Feel::Hard,
         Target::Zone { from, .. } => from >= 4,
+        Target::Hr { from, unit: HeartUnit::OfThreshold, .. } => from >= Some(95.0),
+        Target::Hr { from, unit: HeartUnit::OfMaximum, .. } => from >= Some(87.0),
         Target::Power { from, unit: PowerUnit::OfFtp, .. } => from > EASY_PERCENT,
         _ => false,
     }
@@ -203,9 +205,11 @@ impl Reader<'_> {
             Aim::Percent { from, to } if from >= 40.0 && to <= 100.0 => {
                 Some(effort_of(from.midpoint(to) / 10.0))
             }
-            Aim::Offset { pace, by, per } => per.or(unit.map(Unit::length)).map(|per| {
-                Target::Named(NamedPace { offset_s_per_km: Some(Pace::of(per, by).rounded(3)), ..pace })
-            }),
+            Aim::Offset { pace, by, per } => per
+                .or(if sport == Sport::Swim { Some(Metres(100.0)) } else { unit.map(Unit::length) })
+                .map(|per| {
+                    Target::Named(NamedPace { offset_s_per_km: Some(Pace::of(per, by).rounded(3)), ..pace })
+                }),
             _ => None,
         })
     }

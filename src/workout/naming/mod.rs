@@ -21,7 +21,12 @@ fn telling(clauses: &[Clause]) -> Vec<&Clause> {
     for (index, clause) in clauses.iter().enumerate() {
         let is_a_label = clauses.get(index + 1).is_some_and(|next| next.is_introduced && next.has_figure());
         let follows_its_label = index == 1 && clause.is_introduced;
-        let is_a_step = clause.has_figure()
+        let is_a_subtitle = clause.joint == Joint::Line
+            && clause.line_number <= 2
+            && clause.unknown == 0
+            && clause.sport.is_some();
+        let is_a_step = is_a_subtitle
+            || clause.has_figure()
             || (!clause.aims.is_empty() && clause.unknown == 0)
             || (is_a_label && clause.unknown <= 2);
         let has_figure_before = clauses[..index].iter().any(Clause::has_figure);

@@ -46,7 +46,13 @@ pub fn read(
 ) -> Result<Workout> {
     let (text, clauses) = (session.text, &session.clauses[..]);
     let reads_as_rest = naming::is_rest(clauses);
-    if columns.kind.map_or(reads_as_rest && !columns.has_target(), |kind| kind == WorkoutType::Rest) {
+    let is_rest = match columns.kind {
+        // A type such as "Recovery" suits a day of rest too.
+        Some(WorkoutType::Easy) if columns.sport.is_none() => reads_as_rest && !columns.has_target(),
+        Some(kind) => kind == WorkoutType::Rest,
+        None => reads_as_rest && !columns.has_target(),
+    };
+    if is_rest {
         let mut unused = figures::unused(session.source, clauses, &BTreeSet::new());
         unused.retain(|figure| !figure.starts_with('0'));
         doubts.extend(not_used(&unused));

@@ -6,7 +6,7 @@ use crate::model::entry::Form;
 use crate::model::steps::{Role, Step, leaves, singles_mut};
 use crate::workout::cells::{Columns, Given};
 use crate::workout::figures::{self, Figures, Setting, Unclear};
-use crate::workout::grammar::{Clause, words_of};
+use crate::workout::grammar::{Clause, Joint, words_of};
 use crate::workout::naming::{self};
 use crate::workout::split::{self, Session};
 use crate::workout::words::Term;
@@ -43,6 +43,16 @@ pub fn with_notes<'t>(text: Session<'t>, notes: Session<'t>) -> Vec<(Session<'t>
 /// Watts in the notes make a ride of a title that could be anything, but not of "Easy 8 km".
 pub fn noted_sport(clauses: &[Clause], context: &Context) -> Option<Sport> {
     let noted = context.noted_clauses();
+    // "Sport: Bike"
+    let is_stated = |clause: &&Clause| {
+        clause.is_introduced
+            && clause.joint == Joint::Colon
+            && (clause.words == Term::Ride || clause.words == Term::Swim)
+            && clause.unknown == 0
+    };
+    if let Some(stated) = noted.iter().take(6).find(is_stated).filter(|stated| !stated.has_figure()) {
+        return stated.sport;
+    }
     let opens_with_it = noted
         .first()
         .and_then(|first| first.sport)
@@ -73,6 +83,7 @@ pub fn figures(
         own.steps.clear();
         own.unused.clear();
         own.doubts.clear();
+        own.total.distance = None;
     }
     let read_notes = |unclear| {
         context.notes.and_then(|notes| {

@@ -186,6 +186,13 @@ pub enum Heading {
     Actual,
     Phase,
     Legend,
+    /// Of a week's date.
+    Start,
+    End,
+    /// "As above"
+    Same,
+    /// After a number, a Portuguese weekday.
+    Feira,
     Summary,
     Weekend,
     /// Names a week that has no number, but follows those that have.

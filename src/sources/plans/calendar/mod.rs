@@ -9,11 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use calcard::icalendar::{ICalendar, ICalendarComponent, ICalendarProperty as Property, ICalendarStatus};
 use calcard::{Entry as Parsed, Parser};
 
+use super::labels::{self, DayLabel, WeekLabel};
 use super::{Dated, Doubts, MOST_WORKOUTS, Options};
 use crate::model::day::Day;
 use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
 use crate::workout::vocabulary;
+use crate::workout::words::Heading;
 use series::{Event, Occurrence, Zones};
 
 /// Calendar, event, alarm: real files go three deep.
@@ -79,6 +81,7 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
         .iter()
         .flat_map(|calendar| calendar.components.first())
         .find_map(|root| extension(root, "X-WR-CALNAME"));
+    leave_out_banners(&mut found, doubts);
     Ok((entries(found, options, doubts), name.unwrap_or_default().to_owned()))
 }
 
@@ -125,6 +128,26 @@ fn is_planned(event: &Event, doubts: &mut Doubts) -> bool {
     why.is_none()
 }
 
+/// "Week 1: 40 km" on one day only, where other events are the week's workouts.
+fn leave_out_banners(found: &mut Vec<Occurrence>, doubts: &mut Doubts) {
+    let names_a_week = |occurrence: &Occurrence| {
+        let title = summary(occurrence.event.component);
+        let Some((_, 0, end)) = WeekLabel::within(title) else { return false };
+        let rest = &title[end..];
+        vocabulary::kind(rest).is_none()
+            && vocabulary::sport(rest).is_none()
+            && !vocabulary::is_rest(rest)
+            && !labels::mentions(rest, Heading::Day)
+            && DayLabel::opening(rest.trim_start_matches([' ', ':', '-'])).is_none()
+    };
+    if found.iter().filter(|occurrence| names_a_week(occurrence)).count() * 2 > found.len() {
+        return;
+    }
+    for banner in found.extract_if(.., |occurrence| names_a_week(occurrence)) {
+        doubts.note(&place(banner.event), "names a week, so it is left out as a banner".to_owned());
+    }
+}
+
 /// An event that the file has twice, at the same time, counts once.
 fn entries(found: Vec<Occurrence>, options: Options, doubts: &mut Doubts) -> Vec<Dated> {
     let mut seen = HashSet::new();
@@ -137,7 +160,10 @@ fn entries(found: Vec<Occurrence>, options: Options, doubts: &mut Doubts) -> Vec
             continue;
         }
         let entry = Entry::of_text(title, Units::new(options.unit, None));
-        let entry = Entry { notes: super::notes(description), form: Form::Event, ..entry };
+        let categories = event.component.properties(&Property::Categories).flat_map(|entry| &entry.values);
+        let usual_sport =
+            categories.filter_map(|category| vocabulary::only_sport(category.as_text()?)).next();
+        let entry = Entry { usual_sport, notes: super::notes(description), form: Form::Event, ..entry };
         entries.push(Dated { place: place(event), date: day, entry });
     }
     entries

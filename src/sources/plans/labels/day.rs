@@ -7,6 +7,9 @@ use crate::workout::pieces::folded;
 use crate::workout::quantity;
 use crate::workout::words::{self, Heading};
 
+pub const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
 /// `Monday`, `Day 3`, `Tue 5 Jan`, `Mon/Wed/Fri`
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct DayLabel {
@@ -30,6 +33,14 @@ impl DayLabel {
         if text.len() > LONGEST {
             return None;
         }
+        if let [number, .., last] = &words_of(text)[..]
+            && means(last, Heading::Feira)
+            && let Some(name) =
+                number.parse::<usize>().ok().and_then(|number| WEEKDAYS[..5].get(number.checked_sub(2)?))
+            && text.len() <= "2ª - feira".len()
+        {
+            return Some(DayLabel::weekday(name));
+        }
         let mut label = DayLabel::default();
         let mut rest = text.to_owned();
         if let Some(found) = pattern!(r"^(\p{L}+)\s*#?([0-9]{1,3})\b").captures(text)
@@ -38,8 +49,10 @@ impl DayLabel {
             (label.number, rest) = (found[2].parse().ok(), text[found[0].len()..].to_owned());
         }
         let words = words_of(&rest);
-        let is_weekday =
-            |word: &&String| words::weekdays(word).next().is_some() || means(word, Heading::Weekend);
+        let is_weekday = |word: &&String| {
+            (words::weekdays(word).next().is_some() && !means(word, Heading::Same))
+                || means(word, Heading::Weekend)
+        };
         if dates::spelt(&rest).is_some() {
             let named = words.iter().filter(is_weekday).find(|word| {
                 word.len() >= 2 && words::month(word).is_none() && !means(word, Heading::Filler)
@@ -58,7 +71,7 @@ impl DayLabel {
         // "Mon 19" has its day of the month, which tells nothing by itself.
         let is_a_label = named.iter().all(is_weekday)
             && numbers.len() <= usize::from(named.len() == 1)
-            && (named.len() == 1 || named.iter().all(|word| word.len() > 1));
+            && (named.len() == 1 || (named.iter().all(|word| word.len() > 1) && !rest.contains(':')));
         label.is_range =
             named.len() == 2 && (rest.contains(['-', '–']) || words.iter().any(|word| *word == "to"));
         label.weekdays = named.into_iter().cloned().collect();
@@ -66,6 +79,18 @@ impl DayLabel {
             label.weekdays.truncate(1);
         }
         (is_a_label && label != DayLabel::default()).then_some(label)
+    }
+
+    /// The one weekday that a text names in passing: "5 km on Monday", "Long run (Sat)".
+    pub fn within(text: &str) -> Option<DayLabel> {
+        let bracketed = pattern!(r"\((\p{L}{3,})\.?\)").captures(text).map(|found| folded(&found[1]));
+        let is_named = |word: &String| {
+            (word.len() > 5 || Some(word) == bracketed.as_ref()) && words::weekdays(word).next().is_some()
+        };
+        match &words_of(text).into_iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [only] => Some(DayLabel::weekday(only)),
+            _ => None,
+        }
     }
 
     /// In a column of days, a number needs no word.

@@ -8,7 +8,7 @@ use enumset::EnumSet;
 use crate::model::text::pattern;
 use crate::workout::pieces::folded;
 use crate::workout::words::{self, Heading};
-pub use day::DayLabel;
+pub use day::{DayLabel, WEEKDAYS};
 pub use week::WeekLabel;
 
 /// No label is longer, so longer text is not searched for one.

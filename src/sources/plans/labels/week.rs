@@ -16,6 +16,8 @@ pub struct WeekLabel {
     pub date: Option<String>,
     /// It has no number, but follows the weeks that have.
     pub is_the_last: bool,
+    /// Whether its date is where it starts, if anything says.
+    pub starts_on_date: Option<bool>,
 }
 
 impl WeekLabel {
@@ -53,6 +55,7 @@ impl WeekLabel {
                 numbers: Some((first, last.unwrap_or(first))),
                 date: first_date(&text[end..]),
                 is_the_last: false,
+                starts_on_date: Some(starts_on_date(text)),
             };
             return Some((label, whole.start(), end));
         }
@@ -66,6 +69,7 @@ impl WeekLabel {
             numbers: Some((number, number)),
             date: first_date(&text[word.end()..]),
             is_the_last: false,
+            starts_on_date: Some(starts_on_date(text)),
         };
         Some((label, found.get_match().start(), word.end()))
     }
@@ -79,10 +83,19 @@ impl WeekLabel {
         let is_a_summary =
             words.iter().any(|word| means(word, Heading::Total | Heading::Notes | Heading::Summary));
         (date.is_some() || (place <= 2 && !is_a_summary)).then_some(WeekLabel {
+            starts_on_date: Some(starts_on_date(heading)),
             numbers: None,
             date,
             is_the_last,
         })
+    }
+
+    /// The column's name may say which end of the week a date is.
+    pub fn in_column(cell: &str, name: &str) -> WeekLabel {
+        let label = WeekLabel::of_cell(cell);
+        let says = |end: Heading| words_of(name).iter().any(|word| means(word, end));
+        let by_name = (says(Heading::Start) || says(Heading::End)).then(|| !says(Heading::End));
+        WeekLabel { starts_on_date: by_name.or(label.starts_on_date), ..label }
     }
 
     /// In a column of weeks, a number or a date needs no word.
@@ -102,7 +115,17 @@ impl WeekLabel {
         ));
         match numbered.filter(|_| !opens_with_date) {
             Some((label, ..)) => label,
-            None => WeekLabel { numbers: None, date, is_the_last: true },
+            None => WeekLabel {
+                numbers: None,
+                date,
+                is_the_last: true,
+                starts_on_date: Some(starts_on_date(cell)),
+            },
         }
     }
+}
+
+/// A date in a heading, or the first of a range, is a week's start unless a word says otherwise.
+fn starts_on_date(text: &str) -> bool {
+    !words_of(text).iter().any(|word| means(word, Heading::End))
 }

@@ -10,6 +10,7 @@ use chrono::Weekday;
 
 use super::found::{Found, Item, Passage};
 use super::labels::{self, DayLabel};
+use super::rows::PASSED_OVER;
 use super::{Anchor, Dated, Options};
 use crate::model::day::Day;
 use crate::sources::dates;
@@ -20,6 +21,9 @@ const NEEDS_ANCHOR: &str = "pass --start with the plan's first day, or --race wi
 /// The days, from Monday, on which a week's sessions are put where the plan names none.
 const SPREAD: [&[i64]; 7] =
     [&[6], &[2, 6], &[1, 3, 6], &[1, 3, 5, 6], &[1, 2, 3, 5, 6], &[1, 2, 3, 4, 5, 6], &[0, 1, 2, 3, 4, 5, 6]];
+
+/// For each place in a list of [`Placed`] that is in the plan, its day.
+type Days = Vec<(usize, Day)>;
 
 /// An item on one day of its week.
 #[derive(Clone)]
@@ -34,18 +38,19 @@ struct Placed<'i> {
 
 pub struct Schedule {
     pub entries: Vec<Dated>,
-    /// For a plan with weekdays and no dates, the day on which its first week starts.
+    /// For a plan whose workouts have weekdays and no dates, the day on which its first week starts.
     pub first_week: Option<Day>,
 }
 
 pub fn schedule(found: &mut Found, options: Options) -> Result<Schedule> {
-    let items = std::mem::take(&mut found.items);
+    let items = without_summaries(found);
     let mut placed = with_weekdays(&items);
     weeks::give_missing(&mut placed, found);
     let first_weekday = first_weekday(&placed);
+    doubt_numbered_sessions(&placed, found);
     give_offsets(&mut placed, first_weekday, found)?;
     let (days, first_week) = match dated::days(&placed, first_weekday, found, options)? {
-        Some(days) => (days, None),
+        Some(dated) => dated,
         None => {
             ensure!(options.anchor.is_some(), "the plan has no dates: {NEEDS_ANCHOR}");
             let start = options.today.monday() + i64::from(first_weekday.num_days_from_monday());
@@ -59,6 +64,18 @@ pub fn schedule(found: &mut Found, options: Options) -> Result<Schedule> {
         }
     };
     Ok(Schedule { entries: once_each(&placed, days, found), first_week })
+}
+
+fn without_summaries(found: &mut Found) -> Vec<Item> {
+    let (summaries, others): (Vec<Item>, Vec<Item>) =
+        std::mem::take(&mut found.items).into_iter().partition(|item| item.passage == Passage::Summary);
+    if others.is_empty() {
+        return summaries;
+    }
+    for summary in summaries {
+        found.doubt(summary.line, PASSED_OVER);
+    }
+    others
 }
 
 /// An item for "Mon/Wed" is placed twice.
@@ -85,6 +102,14 @@ fn with_weekdays(items: &[Item]) -> Vec<Placed<'_>> {
     placed
 }
 
+impl Placed<'_> {
+    /// Of the weeks that its label stands for, those that it is in, from 0.
+    fn weeks_within(&self, (first, last): (i64, i64)) -> impl Iterator<Item = i64> + use<> {
+        let (from, to) = self.item.only_in.unwrap_or((first, last));
+        from.max(first) - first..=to.min(last) - first
+    }
+}
+
 fn by_week<'p, 'i>(placed: &'p [Placed<'i>]) -> impl Iterator<Item = &'p [Placed<'i>]> {
     placed.chunk_by(|a, b| a.week == b.week && a.item.passage == b.item.passage)
 }
@@ -100,23 +125,23 @@ fn first_weekday(placed: &[Placed]) -> Weekday {
     [Weekday::Mon, Weekday::Sun].into_iter().chain(listed_first).find(is_in_order).unwrap_or(Weekday::Mon)
 }
 
+/// "Day 1" to "Day 3" may well be spread over the week.
+fn doubt_numbered_sessions(placed: &[Placed], found: &mut Found) {
+    let by_number = placed.iter().filter(|placed| placed.weekday.is_none() && placed.item.day.date.is_none());
+    if by_number.filter_map(|placed| placed.item.day.number).max().is_some_and(|most| most <= 4)
+        && by_week(placed).nth(1).is_some()
+    {
+        let doubt = "the numbered days are read as the first days of each week; name weekdays to spread them";
+        found.doubts.note("", doubt.to_owned());
+    }
+}
+
 fn give_offsets(placed: &mut [Placed], first_weekday: Weekday, found: &mut Found) -> Result<()> {
     let is_dayless = |placed: &Placed| placed.item.day == DayLabel::default();
     let count =
         |week: &[Placed]| week.iter().filter(|placed| is_dayless(placed) && !placed.item.shares_day).count();
     let has_every_day = by_week(placed).any(|week| count(week) == 7);
-    let most_days = placed
-        .iter()
-        .filter(|placed| placed.weekday.is_none() && placed.item.day.date.is_none())
-        .filter_map(|placed| placed.item.day.number)
-        .max();
-    if most_days.is_some_and(|most| most <= 4) && by_week(placed).nth(1).is_some() {
-        found.doubts.note(
-            "",
-            "the numbered days are read as the first days of each week; name weekdays to spread them"
-                .to_owned(),
-        );
-    }
+
     for week in placed.chunk_by_mut(|a, b| a.week == b.week && a.item.passage == b.item.passage) {
         let sessions = count(week);
         if sessions > 7 {
@@ -154,7 +179,14 @@ fn give_offsets(placed: &mut [Placed], first_weekday: Weekday, found: &mut Found
 }
 
 /// Where one passage repeats the days of another, as details do an overview, the first stands. Another sport is added.
-fn once_each(placed: &[Placed], days: Vec<(usize, Day)>, found: &mut Found) -> Vec<Dated> {
+fn once_each(placed: &[Placed], mut days: Days, found: &mut Found) -> Vec<Dated> {
+    let mut sizes: HashMap<Passage, usize> = HashMap::new();
+    for (index, _) in &days {
+        *sizes.entry(placed[*index].item.passage).or_default() += 1;
+    }
+    // A passage with far fewer days than another is a list of races or key sessions.
+    let most = sizes.values().copied().max().unwrap_or(0);
+    days.sort_by_key(|(index, _)| sizes[&placed[*index].item.passage] * 2 < most);
     let mut given: HashMap<Day, (Passage, Vec<&str>)> = HashMap::new();
     let mut entries = Vec::new();
     for (index, date) in days {
@@ -166,7 +198,10 @@ fn once_each(placed: &[Placed], days: Vec<(usize, Day)>, found: &mut Found) -> V
             let sport = vocabulary::sport(&item.entry.text);
             let is_another = |text: &&str| vocabulary::sport(text).is_some_and(|other| Some(other) != sport);
             if sport.is_none() || !texts.iter().take(super::MOST_A_DAY).all(is_another) {
-                found.doubt(item.line, "gives a day that is given above, so it is passed over");
+                found.doubt(
+                    item.line,
+                    "gives a day that another part of the file gives, so it is passed over",
+                );
                 continue;
             }
         }

@@ -1,6 +1,6 @@
 //! From pieces to tokens: numbers with their values, words with their meanings, and the starts of lines.
 
-use super::pieces::{Extent, Piece, Shape, pieces};
+use super::pieces::{Extent, Piece, Shape, narrow, pieces};
 use super::words::{self, Language, Term, Terms};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -207,8 +207,9 @@ fn is_abbreviation_point(after: &[Piece]) -> bool {
 
 /// `next` is the word after it, which tells `1,500 m` from `42,195 km`.
 fn value(written: &str, next: Terms) -> Kind {
+    let written: String = written.chars().map(narrow).collect();
     if written.contains(':') {
-        return clock(written).unwrap_or(Kind::Odd);
+        return clock(&written).unwrap_or(Kind::Odd);
     }
     let plain = written.replace(['\'', '’', '\u{a0}', '\u{202f}'], "").replace('½', ".5");
     let has_decimals = !next.is_disjoint(Term::Kilometre | Term::Mile | Term::Hour);

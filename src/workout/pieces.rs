@@ -45,8 +45,16 @@ pub struct Piece {
 
 type Input<'t> = LocatingSlice<&'t str>;
 
+/// The ASCII character for a full-width one, as East Asian keyboards type them.
+pub fn narrow(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
+    }
+}
+
 pub fn folded(word: &str) -> String {
-    let letters = word.nfd().filter(|letter| !is_combining_mark(*letter));
+    let letters = word.chars().map(narrow).nfd().filter(|letter| !is_combining_mark(*letter));
     letters.flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss")
 }
 
@@ -95,11 +103,12 @@ fn shape(input: &mut Input, before: Option<Shape>) -> Result<Option<Shape>, Empt
 }
 
 fn numeral(input: &mut Input) -> Result<(), EmptyError> {
-    let is_digit = |c: char| c.is_ascii_digit();
+    let is_digit = |c: char| narrow(c).is_ascii_digit();
+    let digits = || take_while(1.., is_digit);
     // 1'500 is Swiss and 1 500 French, but 1'30 is a time.
     let thousands = (one_of(['\'', '’', '\u{a0}', '\u{202f}']), take_while(3, is_digit), not(digit1));
-    let more = alt(((one_of(['.', ',', ':']), digit1).void(), thousands.void()));
-    (digit1, repeat::<_, _, (), _, _>(0.., more), opt('½')).void().parse_next(input)
+    let more = alt(((one_of(['.', ',', ':']), digits()).void(), thousands.void()));
+    (digits(), repeat::<_, _, (), _, _>(0.., more), opt('½')).void().parse_next(input)
 }
 
 /// Joiners, variation selectors and skin tones, which only change how an emoji looks.
@@ -108,7 +117,7 @@ fn is_decoration(c: char) -> bool {
 }
 
 fn mark(c: char) -> Option<Shape> {
-    let plain = match c {
+    let plain = match narrow(c) {
         '_' | '`' | '\\' | '¡' | '¿' => return None,
         _ if c.is_whitespace() || c.is_control() || is_decoration(c) => return None,
         '½' => return Some(Shape::Numeral),

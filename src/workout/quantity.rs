@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::grammar;
-use super::pieces::folded;
+use super::pieces::{folded, narrow};
 use super::words::{self, Term};
 use crate::model::text::pattern;
 use crate::model::units::{HOUR, KILOMETRE, MINUTE, Measure, Metres, Seconds};
@@ -13,7 +13,16 @@ const LONGEST_DURATION: Seconds = Seconds(100.0 * 3600.0);
 
 /// Lower case, with plain dashes and spaces, points for decimals, and no thousands marks.
 fn normalised(text: &str) -> String {
+    // A spreadsheet's 8.5E+00
+    if let Some(number) =
+        text.parse::<f64>().ok().filter(|number| (0.0..1e9).contains(number) && text.contains(['e', 'E']))
+    {
+        return number.to_string();
+    }
     let text = text
+        .chars()
+        .map(narrow)
+        .collect::<String>()
         .to_lowercase()
         .replace(['–', '—', '−', '‑'], "-")
         .replace(|c: char| matches!(c, '\u{a0}' | '\u{202f}') || (c.is_control() && c != '\n'), " ");

@@ -33,6 +33,8 @@ fn a_plan_saved_another_way_is_the_same_plan() {
             .replace("date,workout,distance,pace", "DATE, Workout , Distance (km) ,Pace (min/km)")
             .replace(" km", "")
             .replace("0/km", "0"),
+        CLEAN.replace("pace\n", "pace\n,,km,min/km\n").replace(" km,", ","),
+        CLEAN.replace("8.5 km", "８.５ km"),
         format!("{CLEAN}Total,,18.5 km,\n"),
         dated(|day| format!("{day}.06.2026")),
         dated(|day| format!("{day}/06/26")),

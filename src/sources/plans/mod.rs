@@ -163,6 +163,12 @@ fn is_tabular(lines: &[Line]) -> bool {
 fn of_blocks(blocks: &[Block], options: Options, doubts: &mut Doubts) -> Result<Schedule> {
     let mut found = Found::new(doubts);
     lists::read(blocks, options, &mut found)?;
+    let has_a_header =
+        |block: &Block| matches!(block, Block::Table(lines) if tables::header(lines).is_some());
+    ensure!(
+        !found.items.is_empty() || !blocks.iter().any(has_a_header),
+        "it has no workouts under its header"
+    );
     ensure!(
         !found.items.is_empty(),
         "no plan was found in it: it needs a table with `date` and `workout` or with the weekdays, a list by week or \

@@ -4,11 +4,12 @@ use anyhow::Result;
 
 use super::columns::Columns;
 use super::found::Found;
-use super::labels::{DayLabel, WeekLabel};
+use super::labels::{self, DayLabel, WeekLabel};
 use super::{Options, grid, headless, rows};
 use crate::sources::dates;
 use crate::sources::sheet::Line;
-use crate::workout::vocabulary;
+use crate::workout::words::Heading;
+use crate::workout::{quantity, vocabulary};
 
 const HEADER_WITHIN: usize = 60;
 /// Of a table with no header, this share of the rows must have the day in the same column.
@@ -61,7 +62,13 @@ pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut F
         let end = (start + 1..lines.len()).find(is_another).unwrap_or(lines.len());
         let table = &lines[start..end];
         match current {
-            Layout::Rows(columns) => rows::read(&table[0], &table[1..], &columns, week, options, found)?,
+            Layout::Rows(columns) => {
+                let with_units = table.get(1).and_then(|units| with_units(&table[0], units));
+                let (header, body) =
+                    with_units.as_ref().map_or((&table[0], &table[1..]), |header| (header, &table[2..]));
+                let columns = Columns::of(header, body).unwrap_or(*columns);
+                rows::read(header, body, &columns, week, options, found)?;
+            }
             Layout::Grid(header) => grid::read(&table[0], &table[1..], &header, week, options, found)?,
             Layout::Turned => {
                 let table = turned(table);
@@ -73,6 +80,20 @@ pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut F
         (start, week) = (end, week_above(&lines[end - 1], found));
     }
     Ok(true)
+}
+
+/// The header with the units that the line under it gives, if that is all that it gives.
+fn with_units(header: &Line, below: &Line) -> Option<Line> {
+    let is_a_unit = |word: &String| quantity::length_of(word).is_some() || quantity::time_of(word).is_some();
+    let words: Vec<String> = below.filled().flat_map(labels::words_of).collect();
+    let are_units = words.iter().any(is_a_unit)
+        && words.iter().all(|word| is_a_unit(word) || labels::means(word, Heading::Filler));
+    let cells = header
+        .cells
+        .iter()
+        .enumerate()
+        .map(|(column, name)| format!("{name} {}", below.cell(column)).trim().to_owned());
+    are_units.then(|| Line { number: header.number, cells: cells.collect() })
 }
 
 fn week_above(line: &Line, found: &mut Found) -> Option<usize> {

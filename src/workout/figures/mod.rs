@@ -109,7 +109,7 @@ pub fn unused(text: &str, clauses: &[Clause], used: &BTreeSet<Extent>) -> Vec<St
         let is_bare = word > 0 && written.ends_with(|c: char| c.is_ascii_digit());
         headline(&format!("{written}{}", if is_bare { &after[..gap + word] } else { "" }))
     };
-    let has_digits = |figure: &Extent| figure.of(text).contains(|c: char| c.is_ascii_digit());
+    let has_digits = |figure: &Extent| figure.of(text).contains(char::is_numeric);
     left.into_iter().filter(has_digits).map(quoted).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use crate::model::text::pattern;
 use crate::sources::dates;
+use crate::sources::plans::column_name::{Name, Use};
 use crate::sources::plans::labels::{self, DayLabel, WEEKDAYS, WeekLabel};
 use crate::sources::sheet::Line;
 use crate::workout::vocabulary;
@@ -20,7 +21,17 @@ pub struct Header {
 impl Header {
     fn new(line: &Line, days: Vec<(usize, DayLabel)>) -> Option<Header> {
         let first = days.first()?.0;
-        let week = (0..first).find(|column| labels::mentions(line.cell(*column), Heading::Week));
+        let is_of_weeks = |column: &usize| {
+            let name = line.cell(*column);
+            let is_a_day = days.iter().any(|(day, _)| day == column);
+            !is_a_day
+                && if *column < first {
+                    labels::mentions(name, Heading::Week)
+                } else {
+                    Name::of(name).purpose() == Some(Use::Week)
+                }
+        };
+        let week = (0..line.cells.len()).find(is_of_weeks);
         Some(Header { days, week: week.or((first > 0).then_some(0)), is_of_sessions: false })
     }
 

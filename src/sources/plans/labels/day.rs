@@ -95,7 +95,7 @@ impl DayLabel {
 
     /// In a column of days, a number needs no word.
     pub fn of_cell(cell: &str) -> Option<DayLabel> {
-        match cell.trim_end_matches('.').parse::<u16>() {
+        match folded(cell).trim_end_matches(".0").trim_end_matches('.').parse::<u16>() {
             Ok(number) if number < 2000 => {
                 Some(DayLabel { number: Some(number.into()), ..DayLabel::default() })
             }

@@ -111,7 +111,7 @@ impl WeekLabel {
             date.as_ref().is_some_and(|date| words_of(date).first() == words_of(cell).first());
         let numbered = WeekLabel::within(&format!(
             "week {}",
-            cell.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '-')
+            folded(cell).trim_start_matches(|c: char| !c.is_alphanumeric() && c != '-')
         ));
         match numbered.filter(|_| !opens_with_date) {
             Some((label, ..)) => label,

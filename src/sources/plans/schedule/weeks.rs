@@ -56,6 +56,9 @@ pub fn places(placed: &[Placed], found: &mut Found) -> Result<HashMap<usize, (i6
             None if numbers.is_empty()
                 || (label.is_the_last && (count.next > 0 || source.passage != Passage::List)) =>
             {
+                if !numbers.is_empty() && count.next == 0 {
+                    found.doubt(*line, "the week has no number, and is read as the one before the others");
+                }
                 places.insert(week, count.unnumbered());
             }
             None => {}

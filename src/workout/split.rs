@@ -175,64 +175,68 @@ fn heading_length(clauses: &[Clause]) -> usize {
 }
 
 fn changes_sport(before: &[Clause], first: Option<Sport>, next: &[Clause], is_brick: bool) -> bool {
-    let (opening, words) = (&next[0], words_of(next));
-    let has_figure = |clauses: &[Clause]| clauses.iter().any(Clause::has_figure);
-    let is_only_a_warm_up = before
-        .iter()
-        .all(|clause| clause.says(Term::Warmup) || !clause.has_figure() && clause.sport.is_none());
-    let is_a_step = !words.is_disjoint(Term::Warmup | Term::Cooldown | Term::Optional | Term::Between)
-        || opening.says(Term::Pause) && !opening.says(Term::Easy);
-    if is_a_step
-        || is_only_a_warm_up && words_of(before).contains(Term::Warmup)
-        || next.iter().any(|clause| clause.is_prose() && !clause.is_bracketed)
-    {
+    if is_a_step_of(before, next) {
         return false;
     }
+    let opening = &next[0];
     let own = from_the_start(next);
     let named = if naming::is_cross(&own) { Some(Sport::Other) } else { naming::named_sport(&own) };
     let named = named.filter(|sport| *sport != Sport::Walk);
-    let indoors = |sport: Option<Sport>| matches!(sport, Some(Sport::Strength | Sport::Other));
-    let is_a_run = reads_as_a_run(before)
-        || (indoors(named) && before.iter().any(|clause| clause.has_figure() && !clause.aims.is_empty()));
-    let first = first.or(is_a_run.then_some(Sport::Run));
-    let is_indoors = indoors(first);
+    let has_target = before.iter().any(|clause| clause.has_figure() && !clause.aims.is_empty());
+    let first = first.or((reads_as_a_run(before) || (is_indoors(named) && has_target)).then_some(Sport::Run));
+    let have_figures = has_figure(before) && has_figure(next);
+
     // "Core + mobility (25 min)" is one session.
-    if is_indoors && indoors(named) && !(opening.sentence == 0 && has_figure(before) && has_figure(next)) {
-        return false;
-    }
-    // A list's first step names the sport of its warm-up too.
-    if first == Some(Sport::Run)
-        && !words_of(before).contains(Term::Run)
-        && words_of(before).contains(Term::Warmup)
-        && opening.line.is_listed
-    {
-        return false;
-    }
-    let (second, is_joined) = match opening.joint {
+    let is_one_indoors = is_indoors(first) && is_indoors(named) && !(opening.sentence == 0 && have_figures);
+    // In a list, the main set may be the first to name the sport.
+    let words = words_of(before);
+    let is_named_late = first == Some(Sport::Run)
+        && !words.contains(Term::Run)
+        && words.contains(Term::Warmup)
+        && opening.line.is_listed;
+    let second = match opening.joint {
+        _ if is_one_indoors || is_named_late => None,
+        Joint::Or | Joint::In | Joint::At | Joint::Colon => None,
         Joint::Plus => {
-            let may_be_a_run = opening.counts.is_empty() && (is_indoors || is_brick) && reads_as_a_run(next);
-            (named.or(may_be_a_run.then_some(Sport::Run)), true)
+            let may_be_a_run =
+                opening.counts.is_empty() && (is_indoors(first) || is_brick) && reads_as_a_run(next);
+            named.or(may_be_a_run.then_some(Sport::Run))
         }
-        Joint::Or | Joint::In | Joint::At | Joint::Colon => (None, false),
-        _ if !has_figure(before) && !has_figure(next) => {
-            let are_names = opening.sentence == 0
-                && opening.unknown == 0
-                && before.iter().all(|clause| clause.unknown == 0);
-            (
-                named.filter(|_| !is_indoors || opening.joint == Joint::And),
-                are_names && (is_brick || matches!(opening.joint, Joint::And | Joint::Then)),
-            )
+        // Other marks may be prose, so both sides must have a figure, or be mere names: "Swim and run".
+        joint if !has_figure(before) && !has_figure(next) => {
+            let are_names =
+                opening.sentence == 0 && before.iter().chain([opening]).all(|clause| clause.unknown == 0);
+            let joins = joint == Joint::And || (!is_indoors(first) && (is_brick || joint == Joint::Then));
+            named.filter(|_| are_names && joins)
         }
-        // Other marks may be prose, so both sides must have a figure.
-        _ => (
-            named,
-            has_figure(before)
-                && has_figure(next)
-                && opening.unknown_before <= 2
-                && !(is_indoors && opening.line.is_listed && !before[0].line.is_listed),
-        ),
+        _ => {
+            let is_an_exercise = is_indoors(first) && opening.line.is_listed && !before[0].line.is_listed;
+            named.filter(|_| have_figures && opening.unknown_before <= 2 && !is_an_exercise)
+        }
     };
-    is_joined && first.zip(second).is_some_and(|(first, second)| first != second && first != Sport::Walk)
+    first.zip(second).is_some_and(|(first, second)| first != second && first != Sport::Walk)
+}
+
+fn has_figure(clauses: &[Clause]) -> bool {
+    clauses.iter().any(Clause::has_figure)
+}
+
+fn is_indoors(sport: Option<Sport>) -> bool {
+    matches!(sport, Some(Sport::Strength | Sport::Other))
+}
+
+/// A warm-up, a recovery and advice may name another sport, and are no session for that.
+fn is_a_step_of(before: &[Clause], next: &[Clause]) -> bool {
+    let is_a_pause = next[0].says(Term::Pause) && !next[0].says(Term::Easy);
+    let has_a_role =
+        !words_of(next).is_disjoint(Term::Warmup | Term::Cooldown | Term::Optional | Term::Between);
+    let is_only_a_name = |clause: &Clause| !clause.has_figure() && clause.sport.is_none();
+    let follows_a_warm_up = words_of(before).contains(Term::Warmup)
+        && before.iter().all(|clause| clause.says(Term::Warmup) || is_only_a_name(clause));
+    is_a_pause
+        || has_a_role
+        || follows_a_warm_up
+        || next.iter().any(|clause| clause.is_prose() && !clause.is_bracketed)
 }
 
 fn is_the_evening(before: &[Clause], next: &[Clause]) -> bool {

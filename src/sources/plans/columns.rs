@@ -33,6 +33,8 @@ pub struct Columns {
     /// A column for each sport, or for the evening.
     pub further: Vec<SessionColumns>,
     pub notes: Vec<usize>,
+    /// How many of those, from the first, are named for a description.
+    pub descriptions: usize,
     pub sport: Option<usize>,
     pub kind: Option<usize>,
     pub pace: Option<usize>,
@@ -118,6 +120,8 @@ impl Columns {
             .flat_map(all)
             .filter(|column| Some(*column) != columns.main.text)
             .collect();
+        columns.descriptions =
+            columns.notes.iter().filter(|column| uses[**column] == Some(Use::Description)).count();
         columns.take_training_peaks(&names);
         columns.unused = (0..names.len())
             .filter(|column| !columns.reads(*column))

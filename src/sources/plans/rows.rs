@@ -243,11 +243,15 @@ impl<'r> Reader<'r> {
             "" => "Rest".to_owned(),
             text => text.to_owned(),
         };
+        let descriptions =
+            columns.notes.iter().take(columns.descriptions).filter(|_| columns.descriptions > 1);
+        let with_figure =
+            descriptions.map(|column| line.cell(*column)).find(|text| vocabulary::has_figure(text));
         let is_json = line.cell(columns.steps).starts_with('[');
         let notes = columns.steps.filter(|_| !is_json).into_iter().chain(columns.notes.iter().copied());
         Entry {
             text,
-            notes: super::notes(notes.map(Some).find_map(cell).unwrap_or_default()),
+            notes: super::notes(with_figure.or_else(|| notes.map(Some).find_map(cell)).unwrap_or_default()),
             form: if columns.training_peaks { Form::FullRow } else { Form::Row },
             cells: Cells {
                 sport: owned(columns.sport),

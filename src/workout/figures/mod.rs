@@ -1,5 +1,6 @@
 //! What one session's figures mean, once its sport and the plan's units are known: its steps and its total.
 
+mod asides;
 mod lengths;
 mod nesting;
 mod outline;

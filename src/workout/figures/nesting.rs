@@ -1,4 +1,4 @@
-//! Which parts lie within others, and which only say the same again.
+//! Which parts lie within others.
 
 use super::lengths::Measured;
 use super::outline::IDLE;
@@ -11,111 +11,50 @@ use crate::model::text::headline;
 use crate::workout::grammar::Joint;
 use crate::workout::words::Term;
 
+/// Parts may come to this share of their total: plans round, and some forget the recoveries.
+const ROUNDED_BY: f64 = 1.3;
+
 impl Reader<'_> {
     /// Puts into each part those after it that lie within it: "16 km with 8 km at pace".
     pub fn nest<'c>(&mut self, parts: Vec<Part<'c>>, stated: &[Measured]) -> Vec<Part<'c>> {
         let mut nested: Vec<Part> = Vec::new();
         let mut rest = parts.into_iter();
         while let Some(mut part) = rest.next() {
-            let leads =
-                nested.iter().all(|earlier| earlier.single().is_some_and(|single| !single.has_length()));
-            let mut within = inside(&part, rest.as_slice(), leads, self.setting.sport);
-            let is_end = |part: &Part| matches!(part.role(), Some(Role::Warmup | Role::Cooldown));
-            if within > 0
-                && rest.as_slice()[..within].iter().all(is_end)
-                && part.says(Term::Tempo)
-                && !part.says(Term::Total)
-            {
-                self.doubt_whole(&part);
-            }
-            if leads
-                && !rest.as_slice()[within..].iter().all(is_strides)
-                && self.is_the_whole(&part, rest.as_slice(), stated)
-            {
-                within = rest.len();
-            }
+            let leads = !nested.iter().any(|earlier| earlier.single().is_none() || has_length(earlier));
+            let within = self.count_within(&part, rest.as_slice(), leads, stated);
             part.inner.extend(rest.by_ref().take(within));
-            if part.clause.is_bracketed
-                && part.role() == Some(Role::Work)
-                && nested.last().is_some_and(|last| last.single().is_some() && has_length(last))
-            {
-                // It is no part of the step before it, and so only a remark.
+            let follows_a_step = nested.last().is_some_and(|last| last.measured().is_some());
+            if part.clause.is_bracketed && part.role() == Some(Role::Work) && follows_a_step {
+                // It does not fit in the step before it, and so is only a remark.
                 self.used.retain(|used| part.clause.figures().all(|figure| figure != *used));
-                continue;
+            } else {
+                nested.push(part);
             }
-            nested.push(part);
         }
         nested
     }
 
-    /// Whether a first amount that nothing ties to the others is the total all the same.
-    fn is_the_whole(&mut self, first: &Part, rest: &[Part], stated: &[Measured]) -> bool {
-        let Some(whole) =
-            first.measured().filter(|_| first.role() == Some(Role::Work) && !is_only_a_part(first))
-        else {
-            return false;
-        };
-        let others: Vec<&Part> = rest.iter().filter(|part| !is_strides(part) && has_length(part)).collect();
-        let Some(second) = others.first() else { return false };
-        let share = share_of(rest, whole.length, self.setting.sport);
-        let is_stated = stated.iter().any(|total| is_about(whole.length.share_of(total.length), 0.02));
-        let is_a_title =
-            matches!(second.clause.joint, Joint::Line | Joint::Dash | Joint::Bullet | Joint::Stop)
-                && (first.clause.line_number == 0 && !first.clause.line.is_listed);
-        let opens_with_warm_up = rest[0].role() == Some(Role::Warmup)
-            && rest[0].clause.joint != Joint::Plus
-            && others.iter().any(|part| is_work(part));
-        let only_ends = others.iter().all(|part| matches!(part.role(), Some(Role::Warmup | Role::Cooldown)));
-        // "Ride 25 km, then 5 min to cool down"
-        let is_named = first.clause.sport.is_some() || first.clause.is_introduced;
-        if only_ends
-            && is_named
-            && others
-                .iter()
-                .all(|end| end.measured().is_some_and(|end| end.length.share_of(whole.length).is_none()))
-            && share < 0.3
+    fn count_within(&mut self, part: &Part, rest: &[Part], leads: bool, stated: &[Measured]) -> usize {
+        let by_words = inside(part, rest, leads, self.setting.sport);
+        // "Tempo 6 km with 2 km warm-up" may be 8.
+        if by_words > 0
+            && rest[..by_words].iter().all(is_an_end)
+            && part.says(Term::Tempo)
+            && !part.says(Term::Total)
         {
-            return true;
+            self.doubt_whole(part);
         }
-        let adds_up = is_about(Some(share), 0.02) && !only_ends && (others.len() > 1 || is_a_title);
-        let is_a_listed_step = first.clause.line.is_listed
-            && second.clause.joint == Joint::Line
-            && second.clause.line.indent <= first.clause.line.indent;
-        if is_a_listed_step && !is_stated {
-            return false;
+        if !leads || rest[by_words..].iter().all(is_strides) {
+            return by_words;
         }
-        if is_stated || (opens_with_warm_up && share < 1.3) || (adds_up && second.clause.joint != Joint::Plus)
-        {
-            return true;
-        }
-        let goes_on = others.iter().any(|part| matches!(part.clause.joint, Joint::Plus | Joint::Then));
-        let singles = others.iter().filter(|part| part.single().is_some()).count();
-        let is_easy_start =
-            first.single().and_then(|single| single.target).is_some_and(is_easy) || first.says(Term::Walk);
-        if share > 0.999 || only_ends || (is_easy_start && singles > 0 && others.len() > 1) {
-            return false;
-        }
-        if is_a_title
-            && (second.clause.line.is_listed
-                || second.clause.line.follows_gap
-                || second.clause.joint != Joint::Line)
-        {
-            if singles == others.len()
-                && second.clause.joint == Joint::Stop
-                && !second.says(Term::Part)
-                && share < 0.9
-            {
-                self.doubt_whole(first);
+        match lead(part, rest, stated, self.setting.sport) {
+            Lead::Part => by_words,
+            Lead::Whole => rest.len(),
+            Lead::ProbablyWhole => {
+                self.doubt_whole(part);
+                rest.len()
             }
-            return true;
         }
-        if goes_on || singles > 1 {
-            return false;
-        }
-        if singles > 0 || is_easy_start {
-            self.doubt_whole(first);
-        }
-        true
     }
 
     fn doubt_whole(&mut self, first: &Part) {
@@ -126,6 +65,86 @@ impl Reader<'_> {
                 headline(written)
             ));
         }
+    }
+}
+
+/// What a first amount is, where no word ties it to the others.
+enum Lead {
+    /// "2 km easy, 8 km fast, 2 km easy"
+    Part,
+    /// "14 km, 4 x 1600 m"
+    Whole,
+    /// "10 km easy, 3 km fast", which may mean 13.
+    ProbablyWhole,
+}
+
+fn is_an_end(part: &Part) -> bool {
+    matches!(part.role(), Some(Role::Warmup | Role::Cooldown))
+}
+
+fn lead(first: &Part, rest: &[Part], stated: &[Measured], sport: Sport) -> Lead {
+    let others: Vec<&Part> = rest.iter().filter(|part| !is_strides(part) && has_length(part)).collect();
+    let (Some(whole), Some(second)) = (first.measured(), others.first()) else { return Lead::Part };
+    if first.role() != Some(Role::Work) || is_only_a_part(first) {
+        return Lead::Part;
+    }
+    let share = share_of(rest, whole.length, sport);
+    let only_ends = others.iter().all(|part| is_an_end(part));
+
+    // "Ride 25 km, then 5 min to cool down"
+    let is_named = first.clause.sport.is_some() || first.clause.is_introduced;
+    let in_other_measure =
+        |end: &&Part| end.measured().is_some_and(|end| end.length.share_of(whole.length).is_none());
+    let has_brief_ends = is_named && only_ends && others.iter().all(in_other_measure) && share < 0.3;
+    if has_brief_ends || stated.iter().any(|total| is_about(whole.length.share_of(total.length), 0.02)) {
+        return Lead::Whole;
+    }
+    let next = second.clause;
+    if first.clause.line.is_listed
+        && next.joint == Joint::Line
+        && next.line.indent <= first.clause.line.indent
+    {
+        return Lead::Part;
+    }
+
+    // "10 km. Warm up 2 km, then 6 km fast", or parts that add up to it.
+    let starts_again = rest[0].role() == Some(Role::Warmup)
+        && rest[0].clause.joint != Joint::Plus
+        && others.iter().any(|part| is_work(part));
+    let adds_up = is_about(Some(share), 0.02) && !only_ends && next.joint != Joint::Plus;
+    if (starts_again && share < ROUNDED_BY) || (adds_up && (others.len() > 1 || is_a_title(first, second))) {
+        return Lead::Whole;
+    }
+    if share > 0.999 || only_ends { Lead::Part } else { lead_that_holds_the_rest(first, &others, share) }
+}
+
+fn is_a_title(first: &Part, second: &Part) -> bool {
+    let is_set_off = matches!(second.clause.joint, Joint::Line | Joint::Dash | Joint::Bullet | Joint::Stop);
+    is_set_off && first.clause.line_number == 0 && !first.clause.line.is_listed
+}
+
+/// The `others`, of which there is one at least, would fit in it, and take this `share`.
+fn lead_that_holds_the_rest(first: &Part, others: &[&Part], share: f64) -> Lead {
+    let (second, next) = (others[0], others[0].clause);
+    let singles = others.iter().filter(|part| part.single().is_some()).count();
+    let starts_easy =
+        first.single().and_then(|single| single.target).is_some_and(is_easy) || first.says(Term::Walk);
+    let heads_them = is_a_title(first, second)
+        && (next.joint != Joint::Line || next.line.is_listed || next.line.follows_gap);
+    let goes_on = others.iter().any(|part| matches!(part.clause.joint, Joint::Plus | Joint::Then));
+
+    if starts_easy && singles > 0 && others.len() > 1 {
+        Lead::Part
+    } else if heads_them {
+        let may_follow =
+            singles == others.len() && next.joint == Joint::Stop && !second.says(Term::Part) && share < 0.9;
+        if may_follow { Lead::ProbablyWhole } else { Lead::Whole }
+    } else if goes_on || singles > 1 {
+        Lead::Part
+    } else if singles > 0 || starts_easy {
+        Lead::ProbablyWhole
+    } else {
+        Lead::Whole
     }
 }
 
@@ -155,8 +174,7 @@ fn inside(part: &Part, rest: &[Part], leads: bool, sport: Sport) -> usize {
     } else {
         0
     };
-    // Plans round their totals, and some forget the recoveries.
-    let most = if is_the_lead && count > 1 { 1.3 } else { 1.02 };
+    let most = if is_the_lead && count > 1 { ROUNDED_BY } else { 1.02 };
     if share_of(&rest[..count], whole.length, sport) <= most { count } else { 0 }
 }
 

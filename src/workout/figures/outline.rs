@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Reader;
+use super::asides::{goes_on_from, is_a_label, is_a_passing_figure, is_an_alternative, reaches};
 use super::lengths::{Measured, Place};
 use super::part::Part;
 use super::targets::{self, PACES_ON_FOOT};
@@ -45,12 +46,7 @@ impl Reader<'_> {
                 (index.checked_sub(1).map(|previous| &clauses[previous]), &clauses[index + 1..]);
             index += 1;
             if !outline.parts.is_empty() && is_an_alternative(clause, after) {
-                let goes_on = |next: &&Clause| {
-                    next.sentence == clause.sentence
-                        && next.joint != Joint::Plus
-                        && (next.is_bracketed || !clause.is_bracketed)
-                };
-                index += after.iter().take_while(goes_on).count();
+                index += after.iter().take_while(|next| goes_on_from(clause, next)).count();
                 continue;
             }
             label = label.filter(|label| reaches(label, previous, clause));
@@ -109,13 +105,7 @@ impl Reader<'_> {
         if self.join_set(outline, clause, words, after)? {
             return Ok(());
         }
-        let is_a_pause = outline.parts.last().is_some_and(|last| {
-            let ends_a_ladder =
-                clause.joint == Joint::With && last.clause.joint == Joint::Slash && words.contains(Term::Jog);
-            let is_a_walk_break =
-                words.contains(Term::Walk) && last.says(Term::Run) && after.iter().any(Clause::has_figure);
-            ends_a_ladder || ((words.contains(Term::Pause) || is_a_walk_break) && !words.contains(Term::Run))
-        });
+        let is_a_pause = outline.parts.last().is_some_and(|last| is_a_pause(last, clause, words, after));
         let place = match outline.depth {
             _ if is_a_pause => Place::Recovery,
             0 => Place::Alone,
@@ -125,20 +115,11 @@ impl Reader<'_> {
             return self.remark(outline, clause, false);
         };
         self.used.insert(amount.extent);
-        // "Rolling 400s • 8km", and not "2 km warm-up • 5 km • 2 km cool-down".
-        let is_among_steps = outline.parts.last().is_some_and(|last| {
-            last.role() == Some(Role::Warmup) && last.clause.line_number == clause.line_number
-        });
-        let is_bare = (words - IDLE).is_empty() && clause.aims.is_empty() && clause.unknown == 0;
-        let is_set_off =
-            clause.joint == Joint::Bullet && is_bare && !is_among_steps && !is_short(measured.length);
-        if (is_set_off || (words.contains(Term::Total) && words.is_disjoint(ENDS | Term::Pause)))
-            && outline.depth == 0
-        {
+        if is_a_total(outline, clause, words, measured.length) {
             // "18 min total at tempo" only adds up the work.
-            if outline.parts.is_empty()
-                || !(clause.says(Term::At) || targets::of_words(clause.words).is_some_and(targets::is_hard))
-            {
+            let is_of_the_work =
+                clause.says(Term::At) || targets::of_words(clause.words).is_some_and(targets::is_hard);
+            if outline.parts.is_empty() || !is_of_the_work {
                 outline.stated.push(measured);
             }
             return self.remark(outline, clause, true);
@@ -321,6 +302,25 @@ pub fn is_short(length: Length) -> bool {
     }
 }
 
+fn is_a_pause(last: &Part, clause: &Clause, words: Terms, after: &[Clause]) -> bool {
+    let ends_a_ladder =
+        clause.joint == Joint::With && last.clause.joint == Joint::Slash && words.contains(Term::Jog);
+    let is_a_walk_break =
+        words.contains(Term::Walk) && last.says(Term::Run) && after.iter().any(Clause::has_figure);
+    ends_a_ladder || ((words.contains(Term::Pause) || is_a_walk_break) && !words.contains(Term::Run))
+}
+
+/// By a word, or by a bullet: "Rolling 400s • 8km", though not "2 km warm-up • 5 km • 2 km cool-down".
+fn is_a_total(outline: &Outline, clause: &Clause, words: Terms, length: Length) -> bool {
+    let is_called_so = words.contains(Term::Total) && words.is_disjoint(ENDS | Term::Pause);
+    let is_among_steps = outline.parts.last().is_some_and(|last| {
+        last.role() == Some(Role::Warmup) && last.clause.line_number == clause.line_number
+    });
+    let is_bare = (words - IDLE).is_empty() && clause.aims.is_empty() && clause.unknown == 0;
+    let is_set_off = clause.joint == Joint::Bullet && is_bare && !is_among_steps && !is_short(length);
+    outline.depth == 0 && (is_called_so || is_set_off)
+}
+
 fn role(outline: &Outline, words: Terms, length: Length, is_a_pause: bool) -> Role {
     let last = outline.parts.last();
     let follows_running = last.is_some_and(|last| !last.says(Term::Walk) || last.says(Term::Run));
@@ -336,56 +336,4 @@ fn role(outline: &Outline, words: Terms, length: Length, is_a_pause: bool) -> Ro
     } else {
         Role::Work
     }
-}
-
-/// "… Keep it light before Saturday's 50K": in a later sentence, a figure that is worded as no step is.
-fn is_a_passing_figure(outline: &Outline, clause: &Clause) -> bool {
-    let follows_the_workout = outline
-        .parts
-        .first()
-        .is_some_and(|first| first.clause.sentence < clause.sentence && first.role() != Some(Role::Warmup));
-    let is_a_step = clause
-        .says(ENDS | Term::Pause | Term::Total | Term::Part | Term::Strides | Term::Between)
-        || clause.is_introduced
-        || !clause.aims.is_empty();
-    let is_in_passing = clause.unknown_before > usize::from(clause.line.is_listed)
-        || clause.is_after_away
-        || clause.says(Term::Goal);
-    clause.amount.is_some()
-        && follows_the_workout
-        && is_in_passing
-        && (!is_a_step || clause.is_after_away && !clause.says(ENDS | Term::Total))
-}
-
-/// "or 60 min on the bike", "optional: 20 min walk". "5k or 10k pace" is none.
-fn is_an_alternative(clause: &Clause, after: &[Clause]) -> bool {
-    let leads_on = after.first().is_some_and(|next| next.is_introduced);
-    let offers =
-        clause.has_figure() || leads_on || clause.sport.is_some() || clause.says(Term::Cross | Term::Rest);
-    offers && (clause.joint == Joint::Or || clause.says(Term::Optional))
-}
-
-fn is_a_label(clause: &Clause, next: &Clause) -> bool {
-    let heads_a_list = next.joint == Joint::Line
-        && next.line.is_listed
-        && (!clause.line.is_listed || next.line.indent > clause.line.indent);
-    let by_dash = matches!(next.joint, Joint::Dash | Joint::Bracket)
-        && next.counts.is_empty()
-        && next.amount.is_some()
-        && !next.says(ENDS);
-    (next.is_introduced && next.joint != Joint::With) || heads_a_list || by_dash
-}
-
-/// A label is for the next clause. One that opens a line, among others, is for all of that line or its list.
-fn reaches(label: &Clause, previous: Option<&Clause>, clause: &Clause) -> bool {
-    if previous.is_some_and(|previous| std::ptr::eq(previous, label)) {
-        return true;
-    }
-    let is_an_end = label.says(ENDS) && (label.joint == Joint::Line || label.line_number == 0);
-    let is_under_it = clause.line.is_listed
-        && !clause.line.follows_gap
-        && (!label.line.is_listed || clause.line.indent > label.line.indent);
-    let is_beside_it =
-        clause.line_number == label.line_number && clause.joint <= Joint::Bracket && clause.counts.is_empty();
-    is_an_end && (is_under_it || (is_beside_it && previous.is_some_and(|previous| !previous.has_figure())))
 }

@@ -2,7 +2,7 @@
 //! So whatever of that reading its words cannot have given is taken to be a column's, and stays.
 
 use super::cells::{Columns, Given};
-use super::grammar::{self, Clause, Written};
+use super::grammar::{self, Clause, Joint, Written};
 use super::session::{self, Context};
 use super::split::{self, Session};
 use super::{naming, vocabulary};
@@ -32,10 +32,13 @@ fn by_grammar(kept: &Workout) -> Option<Vec<Workout>> {
     let sessions = split::split(&whole);
     let afresh: Vec<Workout> =
         sessions.iter().map(|session| read(session, &Columns::default())).collect::<Option<_>>()?;
+    if naming::is_an_errand(&clauses) && kept.target().is_none() {
+        return Some(Vec::new());
+    }
     let columns = columns(kept, &clauses, &afresh);
     let is_all_text = columns.sport.is_none()
         && columns.kind.is_none()
-        && !columns.has_target()
+        && (columns.distance, columns.duration) == (Given::Open, Given::Open)
         && kept.pace.is_none()
         && kept.pace_note.is_none()
         && kept.max_hr.is_none();
@@ -69,13 +72,28 @@ fn columns(kept: &Workout, clauses: &[Clause], afresh: &[Workout]) -> Columns {
     let given = |length: Option<Length>| length.is_some_and(|length| !is_from_text(length));
     let (has_distance, has_duration) =
         (given(kept.distance.map(Length::Distance)), given(kept.duration.map(Length::Time)));
-    let is_sport_from_text =
-        kept.is_rest() || kept.kind == WorkoutType::Cross || kept.sport == sport_as_released(&words);
+    let is_sport_from_text = kept.is_rest()
+        || kept.kind == WorkoutType::Cross
+        || [sport_as_released(&words), afresh[0].sport].contains(&kept.sport);
+    // A text's one plain figure was missed only if a column said `none`.
+    let figures: Vec<&Clause> = clauses.iter().filter(|clause| clause.has_figure()).collect();
+    let is_plain = matches!(figures[..], [only] if only.counts.is_empty() && only.sentence == 0 && only.joint != Joint::With)
+        && !kept.is_rest();
+    let was_plain = |figure: &regex::Regex| is_plain && figure.is_match(&words);
+    let no_distance = kept.distance.is_none() && was_plain(pattern!(r"[0-9] ?(?:km?|mi|miles?)\b"));
+    let no_duration =
+        kept.duration.is_none() && was_plain(pattern!(r"[0-9] ?(?:h|hrs?|hours?|mins?|minutes)\b"));
     Columns {
         sport: (!is_sport_from_text).then_some(kept.sport),
         kind: (!could_be_kind_as_released(kept, &words)).then_some(kept.kind),
-        distance: kept.distance.filter(|_| has_distance).map_or(Given::Open, Given::Some),
-        duration: kept.duration.filter(|_| has_duration).map_or(Given::Open, Given::Some),
+        distance: kept
+            .distance
+            .filter(|_| has_distance)
+            .map_or(if no_distance { Given::None } else { Given::Open }, Given::Some),
+        duration: kept
+            .duration
+            .filter(|_| has_duration)
+            .map_or(if no_duration { Given::None } else { Given::Open }, Given::Some),
         pace: kept.pace.map_or(Given::Open, Given::Some),
         pace_note: kept.pace_note.clone(),
         paced_in_parts: kept.paced_in_parts.then_some(true),

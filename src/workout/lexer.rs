@@ -126,13 +126,11 @@ impl Lexer<'_> {
     fn line(&mut self, mut pieces: &[Piece]) {
         while let [first, rest @ ..] = pieces {
             let next = words::phrase(rest, self.language).map(|(terms, _)| terms).unwrap_or_default();
-            // "between the two sets" counts nothing.
-            let is_definite = matches!(self.tokens.last(), Some(Token { kind: Kind::Word(last), .. }) if last.terms.contains(Term::Filler));
-            let counts = !next.is_disjoint(LENGTH_UNITS | TIME_UNITS | Term::Times)
-                || (next.contains(Term::Sets) && !is_definite && words::number(&first.text) > Some(1.0));
             let mut taken = 1;
             match (words::number(&first.text), self.phrase(pieces), first.shape) {
-                (Some(number), ..) if counts => self.push(Kind::Number(number), first.extent),
+                (Some(number), ..) if self.is_a_figure(number, rest, next) => {
+                    self.push(Kind::Number(number), first.extent)
+                }
                 (_, Some((terms, length)), _)
                     if first.shape != Shape::Numeral || !next.contains(Term::Kilometre) =>
                 {
@@ -148,6 +146,19 @@ impl Lexer<'_> {
             }
             pieces = &pieces[taken..];
         }
+    }
+
+    /// Whether a number in words counts something: "five minutes", "three 15-minute blocks", not "the two sets".
+    fn is_a_figure(&self, number: f64, after: &[Piece], next: Terms) -> bool {
+        let is_definite = matches!(self.tokens.last(), Some(Token { kind: Kind::Word(last), .. }) if last.terms.contains(Term::Filler));
+        let leads_a_number = after
+            .first()
+            .is_some_and(|next| next.shape == Shape::Numeral || words::number(&next.text).is_some());
+        let names_sets = |piece: &Piece| words::terms(&piece.text).contains(Term::Sets);
+        let counts_sets =
+            next.contains(Term::Sets) || (leads_a_number && after.iter().take(5).any(names_sets));
+        !next.is_disjoint(LENGTH_UNITS | TIME_UNITS | Term::Times)
+            || (counts_sets && number > 1.0 && !is_definite)
     }
 
     /// The slash of `250W / 2 min` does not make its `W` a "with".

@@ -58,6 +58,10 @@ pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {
 
     let sessions: Vec<&Session> = paired.iter().map(|(session, _)| session).collect();
     let shares = cells::of_sessions(&cells, &sessions, doubts);
+    // Columns cannot be all that there is to say of each of several sessions.
+    let as_a_row =
+        (entry.form == Form::FullRow && paired.len() > 1).then(|| Entry { form: Form::Row, ..entry.clone() });
+    let entry = as_a_row.as_ref().unwrap_or(entry);
     let mut workouts = Vec::new();
     for ((session, notes), cells) in paired.iter().zip(shares) {
         let columns = cells::read(entry, &cells, session.text, doubts)?;

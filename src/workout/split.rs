@@ -32,7 +32,14 @@ impl<'t> Session<'t> {
 
 /// There is always a first one.
 pub fn split<'t>(whole: &Session<'t>) -> Vec<Session<'t>> {
-    let (text, clauses) = (whole.source, &whole.clauses[..]);
+    let mut clauses = whole.clauses.clone();
+    // "Brick (4 h ride + 30 min run)"
+    if clauses.iter().all(|clause| clause.is_bracketed || !clause.has_figure())
+        && words_of(&clauses).contains(Term::Brick)
+    {
+        clauses.iter_mut().for_each(|clause| clause.is_bracketed = false);
+    }
+    let (text, clauses) = (whole.source, &clauses[..]);
     if naming::is_multisport(clauses) || naming::is_rest(clauses) {
         return vec![whole.clone()];
     }
@@ -147,7 +154,8 @@ fn starts(clauses: &[Clause]) -> Vec<(usize, Option<Sport>)> {
         }
         let before = &clauses[from..index.min(from + 12)];
         let next = phrase_at(clauses, index);
-        current = current.or_else(|| sport_of(before));
+        // Until its first figure, a session's name may yet turn out to be a place.
+        current = current.filter(|_| index > from + 3).or_else(|| sport_of(before));
         let first = current.or((is_brick && starts.len() == 1).then_some(Sport::Ride));
         if changes_sport(before, first, next, is_brick) || is_the_evening(before, next) {
             if let Some(last) = starts.last_mut().filter(|_| is_brick || heading > 0) {
@@ -211,7 +219,11 @@ fn changes_sport(before: &[Clause], first: Option<Sport>, next: &[Clause], is_br
         }
         _ => {
             let is_an_exercise = is_indoors(first) && opening.line.is_listed && !before[0].line.is_listed;
-            named.filter(|_| have_figures && opening.unknown_before <= 2 && !is_an_exercise)
+            named.filter(|_| {
+                (have_figures || (is_brick && opening.joint == Joint::Then))
+                    && opening.unknown_before <= 2
+                    && !is_an_exercise
+            })
         }
     };
     first.zip(second).is_some_and(|(first, second)| first != second && first != Sport::Walk)

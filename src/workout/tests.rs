@@ -121,6 +121,22 @@ fn workouts_are_read_from_their_words() {
         ("Ironman swim 3km", "swim swim 3000 m"),
         ("Berlin Marathon expo", ""),
         ("Race entry deadline", ""),
+        ("Run with club 10 km", "run easy 10.0 km"),
+        ("Swim with pull buoy 1500m", "swim swim 1500 m"),
+        ("Easy 8k 250W", "run easy 8.0 km"),
+        ("Meeting Sam for 10k", "run easy 10.0 km"),
+        ("Active recovery", "run easy"),
+        ("Week 1 Day 3", "run easy"),
+        ("Christmas: off", "other rest"),
+        ("8 km no slower than 6:00/km", "run easy 8.0 km at 6:00/km"),
+        ("8 km slower than 6:00/km", "run easy 8.0 km no faster than 6:00/km"),
+        ("Yasso 800s x 6", "run intervals"),
+        ("20 min tempo on rolling hills", "run tempo 20 min"),
+        ("Three 15-minute blocks at 90% FTP", "ride intervals"),
+        ("Gym: 45 min easy run + core", "run easy 45 min + strength strength"),
+        ("Brick (2 h ride + 30 min run)", "ride ride 2 h + run easy 30 min"),
+        ("Bike 90 min @ 70.3 pace + run 20 min", "ride ride 1 h 30 min + run easy 20 min"),
+        ("2 km easy, 3 x 5 min hard, easy to 7 km", "run intervals 7.0 km"),
         ("Training race 10k", "run race 10.0 km"),
         ("Duathlon: run 5k, bike 20k, run 2.5k", "other race"),
     ];
@@ -187,6 +203,28 @@ fn each_notation_gives_its_steps() {
 }
 
 #[test]
+fn a_word_in_the_notes_changes_neither_sport_nor_type_nor_floor() {
+    for notes in [
+        "stretch after",
+        "meet at the pool",
+        "bike to work after",
+        "🚴 yesterday",
+        "tempo tomorrow so go slow",
+        "last week was 50 km",
+    ] {
+        let entry =
+            Entry { notes: notes.to_owned(), form: Form::Row, ..Entry::of_text("Easy", Units::default()) };
+        let workout = read(&entry, &mut Vec::new()).unwrap().remove(0);
+        assert_eq!(
+            (workout.sport, workout.kind, workout.target()),
+            (Sport::Run, WorkoutType::Easy, None),
+            "{notes}"
+        );
+        assert_eq!(steps::floor(&workout.steps), steps::Floor::default(), "{notes}");
+    }
+}
+
+#[test]
 fn what_the_first_release_misread_is_read_again_and_its_columns_stay() {
     let kept = |text: &str, sport, kind, km: Option<f64>| {
         let old = Workout {
@@ -203,7 +241,7 @@ fn what_the_first_release_misread_is_read_again_and_its_columns_stay() {
         read.iter().map(describe).collect::<Vec<_>>().join(" + ")
     };
     let (run, ride) = (Sport::Run, Sport::Ride);
-    assert_eq!(kept("🚴 Sweet Spot · 1.5 h", run, WorkoutType::Tempo, None), "ride tempo 1 h 30 min");
+    assert_eq!(kept("🚴 Sweet Spot · 40 km", run, WorkoutType::Tempo, Some(40.0)), "ride tempo 40.0 km");
     assert_eq!(kept("Rusty Trail 12 km easy", Sport::Other, WorkoutType::Rest, None), "run easy 12.0 km");
     assert_eq!(kept("Spine Race 42 km", ride, WorkoutType::Race, Some(42.0)), "run race 42.0 km");
     assert_eq!(
@@ -219,9 +257,15 @@ fn what_the_first_release_misread_is_read_again_and_its_columns_stay() {
         "ride ride 40.0 km + run easy 5.0 km"
     );
     assert_eq!(kept("Race entry deadline", run, WorkoutType::Race, None), "");
+    assert_eq!(
+        kept("5k easy + gym", run, WorkoutType::Easy, Some(5.0)),
+        "run easy 5.0 km + strength strength "
+    );
+    assert_eq!(kept("Long run with hills 20 km", run, WorkoutType::Long, Some(20.0)), "run long 20.0 km");
     // These can only have come from columns.
     assert_eq!(kept("Andrews", ride, WorkoutType::Ride, Some(40.0)), "ride ride 40.0 km");
     assert_eq!(kept("Long 20 km", run, WorkoutType::Race, Some(30.0)), "run race 30.0 km");
+    assert_eq!(kept("Easy 8 km", run, WorkoutType::Easy, None), "run easy ");
     assert_eq!(kept("5 x 1 km", run, WorkoutType::Intervals, Some(9.0)), "run intervals 9.0 km");
 }
 

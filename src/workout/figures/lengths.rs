@@ -283,7 +283,8 @@ impl Reader<'_> {
             with_units().next().is_some() && with_units().all(|other| other.unit == Written::Seconds);
         are_times
             && (5.0..=90.0).contains(&amount.high)
-            && !words.is_disjoint(Term::Warmup | Term::Cooldown | Term::Part)
+            && !words.is_disjoint(Term::Warmup | Term::Cooldown | Term::Part | Term::Easy)
+            && !(self.amounts.len() == 2 && self.amounts[0] == amount && words.contains(Term::Easy))
     }
 
     /// The first half of `30/30`.

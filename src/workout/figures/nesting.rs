@@ -199,6 +199,7 @@ pub fn take_unmarked_totals(parts: &mut Vec<Part>, sport: Sport) -> Vec<Measured
             Joint::Bracket => {
                 is_bare && is_last && share <= 1.1 && (before.len() > 1 || only_sets || share < 0.9)
             }
+            _ if only_sets => is_bare && is_last && is_set_off && share < 1.0,
             _ => is_bare && is_last && is_set_off && before.len() > 1 && (0.8..=1.05).contains(&share),
         };
         // "3 x 1.5 mi - 4.5 miles of quality" only adds up the repeats.

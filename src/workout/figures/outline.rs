@@ -255,6 +255,10 @@ impl Reader<'_> {
                 .parts
                 .last()
                 .is_some_and(|last| last.clause.sentence == clause.sentence || clause.is_bracketed);
+        // "2 km warm-up, then 4:30/km"
+        let is_near = is_near
+            && !(outline.parts.last().and_then(Part::role) == Some(Role::Warmup)
+                && matches!(clause.joint, Joint::Then | Joint::Plus));
         let is_an_opening = clause.sentence == 0 && (outline.parts.is_empty() || is_general);
         let by_words = targets::of_words(clause.words)
             .filter(|_| clause.unknown <= 1 && !clause.says(Term::Pause | Term::Strides));
@@ -312,7 +316,11 @@ fn is_a_pause(last: &Part, clause: &Clause, words: Terms, after: &[Clause]) -> b
 
 /// By a word, or by a bullet: "Rolling 400s • 8km", though not "2 km warm-up • 5 km • 2 km cool-down".
 fn is_a_total(outline: &Outline, clause: &Clause, words: Terms, length: Length) -> bool {
-    let is_called_so = words.contains(Term::Total) && words.is_disjoint(ENDS | Term::Pause);
+    let is_a_pause = words.contains(Term::Pause) && !words.contains(Term::Easy);
+    // "then easy to 10 km"
+    let is_reached =
+        clause.says(Term::To) && !clause.says(Term::At) && clause.unknown == 0 && outline.parts.len() > 1;
+    let is_called_so = is_reached || (words.contains(Term::Total) && words.is_disjoint(ENDS) && !is_a_pause);
     let is_among_steps = outline.parts.last().is_some_and(|last| {
         last.role() == Some(Role::Warmup) && last.clause.line_number == clause.line_number
     });

@@ -62,7 +62,12 @@ pub fn has_length(part: &Part) -> bool {
 
 /// "the last 5 km", "with 30 min at pace"
 pub fn is_only_a_part(part: &Part) -> bool {
-    (part.says(Term::Part) || part.clause.joint == Joint::With) && is_work(part)
+    (part.says(Term::Part)
+        || (part.clause.joint == Joint::With
+            && (part.clause.opens_with_figure
+                || part.single().is_none()
+                || part.says(Term::Hard | Term::Tempo))))
+        && is_work(part)
 }
 
 /// How much of `whole` these parts take. Those in the other measure count at a brisk pace, and timed rests not at all.

@@ -1,8 +1,9 @@
 //! A title says again what its steps spell out, and prose what its title has said. Neither is done twice.
 
 use super::lengths::Measured;
-use super::part::{Part, is_work};
+use super::part::{Part, is_about, is_work, share_of};
 use super::targets::offer;
+use crate::model::activity::Sport;
 use crate::model::steps::{Role, leaves, singles_mut};
 use crate::model::workout::Length;
 use crate::workout::grammar::Joint;
@@ -48,6 +49,23 @@ pub fn drop_restated(parts: &mut Vec<Part>) {
     }
     if has_steps {
         parts.drain(1..body);
+    }
+}
+
+/// "8 x 200 m: 100 m drill + 100 m swim" says what each repeat is made of.
+pub fn drop_makeup_of_repeats(parts: &mut Vec<Part>, sport: Sport) {
+    let Some(set) =
+        parts.windows(2).position(|pair| pair[0].single().is_none() && pair[1].clause.joint == Joint::Colon)
+    else {
+        return;
+    };
+    let sentence = parts[set].clause.sentence;
+    let count = parts[set + 1..].iter().take_while(|part| part.clause.sentence == sentence).count();
+    let makeup = set + 1..set + 1 + count;
+    if shape(&parts[set])
+        .is_some_and(|(_, each)| is_about(Some(share_of(&parts[makeup.clone()], each, sport)), 0.01))
+    {
+        parts.drain(makeup);
     }
 }
 

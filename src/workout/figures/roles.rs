@@ -6,6 +6,7 @@ use crate::model::activity::Sport;
 use crate::model::steps::{Role, Single, Step, leaves, singles_mut};
 use crate::model::units::{MINUTE, Measure, Metres, Seconds};
 use crate::model::workout::Length;
+use crate::workout::grammar::Joint;
 use crate::workout::words::Term;
 
 /// Repeats no longer than these, at the end of an easy session, are strides.
@@ -19,6 +20,13 @@ pub fn mark_strides(parts: &mut [Part]) {
         single.role == Role::Work && is_substantial && !single.target.is_some_and(is_hard)
     });
     let Step::Repeat(set) = &mut last.step else { return };
+    // With their timed recoveries, they add up to a time.
+    if first.single().is_some_and(|single| single.duration_s.is_some())
+        && last.clause.joint == Joint::Plus
+        && set.steps.len() > 1
+    {
+        return;
+    }
     let mut work = singles_mut(&mut set.steps);
     work.retain(|single| single.role == Role::Work);
     if let [each] = &mut work[..]

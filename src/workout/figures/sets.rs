@@ -105,7 +105,13 @@ impl Reader<'_> {
             return Ok(false);
         };
         let is_far = clause.sentence > opening.sentence + 2;
-        if !words.is_disjoint(ENDS | Term::Total | Term::Part)
+        // The lines under "4x" were all of its steps.
+        let is_closed = opening.amount.is_none()
+            && opening.body.is_empty()
+            && clause.line_number > opening.line_number + 1
+            && !words.contains(Term::Between);
+        if is_closed
+            || !words.is_disjoint(ENDS | Term::Total | Term::Part)
             || (is_far && words.is_disjoint(Term::Pause | Term::Between))
         {
             return Ok(false);

@@ -6,7 +6,7 @@ use super::lengths::Measured;
 use super::nesting::take_unmarked_totals;
 use super::outline::Outline;
 use super::part::{Part, has_length, is_only_a_part, is_strides};
-use super::restating::drop_restated;
+use super::restating::{drop_makeup_of_repeats, drop_restated};
 use super::roles::{flatten, give_roles, mark_strides, spread_ladder_recovery};
 use super::targets::{is_easy, is_hard, offer};
 use super::{Reader, Total, Unclear};
@@ -24,9 +24,11 @@ impl Reader<'_> {
         let Outline { mut parts, mut stated, general, .. } = outline;
         stated.extend(take_unmarked_totals(&mut parts, self.setting.sport));
         drop_restated(&mut parts);
+        drop_makeup_of_repeats(&mut parts, self.setting.sport);
         mark_strides(&mut parts);
         let parts = self.nest(parts, &stated);
-        let counted: Vec<&Part> = parts.iter().filter(|part| !is_strides(part)).collect();
+        let counted: Vec<&Part> =
+            parts.iter().filter(|part| !is_strides(part) || self.lists_every_step(&parts)).collect();
         let whole = whole_of(&counted);
         let starts_inside = counted.first().is_some_and(|first| is_only_a_part(first));
         let own: Vec<Measured> = match whole {
@@ -47,11 +49,18 @@ impl Reader<'_> {
             parts.into_iter().flat_map(|part| flatten(part, self.setting.sport)).collect();
         give_roles(&mut steps);
         spread_ladder_recovery(&mut steps);
-        let only_inside = !stated.is_empty() && starts_inside;
-        if (only_inside || leaves(&steps).iter().all(|leaf| leaf.step.role == Role::Strides))
-            && general.target.is_some()
+        let has_work = leaves(&steps).iter().any(|leaf| leaf.step.role == Role::Work);
+        if general.target.is_some() && (!has_work || (starts_inside && !general.target.is_some_and(is_hard)))
         {
-            steps.insert(0, Single::new(Role::Work).into());
+            // The target is of what the text gives no length for.
+            let place = steps
+                .iter()
+                .take_while(|step| matches!(step, Step::Single(single) if single.role == Role::Warmup))
+                .count();
+            steps.insert(
+                place,
+                Single { role: if has_work { Role::Steady } else { Role::Work }, ..general.clone() }.into(),
+            );
         }
         self.give_general(&mut steps, &general);
         self.doubt_a_small_total(&steps, &stated);
@@ -91,6 +100,14 @@ impl Reader<'_> {
         if !stated.is_empty() && stated.iter().all(exceeds) {
             self.doubt("the total is less than its parts, and is used all the same".to_owned());
         }
+    }
+
+    /// Such a list's strides have their recoveries, and count.
+    fn lists_every_step(&self, parts: &[Part]) -> bool {
+        let timed = |part: &Part| {
+            leaves(std::slice::from_ref(&part.step)).iter().all(|leaf| leaf.step.duration_s.is_some())
+        };
+        self.is_step_list && parts.len() > 2 && parts.iter().all(timed)
     }
 
     /// A figure for the whole outranks a step's word, but a word for the whole only fills a gap.
@@ -161,7 +178,7 @@ impl Reader<'_> {
         if !self.are_all_of_it(parts, &all, is_run_walk) {
             return None;
         }
-        all.retain(|leaf| leaf.step.has_length() && leaf.step.role != Role::Strides);
+        all.retain(|leaf| leaf.step.has_length());
         let (length, least) =
             if all.iter().all(|leaf| leaf.step.distance_m.is_some() || leaf.step.role == Role::Recovery) {
                 let sum = |each: fn(&Leaf) -> Option<Metres>| {

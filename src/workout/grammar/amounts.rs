@@ -109,7 +109,7 @@ fn with_unit(input: &mut Input) -> Parsed<Size> {
         (word(Term::M), glued, sixtieths, second).verify(|_| value < 100.0).map(|parts| and_seconds(parts.2)),
         word(Term::M).value(Size::of(value, Written::M)),
         preceded(minute, opt(more_seconds)).map(|seconds| and_seconds(seconds.unwrap_or(0.0))),
-        plural.value(Size::of(value, Written::Bare)),
+        plural.value(Size::of(value, Written::M)),
         second.value(Size::time(value, 1.0)),
     ))
     .parse_next(input)

@@ -175,6 +175,14 @@ impl Sequence {
         self.settle();
     }
 
+    fn note_opening(&mut self) {
+        if !self.open.has_figure() {
+            let is_idle = |(word, _): &(Word, Extent)| !word.terms.is_disjoint(Term::Filler | Term::About);
+            self.open.opens_with_figure =
+                self.pending.iter().all(is_idle) && self.open.words.is_empty() && self.open.unknown == 0;
+        }
+    }
+
     fn begin(&mut self, extent: Extent, place: Place) {
         if !self.is_begun {
             let Place { line, lines, sentence } = place;
@@ -265,6 +273,7 @@ impl Sequence {
         let mut lately = self.pending.iter().rev().take(REACH_OF_AWAY).map(|(word, _)| word.terms);
         self.open.is_after_away =
             lately.any(|terms| terms.contains(Term::Away) && !terms.contains(Term::For));
+        self.note_opening();
         self.take(amount.extent, place);
         if is_a_place && self.open.joint != Joint::At && self.open.unknown > 0 {
             self.open.words |= Term::Aside;
@@ -273,7 +282,9 @@ impl Sequence {
     }
 
     fn count(&mut self, count: Counted, extent: Extent, leads: bool, place: Place) {
-        let is_full = self.open.amount.is_some() || !self.open.body.is_empty();
+        let is_full = self.open.amount.is_some()
+            || !self.open.body.is_empty()
+            || (self.open.says(Term::Strides) && !self.open.counts.is_empty());
         if is_full && (leads || !self.open.counts.is_empty() || count.words.contains(Term::Strides)) {
             self.part(false, place);
         } else if is_full {
@@ -283,7 +294,10 @@ impl Sequence {
             // "(3 min hard, 2 min easy) x 5"
             self.open.body = as_body(std::mem::take(&mut self.remarks));
         }
+        self.note_opening();
         self.take(extent, place);
+        // "First 13x" names a set.
+        self.open.words -= Term::Part;
         self.open.counts.push(Count { low: count.low, high: count.high, extent });
         self.open.words |= count.words;
     }
@@ -330,5 +344,17 @@ fn meant(words: &[Word], index: usize) -> Terms {
     }
     let is_only_mentioned =
         words.get(index + 1).is_some_and(|next| !next.terms.is_disjoint(Term::Mention | Term::Errand));
-    if is_only_mentioned { terms - RACES } else { terms }
+    // "at race watts", "Ironman effort"
+    let follows_at = words[..index].last().is_some_and(|word| word.terms == Term::At);
+    let is_a_pace =
+        words.get(index + 1).is_some_and(|next| !next.terms.is_disjoint(Term::Pace | Term::Effort));
+    if follows_at {
+        terms - Term::Race
+    } else if is_a_pace {
+        terms - Term::Multisport
+    } else if is_only_mentioned {
+        terms - RACES
+    } else {
+        terms
+    }
 }

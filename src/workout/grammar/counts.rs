@@ -63,6 +63,14 @@ fn after_repeat(input: &mut Input) -> Parsed<Counted> {
     Ok(Counted { low, high, words: Term::Repeat.into() })
 }
 
+/// The `3` of "three 15-minute blocks".
+fn before_a_length(input: &mut Input) -> Parsed<Counted> {
+    let (low, high) = whole_range.verify(|(low, _)| (2.0..A_DISTANCE).contains(low)).parse_next(input)?;
+    let adjective = any_word.verify(|word: &Word| !word.terms.contains(Term::Sets));
+    peek((number, opt(mark('-')), any_unit, opt(adjective), word(Term::Sets))).parse_next(input)?;
+    Ok(Counted { low, high, words: Terms::empty() })
+}
+
 pub fn count(input: &mut Input) -> Parsed<Counted> {
-    alt((before_times, of_things, after_repeat, after_times)).parse_next(input)
+    alt((before_times, of_things, before_a_length, after_repeat, after_times)).parse_next(input)
 }

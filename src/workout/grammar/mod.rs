@@ -136,6 +136,8 @@ pub struct Clause {
     /// How many words that no list has stand before its first figure, and in all.
     pub unknown_before: usize,
     pub unknown: usize,
+    /// No word but "the" or "about" stands before its first figure.
+    pub opens_with_figure: bool,
     /// A word such as "before" stands just ahead of its amount.
     pub is_after_away: bool,
     /// Figures that the grammar has no place for.

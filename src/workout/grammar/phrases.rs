@@ -111,7 +111,7 @@ fn type_words(aim: Aim, tokens: &[Token]) -> Terms {
 
 fn phrase(input: &mut Input, context: Context) -> Parsed<Phrase> {
     alt((
-        name_or_date.value(Phrase::Nothing),
+        alt((name_or_date, hyphen)).value(Phrase::Nothing),
         transition.value(Phrase::Joint(Joint::Then)),
         |input: &mut Input| aims::aim(input, context).map(|aim| Phrase::Aim(aim, Terms::empty())),
         of_something_else.value(Phrase::Stray),
@@ -179,6 +179,11 @@ fn climb(input: &mut Input) -> Parsed<()> {
     (mark('+'), glued, number, word(Term::M)).void().parse_next(input)
 }
 
+/// That of "GA2-Ausfahrt", which joins no clauses.
+fn hyphen(input: &mut Input) -> Parsed<()> {
+    (glued, mark('-'), glued, peek(any_word)).void().parse_next(input)
+}
+
 /// A triathlete's `T1` and `T2`.
 fn transition(input: &mut Input) -> Parsed<()> {
     let letter = any_word.verify(|word: &Word| word.in_capitals && word.terms == Term::LetterThreshold);
@@ -195,7 +200,7 @@ fn of_something_else(input: &mut Input) -> Parsed<()> {
         (opt(mark('+')), unit, fillers, word(Term::OtherUnit), opt(word(Term::OtherUnit)), rate),
     );
     let gained = (word(Term::OtherUnit), mark(':'), range, opt(any_unit));
-    let compared = (amounts::amount, opt((per, any_word)), word(Term::Than));
+    let compared = (amounts::amount, opt((per, any_word)), word(Term::Than), not(clock));
     alt((lifted.void(), gained.void(), compared.void())).parse_next(input)
 }
 

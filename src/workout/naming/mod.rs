@@ -68,6 +68,15 @@ pub fn is_rest(clauses: &[Clause]) -> bool {
     {
         return true;
     }
+    // "Christmas: off"
+    if let [name, last] = clauses
+        && name.words.is_empty()
+        && !name.has_figure()
+        && is_alone(last)
+        && !last.has_figure()
+    {
+        return true;
+    }
     // A weekday or a phase may stand before it.
     let opening = clauses
         .iter()
@@ -88,9 +97,8 @@ pub fn is_an_errand(clauses: &[Clause]) -> bool {
     let is_training = telling.iter().any(|clause| clause.sport.is_some() || !clause.counts.is_empty())
         || !words.is_disjoint(TYPES | Term::Cross);
     let opens_with_it = clauses.first().is_some_and(|first| first.says(Term::Errand));
-    words.contains(Term::Errand)
-        && !is_training
-        && (opens_with_it || !telling.iter().any(|clause| clause.has_figure()))
+    let has_figure = telling.iter().any(|clause| clause.has_figure());
+    !is_training && (opens_with_it || (!has_figure && !words.is_disjoint(Term::Errand | Term::Appointment)))
 }
 
 /// "3 mi run or cross"
@@ -119,7 +127,10 @@ pub fn is_multisport(clauses: &[Clause]) -> bool {
     let names_no_sport = telling.iter().all(|clause| clause.sport.is_none());
     let is_whole =
         words.contains(Term::Multisport) && (has_legs || names_no_sport || words.contains(Term::Race));
-    (is_whole || (words.contains(Term::Race) && has_legs))
+    let is_training =
+        !words.contains(Term::Race) && has_legs && telling.iter().any(|clause| clause.joint == Joint::Plus);
+    !is_training
+        && (is_whole || (words.contains(Term::Race) && has_legs))
         && words.is_disjoint((TYPES - Term::Speed) | Term::Brick)
 }
 

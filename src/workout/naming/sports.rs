@@ -7,6 +7,9 @@ use crate::model::units::YARD;
 use crate::workout::grammar::{Aim, Clause, Joint, Written};
 use crate::workout::words::Term;
 
+/// In kilometres or miles.
+const SHORTEST_RIDE: f64 = 20.0;
+
 /// The sport that is named first.
 pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
     let telling = telling(clauses);
@@ -46,7 +49,17 @@ pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
         }
         // Some plans call their long repeats "strength". Neither weights nor stretches go by the mile.
         Sport::Strength | Sport::Other if !clause.says(Term::OtherByDistance) => {
-            follows_a_run || clause.says(Term::Run) || all.iter().any(|step| goes_by_the_mile(step))
+            // "Gym: 45 min easy run" says where.
+            let is_a_place = !clause.has_figure()
+                && all.get(index + 1).is_some_and(|next| next.joint == Joint::Colon)
+                && all
+                    .iter()
+                    .find(|step| step.has_figure())
+                    .is_some_and(|step| step.says(Term::Run) || all[index + 1].says(Term::Run));
+            is_a_place
+                || follows_a_run
+                || clause.says(Term::Run)
+                || all.iter().any(|step| goes_by_the_mile(step))
         }
         _ => {
             follows_a_run
@@ -66,6 +79,11 @@ pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
     of_a_step.or(Some(Sport::Run))
 }
 
+/// Runners have power meters too.
+fn could_be_run(clause: &Clause) -> bool {
+    goes_by_the_mile(clause) && clause.amount.is_some_and(|amount| amount.high < SHORTEST_RIDE)
+}
+
 /// Watts, strokes and lifts.
 pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
     let telling = telling(clauses);
@@ -75,10 +93,7 @@ pub fn hinted_sport(clauses: &[Clause]) -> Option<Sport> {
     let is_on_foot = all().any(goes_by_the_mile) && !words.contains(Term::RideHint);
     let paces = || aims().filter_map(|aim| aim.target()?.pace());
     let has_watts = aims().any(|aim| match aim {
-        Aim::Whole(Target::Power { unit, .. }) => {
-            unit == PowerUnit::OfFtp
-                || !all().any(|clause| goes_by_the_mile(clause) && !clause.counts.is_empty())
-        }
+        Aim::Whole(Target::Power { unit, .. }) => unit == PowerUnit::OfFtp || !all().any(could_be_run),
         Aim::Percent { from, .. } if from >= 30.0 => {
             !is_on_foot
                 && all().any(|clause| clause.line.is_listed || !clause.counts.is_empty())

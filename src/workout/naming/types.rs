@@ -17,12 +17,13 @@ const LONG_FROM: (Metres, Seconds) = (Metres(16_000.0), Seconds(90.0 * 60.0));
 const MOSTLY_EASY_BELOW: f64 = 0.4;
 
 fn type_of_words(words: Terms) -> Option<WorkoutType> {
-    let only_strides = words.contains(Term::Strides) || words.contains(Term::Easy);
+    // "Speed" and "hills" yield to any other word.
+    let has_another = !words.is_disjoint(Term::Strides | Term::Easy | Term::Tempo | Term::Long);
     let types = [
         (Term::Race.into(), WorkoutType::Race),
         (Term::LongRun.into(), WorkoutType::Long),
         (
-            if only_strides { Term::Intervals.into() } else { Term::Intervals | Term::Speed },
+            if has_another { Term::Intervals.into() } else { Term::Intervals | Term::Speed },
             WorkoutType::Intervals,
         ),
         (Term::Tempo.into(), WorkoutType::Tempo),
@@ -85,6 +86,10 @@ impl Shape<'_> {
         is_a_ladder || self.steps.iter().any(|step| matches!(step, Step::Repeat(_)) && is_work(step))
     }
 
+    fn has_only_strides(&self) -> bool {
+        !self.has_sets() && leaves(self.steps).iter().any(|leaf| leaf.step.role == Role::Strides)
+    }
+
     /// Faster than the threshold.
     fn has_fast_work(&self) -> bool {
         leaves(self.steps).iter().any(|leaf| match leaf.step.target {
@@ -142,6 +147,7 @@ pub fn kind(said: Said, shape: &Shape) -> WorkoutType {
         (Some(kind), _) if kind != WorkoutType::Easy => kind,
         _ if shape.is_run_walk && is_a_run => WorkoutType::Easy,
         (_, Some(WorkoutType::Tempo)) if shape.has_sets() && !shape.has_fast_work() => WorkoutType::Tempo,
+        (Some(_), Some(WorkoutType::Intervals)) if shape.has_only_strides() => WorkoutType::Easy,
         (_, Some(WorkoutType::Intervals)) => WorkoutType::Intervals,
         _ if shape.has_sets() => WorkoutType::Intervals,
         (by_name, later) if !is_a_run => {

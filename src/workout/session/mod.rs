@@ -1,31 +1,29 @@
 //! One session as a workout: what its columns give, then its text, then its notes.
 
+mod checks;
 mod notes;
 mod targets;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::cells::{Columns, Given};
-use super::figures::{self, Figures};
+use super::figures::{self};
 use super::grammar::{Clause, Joint, words_of};
 use super::naming::{self, Said, Shape};
 use super::split::Session;
 use super::words::Term;
 use crate::model::activity::Sport;
 use crate::model::entry::{Entry, Form};
-use crate::model::steps::{self, Role, leaves};
+use crate::model::steps::leaves;
 use crate::model::target::{PaceName, Target};
-use crate::model::text::{headline, listing};
-use crate::model::units::{Metres, Unit};
+use crate::model::text::headline;
 use crate::model::workout::{Workout, WorkoutType};
+use checks::{check, contradicts, not_used};
 use notes::noted_sport;
 pub use notes::with_notes;
 use targets::{complete_steps, least, set_pace};
-
-const LONGEST_SWIM: Metres = Metres(50_000.0);
-const MOST_QUOTED: usize = 6;
 
 pub struct Context<'a> {
     pub entry: &'a Entry,
@@ -45,7 +43,9 @@ pub fn read(
     doubts: &mut Vec<String>,
 ) -> Result<Workout> {
     let (text, clauses) = (session.text, &session.clauses[..]);
-    let reads_as_rest = naming::is_rest(clauses);
+    // "Week 1 Day 3" has no clauses either.
+    let is_only_a_name = clauses.is_empty() && text.contains(char::is_alphanumeric);
+    let reads_as_rest = naming::is_rest(clauses) && !is_only_a_name;
     let is_rest = match columns.kind {
         // A type such as "Recovery" suits a day of rest too.
         Some(WorkoutType::Easy) if columns.sport.is_none() => reads_as_rest && !columns.has_target(),
@@ -103,7 +103,7 @@ fn sport(session: &Session, columns: &Columns, context: &Context) -> (Sport, Opt
         let kind = if is_cross { WorkoutType::Cross } else { WorkoutType::Race };
         return (columns.sport.unwrap_or(Sport::Other), Some(kind));
     }
-    let named = columns.sport.or_else(|| session.sport()).or_else(|| noted_sport(clauses, context));
+    let named = columns.sport.or_else(|| session.sport()).or_else(|| noted_sport(clauses, columns, context));
     (named.or(context.entry.usual_sport).unwrap_or(Sport::Run), None)
 }
 
@@ -115,26 +115,6 @@ fn take_race_distance(workout: &mut Workout, clauses: &[Clause], columns: &Colum
     }
     if workout.is_race() && workout.distance.is_some() && columns.duration == Given::Open {
         workout.duration = None;
-    }
-}
-
-fn not_used(figures: &[String]) -> Option<String> {
-    let mut quoted: Vec<String> = figures.iter().map(|figure| format!("{figure:?}")).collect();
-    quoted.dedup();
-    if quoted.len() > MOST_QUOTED {
-        let more = quoted.split_off(MOST_QUOTED).len();
-        quoted.push(format!("{more} more"));
-    }
-    let verb = if quoted.len() == 1 { "is" } else { "are" };
-    (!quoted.is_empty()).then(|| format!("{} {verb} not used", listing(&quoted)))
-}
-
-fn contradicts(columns: &Columns, figures: &Figures, from_notes: bool) -> bool {
-    match (columns.distance, figures.total.distance) {
-        (Given::Some(given), Some(written)) if !figures.has_parts || from_notes => {
-            (given / written - 1.0).abs() > 0.05
-        }
-        _ => false,
     }
 }
 
@@ -167,36 +147,4 @@ fn kind(workout: &Workout, clauses: &[Clause], context: &Context, from_notes: bo
     }
     let is_run_walk = figures::is_run_walk(clauses) || (from_notes && figures::is_run_walk(noted));
     naming::kind(said, &Shape { sport: workout.sport, steps, total: workout.target(), is_run_walk })
-}
-
-fn check(workout: &Workout, clauses: &[Clause], columns: &Columns, doubts: &mut Vec<String>) -> Result<()> {
-    ensure!(
-        workout.sport != Sport::Swim || workout.distance <= Some(LONGEST_SWIM),
-        "a swim of {} cannot be meant; give metres as in 800 m",
-        Unit::Km.distance(workout.distance.unwrap_or_default())
-    );
-    let text = headline(&workout.text);
-    if words_of(clauses).contains(Term::Brick)
-        && columns.sport.or(naming::named_sport(clauses)).is_none()
-        && workout.sport == Sport::Run
-    {
-        doubts.push(format!("{text:?} is read as one run; write a brick like \"Bike 40 km + Run 5 km\""));
-    }
-    if let Some((first, second)) = naming::two_sports(clauses).filter(|_| workout.sport != Sport::Other) {
-        doubts.push(format!(
-            "{text:?} has both a {first} and a {second}, and is read as one {}",
-            workout.sport.noun()
-        ));
-    }
-    if workout.sport != Sport::Run || workout.target().is_some() {
-        return Ok(());
-    }
-    if steps::floor(&workout.steps) == steps::Floor::default() {
-        doubts.push(format!("{text:?} has no total distance or time, so any run will do for it"));
-    } else if leaves(&workout.steps).iter().all(|leaf| leaf.step.role == Role::Work && leaf.times == 1)
-        && workout.steps.len() == 1
-    {
-        doubts.push(format!("{text:?} has no total distance or time, only that of a part"));
-    }
-    Ok(())
 }

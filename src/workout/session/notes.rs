@@ -3,7 +3,9 @@
 use super::Context;
 use crate::model::activity::Sport;
 use crate::model::entry::Form;
-use crate::model::steps::{Role, Step, leaves, singles_mut};
+use crate::model::steps::{Leaf, Role, Step, leaves, singles_mut};
+use crate::model::target::Target;
+use crate::model::units::MARATHON;
 use crate::workout::cells::{Columns, Given};
 use crate::workout::figures::{self, Figures, Setting, Unclear};
 use crate::workout::grammar::{Clause, Joint, words_of};
@@ -41,26 +43,28 @@ pub fn with_notes<'t>(text: Session<'t>, notes: Session<'t>) -> Vec<(Session<'t>
 }
 
 /// Watts in the notes make a ride of a title that could be anything, but not of "Easy 8 km".
-pub fn noted_sport(clauses: &[Clause], context: &Context) -> Option<Sport> {
+pub fn noted_sport(clauses: &[Clause], columns: &Columns, context: &Context) -> Option<Sport> {
     let noted = context.noted_clauses();
-    // "Sport: Bike"
-    let is_stated = |clause: &&Clause| {
-        clause.is_introduced
-            && clause.joint == Joint::Colon
-            && (clause.words == Term::Ride || clause.words == Term::Swim)
-            && clause.unknown == 0
-    };
-    if let Some(stated) = noted.iter().take(6).find(is_stated).filter(|stated| !stated.has_figure()) {
-        return stated.sport;
+    let is_ride_or_swim =
+        |clause: &&Clause| matches!(clause.sport, Some(Sport::Ride | Sport::Swim)) && clause.unknown == 0;
+    // "Sport: Bike", or "60 min ride" at the start.
+    let is_stated =
+        |clause: &&Clause| clause.joint == Joint::Colon && clause.words.len() == 1 && !clause.has_figure();
+    let stated = noted.iter().take(6).filter(is_ride_or_swim).find(is_stated);
+    let opens_with_it = noted.first().filter(is_ride_or_swim).filter(|first| {
+        let has_figure =
+            first.has_figure() || noted.get(1).is_some_and(|next| next.is_introduced && next.has_figure());
+        has_figure && !first.says(Term::Warmup)
+    });
+    if let Some(naming) = stated.or(opens_with_it) {
+        return naming.sport;
     }
-    let opens_with_it = noted
-        .first()
-        .and_then(|first| first.sport)
-        .filter(|_| noted[0].unknown <= 1 && !noted[0].says(Term::Warmup));
-    let is_a_run = clauses.iter().any(naming::goes_by_the_mile) || naming::named_distance(clauses).is_some();
+    let goes_by_distance =
+        clauses.iter().any(naming::goes_by_the_mile) || naming::named_distance(clauses).is_some();
+    let is_a_run =
+        goes_by_distance || matches!(columns.distance, Given::Some(distance) if distance < MARATHON * 0.5);
     naming::hinted_sport(noted)
-        .or(opens_with_it)
-        .filter(|sport| !is_a_run || *sport == Sport::Ride && opens_with_it.is_some())
+        .filter(|_| !is_a_run && noted.iter().any(|clause| clause.has_figure() || !clause.aims.is_empty()))
 }
 
 /// The text's figures, with the notes' where the text has none. The flag says that the steps are the notes'.
@@ -100,7 +104,10 @@ pub fn figures(
     own.cap = own.cap.or(noted.cap);
     let has_own_sets = own.steps.iter().any(|step| matches!(step, Step::Repeat(_)));
     let tell_more = !own.has_parts || (noted.has_parts && !has_own_sets);
-    if is_lifting || noted.steps.is_empty() || !tell_more {
+    // "Last week was 50 km" is no step.
+    let is_a_step =
+        |leaf: &Leaf| leaf.times > 1 || leaf.step.role != Role::Work || leaf.step.target.is_some();
+    if is_lifting || !leaves(&noted.steps).iter().any(is_a_step) || !tell_more {
         return Ok((own, false));
     }
     let has_parts = noted.has_parts;
@@ -124,6 +131,7 @@ fn take_steps(own: &mut Figures, mut noted: Figures) {
     if let Some(steady) = singles.first_mut()
         && let Some(target) = std::mem::replace(&mut steady.target, of_title)
         && !noted.paces_conflict
+        && !(of_title.is_some() && matches!(target, Target::Named(_)))
     {
         figures::offer(steady, target);
     }

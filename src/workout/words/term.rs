@@ -60,6 +60,8 @@ pub enum Term {
     RestAlone,
     /// Something in the diary that is no training.
     Errand,
+    /// The same, unless the text has a figure: "meeting Sam for 10k".
+    Appointment,
     /// After a race's name, it says that this is not the race.
     Mention,
 

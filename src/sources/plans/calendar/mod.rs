@@ -140,10 +140,16 @@ fn leave_out_banners(found: &mut Vec<Occurrence>, doubts: &mut Doubts) {
             && !labels::mentions(rest, Heading::Day)
             && DayLabel::opening(rest.trim_start_matches([' ', ':', '-'])).is_none()
     };
-    if found.iter().filter(|occurrence| names_a_week(occurrence)).count() * 2 > found.len() {
+    let mut in_week: HashMap<Day, usize> = HashMap::new();
+    for occurrence in found.iter().filter(|occurrence| names_a_week(occurrence)) {
+        *in_week.entry(occurrence.day.monday()).or_default() += 1;
+    }
+    if in_week.values().any(|count| *count > 1) || in_week.len() == found.len() {
         return;
     }
-    for banner in found.extract_if(.., |occurrence| names_a_week(occurrence)) {
+    for banner in
+        found.extract_if(.., |occurrence| names_a_week(occurrence) && occurrence.event.is_whole_day())
+    {
         doubts.note(&place(banner.event), "names a week, so it is left out as a banner".to_owned());
     }
 }

@@ -148,6 +148,10 @@ impl<'c> Event<'c> {
         self.day_of(self.start.wall)
     }
 
+    pub fn is_whole_day(&self) -> bool {
+        self.start.is_whole_day
+    }
+
     pub fn time_of_day(&self) -> NaiveTime {
         self.start.wall.time()
     }

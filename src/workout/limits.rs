@@ -5,6 +5,8 @@ use anyhow::{Result, ensure};
 use crate::model::steps::{Step, leaves};
 
 pub const LONGEST_TEXT: usize = 4000;
+/// Several rules weigh one length against the others, which this keeps from growing with the square.
+pub const MOST_LENGTHS: usize = 150;
 pub const DEEPEST_BRACKETS: usize = 8;
 pub const DEEPEST_REPEATS: usize = 4;
 /// Of one count.

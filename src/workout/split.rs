@@ -149,7 +149,8 @@ fn starts(clauses: &[Clause]) -> Vec<(usize, Option<Sport>)> {
     let (mut starts, mut from) = (vec![(0, None)], heading);
     let mut current: Option<Sport> = None;
     for index in heading + 1..clauses.len() {
-        if clauses[index].is_bracketed {
+        let could_open = |clause: &Clause| clause.has_figure() || !clause.words.is_empty();
+        if clauses[index].is_bracketed || !clauses[index..].iter().take(2).any(could_open) {
             continue;
         }
         let before = &clauses[from..index.min(from + 12)];

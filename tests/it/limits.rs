@@ -55,7 +55,7 @@ fn plans_past_a_limit_are_refused() {
     );
     refused("plan import", "bomb.xlsx", claiming(65 << 20, &["xl/workbook.xml".to_owned()]), "64 MiB");
     let rule = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260601T080000Z\nRRULE:FREQ=SECONDLY;COUNT=999999\nSUMMARY:5k\nEND:VEVENT\nEND:VCALENDAR\n";
-    refused("plan import", "rule.ics", rule, "2000 times");
+    refused("plan import", "rule.ics", rule, "more often than daily");
 
     let home = Home::at("2026-06-15");
     home.write("most.csv", rows(5000, 12));

@@ -149,4 +149,7 @@ fn a_rule_that_no_plan_has_is_refused_by_its_event() {
         let event = format!("DTSTART:20260602T180000\nRRULE:{rule}\nSUMMARY:Easy 5 km");
         says(&refusal(calendar("", &[&event]), ""), &["2026-06-02", cause]);
     }
+    let never =
+        "DTSTART:20260602\nRRULE:FREQ=YEARLY;COUNT=3;BYMONTH=2;BYMONTHDAY=30;INTERVAL=500\nSUMMARY:Easy 5 km";
+    says(&refusal(calendar("", &[never; 70]), ""), &["200000 times in all"]);
 }

@@ -110,6 +110,7 @@ fn repeats_past_the_limits_are_refused() {
     let nested = |depth: usize| format!("{}100 m{}", "2 x (".repeat(depth), ")".repeat(depth));
     let cases = [
         (nested(4), nested(5), "limit of 4"),
+        ("1 km + ".repeat(150), "1 km + ".repeat(151), "over 150"),
         ("200 x 100 m".to_owned(), "201 x 100 m".to_owned(), "limit of 200"),
         ("50 x 40 x 10 s".to_owned(), "50 x 41 x 10 s".to_owned(), "limit of 2000"),
         (format!("5 km {}", "(".repeat(8)), format!("5 km {}", "(".repeat(3000)), "limit of 8"),

@@ -9,9 +9,10 @@ mod names;
 mod phrases;
 mod tokens;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::lexer::{self, Line};
+use super::limits::MOST_LENGTHS;
 use super::pieces::Extent;
 use super::words::{Term, Terms};
 use crate::model::activity::Sport;
@@ -22,7 +23,13 @@ pub use amounts::length_of;
 pub use names::pace_of_words;
 
 pub fn parse(text: &str) -> Result<Vec<Clause>> {
-    clauses::clauses(&phrases::phrases(&lexer::tokens(text)))
+    let clauses = clauses::clauses(&phrases::phrases(&lexer::tokens(text)))?;
+    let lengths = clauses.iter().flat_map(Clause::all).filter(|clause| clause.has_figure()).count();
+    ensure!(
+        lengths <= MOST_LENGTHS,
+        "it has over {MOST_LENGTHS} distances, times and counts, which is the limit"
+    );
+    Ok(clauses)
 }
 
 /// A distance or a time as it is written. Both ends are the same unless it is a range.

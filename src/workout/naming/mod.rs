@@ -17,6 +17,7 @@ const TYPES: Terms = enumset::enum_set!(
 /// The first sentence, the steps after it, and their labels.
 fn telling(clauses: &[Clause]) -> Vec<&Clause> {
     let mut telling = Vec::new();
+    let first_figure = clauses.iter().position(Clause::has_figure);
     let mut is_an_alternative = false;
     for (index, clause) in clauses.iter().enumerate() {
         let is_a_label = clauses.get(index + 1).is_some_and(|next| next.is_introduced && next.has_figure());
@@ -29,7 +30,7 @@ fn telling(clauses: &[Clause]) -> Vec<&Clause> {
             || clause.has_figure()
             || (!clause.aims.is_empty() && clause.unknown == 0)
             || (is_a_label && clause.unknown <= 2);
-        let has_figure_before = clauses[..index].iter().any(Clause::has_figure);
+        let has_figure_before = first_figure.is_some_and(|first| first < index);
         is_an_alternative = match clause.joint {
             Joint::Or => has_figure_before,
             _ if clause.says(Term::Optional) => has_figure_before,

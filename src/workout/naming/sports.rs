@@ -26,8 +26,9 @@ pub fn named_sport(clauses: &[Clause]) -> Option<Sport> {
     }) {
         return correction.sport;
     }
+    let first_set = all.iter().position(|clause| !clause.counts.is_empty());
     let is_a_step_of_another = |index: usize| {
-        let follows_a_set = all[..index].iter().any(|earlier| !earlier.counts.is_empty());
+        let follows_a_set = first_set.is_some_and(|first| first < index);
         all[index].says(Term::Warmup | Term::Cooldown)
             || (follows_a_set && all[index].says(Term::Jog | Term::Pause))
     };

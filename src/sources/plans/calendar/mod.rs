@@ -16,10 +16,11 @@ use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
 use crate::workout::vocabulary;
 use crate::workout::words::Heading;
-use series::{Event, Occurrence, Zones};
+use series::{Event, MOST_OCCURRENCES, Occurrence, Zones};
 
 /// Calendar, event, alarm: real files go three deep.
 const DEEPEST: usize = 8;
+const MOST_IN_ALL: usize = 200_000;
 const BANNER_DAYS: i64 = 5;
 /// A series that began longer ago than this, and still goes on, is a habit and not the plan's start.
 const HABIT_AFTER_DAYS: i64 = 365;
@@ -48,6 +49,21 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
             events.push(Event::of(component, &zones, options.timezone).context(place)?);
         }
     }
+    let mut found = occurrences(&events, options, doubts)?;
+    let name = calendars
+        .iter()
+        .flat_map(|calendar| calendar.components.first())
+        .find_map(|root| extension(root, "X-WR-CALNAME"));
+    leave_out_banners(&mut found, doubts);
+    Ok((entries(found, options, doubts), name.unwrap_or_default().to_owned()))
+}
+
+/// Those that are planned, of every event.
+fn occurrences<'e>(
+    events: &'e [Event<'e>],
+    options: Options,
+    doubts: &mut Doubts,
+) -> Result<Vec<Occurrence<'e>>> {
     let mut overrides: HashMap<&str, Vec<&Event>> = HashMap::new();
     for event in events.iter().filter(|event| event.replaces.is_some()) {
         overrides.entry(event.component.uid().unwrap_or_default()).or_default().push(event);
@@ -56,14 +72,21 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
     let others = events.iter().filter(|event| !is_a_habit(event) && event.replaces.is_none());
     let plan_starts = others.map(Event::day).chain([options.today.monday()]).min().unwrap_or(options.today);
 
-    let mut found = Vec::new();
-    for event in &events {
+    let (mut found, mut worked_out) = (Vec::new(), 0);
+    for event in events {
         let place = place(event);
         let its_overrides =
             event.component.uid().and_then(|uid| overrides.get(uid)).filter(|_| event.replaces.is_none());
         let mut days = event
             .occurrences(its_overrides.map_or(&[], Vec::as_slice), options.today)
             .context(place.clone())?;
+        // A rule that gives no day has been searched to its end.
+        worked_out += its_overrides.map_or(0, Vec::len)
+            + if days.is_empty() && event.repeats() { MOST_OCCURRENCES / 10 } else { days.len() };
+        ensure!(
+            worked_out <= MOST_IN_ALL,
+            "its events repeat more than {MOST_IN_ALL} times in all, which is the limit"
+        );
         if is_a_habit(event)
             && days.last().is_some_and(|last| last.day >= options.today)
             && event.day() < plan_starts
@@ -77,12 +100,7 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
         found.extend(days.into_iter().filter(|occurrence| is_planned(occurrence.event, doubts)));
         ensure!(found.len() <= MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
     }
-    let name = calendars
-        .iter()
-        .flat_map(|calendar| calendar.components.first())
-        .find_map(|root| extension(root, "X-WR-CALNAME"));
-    leave_out_banners(&mut found, doubts);
-    Ok((entries(found, options, doubts), name.unwrap_or_default().to_owned()))
+    Ok(found)
 }
 
 fn place(event: &Event) -> String {

@@ -17,7 +17,7 @@ use crate::model::day::Day;
 
 const ENDLESS_RULE_DAYS: i64 = 365;
 /// Enough for a daily rule that began a lifetime ago.
-const MOST_OCCURRENCES: usize = 30_000;
+pub const MOST_OCCURRENCES: usize = 30_000;
 
 /// The zones that a calendar defines. One whose name is not known stands at its offset in summer.
 pub struct Zones<'c>(HashMap<&'c str, Zone>);

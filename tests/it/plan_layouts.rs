@@ -217,7 +217,7 @@ fn a_heading_a_column_or_a_sign_may_name_the_sport() {
     for layout in [
         "## Week 1\n### Swim\n- Mon: 30 min\n### Bike\n- Wed: 60 min\n### Run\n- Fri: 40 min\n",
         "🏊 Monday: 30 min\n🚴 Wednesday: 60 min\n🏃 Friday: 40 min\n",
-        "Week,Mon (Swim),Wed (Bike),Fri\n1,30 min,60 min,40 min\n",
+        "Week,Mon (Swim),Wed (Bike),Fri (Run)\n1,30 min,60 min,40 min\n",
         "Week,Mon,Wed,Fri\n,Swim,Bike,Run\n1,30 min,60 min,40 min\n",
         "Week,,Mon,Wed,Fri\n1,Workout,Swim,Bike,Run\n,Minutes,30,60,40\n",
         "Week,Mon,,Wed,,Fri,\n,Type,min,Type,min,Type,min\n1,Swim,30,Bike,60,Run,40\n",
@@ -251,8 +251,10 @@ fn a_day_may_lean_on_another() {
 #[test]
 fn a_plan_for_the_bike_has_no_runs() {
     let days = "Tue: Endurance 90 min\nThu: Recovery 45 min\n";
-    let (workouts, warnings) = read(format!("# Winter cycling plan\n{days}"), START);
-    assert_eq!(workouts, ["06-02 ride ride 90 min", "06-04 ride easy 45 min"]);
+    let rides = ["06-02 ride ride 90 min", "06-04 ride easy 45 min"];
+    assert_eq!(read(format!("# Cycling\n{days}"), START), (rides.map(str::to_owned).to_vec(), String::new()));
+    let (workouts, warnings) = read(format!("# My winter cycling plan, with Alpine dreams\n{days}"), START);
+    assert_eq!(workouts, rides);
     says(&warnings, &["read as a ride"]);
     assert_eq!(
         read(format!("{days}Sat: Bike 1 h\n"), START).0[..2],

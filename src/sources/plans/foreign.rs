@@ -24,10 +24,14 @@ pub fn refuse_binary(bytes: &[u8]) -> Result<()> {
     }
 }
 
-pub fn refuse_data(text: &str) -> Result<()> {
+pub fn refuse_json(text: &str) -> Result<()> {
     if pattern!(r#"^\s*(?:```\w*\s*)?(?:\{\s*["}]|\[\s*[\[{"\]])"#).is_match(text) {
         bail!("it is JSON, and each app has its own. {WAY_OUT}");
     }
+    Ok(())
+}
+
+pub fn refuse_yaml(text: &str) -> Result<()> {
     let lines: Vec<&str> = text
         .lines()
         .map(str::trim)
@@ -40,7 +44,7 @@ pub fn refuse_data(text: &str) -> Result<()> {
             .is_some_and(|found| DayLabel::of(&found[1]).is_none() && WeekLabel::within(&found[1]).is_none())
     };
     let fields = lines.iter().filter(is_a_field).count();
-    if fields >= 3 && fields * 5 >= lines.len() * 2 && !super::document::has_a_table(text) {
+    if fields >= 3 && fields * 5 >= lines.len() * 2 {
         bail!("it is YAML, and each app has its own. {WAY_OUT}");
     }
     Ok(())

@@ -125,7 +125,7 @@ fn of_workbook(bytes: &[u8], doubts: &mut Doubts) -> Result<Vec<Block>> {
 
 fn of_text(text: &str) -> Result<Vec<Block>> {
     ensure!(!text.trim().is_empty(), "it is empty");
-    foreign::refuse_data(text)?;
+    foreign::refuse_json(text)?;
     if !document::has_a_table(text) {
         let fenced = document::only_code_fence(text);
         for candidate in fenced.as_deref().into_iter().chain([text]) {
@@ -133,6 +133,8 @@ fn of_text(text: &str) -> Result<Vec<Block>> {
                 return Ok(vec![Block::Table(lines)]);
             }
         }
+        // After the sheets, whose cells may list steps as YAML would.
+        foreign::refuse_yaml(text)?;
     }
     document::blocks(text)
 }

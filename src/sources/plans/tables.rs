@@ -59,13 +59,13 @@ pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut F
     while let Some(current) = layout(&lines[start..]) {
         let is_another =
             |index: &usize| lines[*index].cells != lines[start].cells && is_a_header(&lines[*index..]);
-        let end = (start + 1..lines.len()).find(is_another).unwrap_or(lines.len());
+        let with_units = lines.get(start + 1).and_then(|units| with_units(&lines[start], units));
+        let first_row = start + 1 + usize::from(with_units.is_some());
+        let end = (first_row..lines.len()).find(is_another).unwrap_or(lines.len());
         let table = &lines[start..end];
         match current {
             Layout::Rows(columns) => {
-                let with_units = table.get(1).and_then(|units| with_units(&table[0], units));
-                let (header, body) =
-                    with_units.as_ref().map_or((&table[0], &table[1..]), |header| (header, &table[2..]));
+                let (header, body) = (with_units.as_ref().unwrap_or(&table[0]), &lines[first_row..end]);
                 let columns = Columns::of(header, body).unwrap_or(*columns);
                 rows::read(header, body, &columns, week, options, found)?;
             }

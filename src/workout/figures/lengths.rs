@@ -306,6 +306,15 @@ impl Reader<'_> {
         }
     }
 
+    /// One word stands between it and a figure with a unit: "2 easy 5 km".
+    fn runs_into_a_length(&self, amount: Amount) -> bool {
+        let next = self.amounts.iter().find(|other| other.extent.start >= amount.extent.end);
+        let between = next
+            .filter(|next| matches!(next.unit, Written::Length(_)))
+            .and_then(|next| self.text.get(amount.extent.end..next.extent.start));
+        between.is_some_and(|between| between.trim().chars().all(char::is_alphabetic))
+    }
+
     /// `4.5`, `8 easy`, `2 E + 4 T`, `35 tempo`
     fn bare_run(&mut self, amount: Amount, clause: &Clause, words: Terms) -> Result<Option<Length>> {
         let (number, written) = (amount.high, amount.extent.of(self.text));
@@ -327,7 +336,9 @@ impl Reader<'_> {
         // Beside figures that have their units, a bare one is as likely a name: "Tempo 2, 8 km".
         let is_marked =
             !clause.aims.is_empty() || !words.is_disjoint(Term::Part | Term::Warmup | Term::Cooldown);
-        let is_a_name = !is_marked && self.own_unit().is_some() && self.amounts.first() == Some(&amount);
+        let is_a_name = !is_marked
+            && self.own_unit().is_some()
+            && (self.amounts.first() == Some(&amount) || self.runs_into_a_length(amount));
         if !(is_alone || is_a_step || opens) || is_a_name || (has_units && words == Terms::from(Term::Run)) {
             return Ok(None);
         }

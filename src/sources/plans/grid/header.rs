@@ -72,6 +72,9 @@ impl Header {
     pub fn by_sessions(line: &Line) -> Option<Header> {
         let week = (0..line.cells.len().min(3))
             .find(|column| labels::opens_with(line.cell(*column), Heading::Week))?;
+        if vocabulary::is_a_workout(line.cell(week)) {
+            return None;
+        }
         let is_a_session = |column: &usize| {
             let name = line.cell(*column);
             let is_of_the_week = labels::mentions(

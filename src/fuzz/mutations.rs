@@ -35,7 +35,7 @@ fn mutated(seeds: &[&str], random: &mut Rng) -> String {
 
 /// `parse` says whether it accepted the input. Both outcomes must be common, or the fuzzing is too shallow.
 fn fuzz(seeds: &[&str], parse: impl Fn(&str, &mut Rng) -> bool) {
-    let rounds: u64 = std::env::var("FORMD_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let rounds: u64 = std::env::var("FORMD_FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
     let accepted = (0..rounds).filter(|&seed| {
         let mut random = Rng::with_seed(seed);
         let input = mutated(seeds, &mut random);

@@ -125,7 +125,16 @@ fn phrase_at(clauses: &[Clause], index: usize) -> &[Clause] {
                 || next.is_introduced;
         let is_its_own = next.sport.is_none()
             || clauses[index..end].iter().all(|clause| clause.sport.is_none() || clause.sport == next.sport);
-        if !(next.is_bracketed || (completes && !has_figure && is_its_own)) || end - index > 6 {
+        let opening = &clauses[index];
+        let is_its_list = next.joint == Joint::Line
+            && next.line.is_listed
+            && !opening.line.is_listed
+            && opening.joint == Joint::Line
+            && matches!(opening.sport, Some(Sport::Run | Sport::Ride | Sport::Swim))
+            && opening.unknown == 0;
+        if !(next.is_bracketed || ((completes || is_its_list) && !has_figure && is_its_own))
+            || end - index > 6
+        {
             break;
         }
         end += 1;

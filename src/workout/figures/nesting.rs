@@ -8,11 +8,13 @@ use super::{Reader, Unclear};
 use crate::model::activity::Sport;
 use crate::model::steps::Role;
 use crate::model::text::headline;
+use crate::model::workout::Length;
 use crate::workout::grammar::Joint;
 use crate::workout::words::Term;
 
 /// Parts may come to this share of their total: plans round, and some forget the recoveries.
 const ROUNDED_BY: f64 = 1.3;
+const LONGEST_MAKEUP: usize = 30;
 
 impl Reader<'_> {
     /// Puts into each part those after it that lie within it: "16 km with 8 km at pace".
@@ -172,10 +174,25 @@ fn inside(part: &Part, rest: &[Part], leads: bool, sport: Sport) -> usize {
             .take_while(|later| in_its_sentence(later) && later.clause.joint <= Joint::Slash)
             .count()
     } else {
-        0
+        making_it_up(part, whole.length, rest, sport)
     };
     let most = if is_the_lead && count > 1 { ROUNDED_BY } else { 1.02 };
     if share_of(&rest[..count], whole.length, sport) <= most { count } else { 0 }
+}
+
+/// How many parts spell out this one and add up to it: "300 m 6 x 50", or the list under "Main set, 30 min".
+fn making_it_up(part: &Part, whole: Length, rest: &[Part], sport: Sport) -> usize {
+    let line = part.clause.line;
+    let is_under_it = |later: &&Part| {
+        later.clause.line_number > part.clause.line_number
+            && later.clause.line.is_listed
+            && (!line.is_listed || later.clause.line.indent > line.indent)
+    };
+    let count = match rest.first() {
+        Some(set) if set.single().is_none() && matches!(set.clause.joint, Joint::Space | Joint::Dash) => 1,
+        _ => rest.iter().take(LONGEST_MAKEUP).take_while(is_under_it).count(),
+    };
+    if is_about(Some(share_of(&rest[..count], whole, sport)), 0.01) { count } else { 0 }
 }
 
 /// A bare amount that is set off at the end: "2 km, 8 km, 2 km (12 km)".
@@ -192,10 +209,14 @@ pub fn take_unmarked_totals(parts: &mut Vec<Part>, sport: Sport) -> Vec<Measured
         let only_sets = before.iter().all(|part| part.single().is_none());
         let is_set_off =
             matches!(part.clause.joint, Joint::Bracket | Joint::Dash | Joint::Stop | Joint::Line);
+        let follows_the_end = before.len() > 1
+            && before.last().and_then(Part::role) == Some(Role::Cooldown)
+            && !matches!(part.clause.joint, Joint::Plus | Joint::Then | Joint::And);
         let is_total = match part.clause.joint {
             _ if part.role() != Some(Role::Work) => {
                 is_bare && is_last && part.clause.is_bracketed && share < 1.0
             }
+            _ if is_bare && is_last && follows_the_end && (0.4..=1.1).contains(&share) => true,
             Joint::Bracket => {
                 is_bare && is_last && share <= 1.1 && (before.len() > 1 || only_sets || share < 0.9)
             }

@@ -7,6 +7,7 @@ use super::lengths::{Measured, Place};
 use super::outline::{ENDS, IDLE, Outline, is_short};
 use super::part::Part;
 use super::targets;
+use crate::model::activity::Sport;
 use crate::model::steps::{Repeat, Role, Single, Step, leaves, singles_mut};
 use crate::model::units::{MINUTE, Metres};
 use crate::model::workout::Length;
@@ -129,7 +130,13 @@ impl Reader<'_> {
             && clause.joint == Joint::Comma
             && after.first().is_some_and(|next| next.joint == Joint::Line)
             && !clause.aims.is_empty();
+        // Swimmers rest at the wall, so "6 x 100, 200 easy" has the 200 once.
+        let is_swum_once = self.setting.sport == Sport::Swim
+            && matches!(measured.length, Length::Distance(_))
+            && matches!(clause.joint, Joint::Comma | Joint::Plus | Joint::Then | Joint::Line | Joint::Stop)
+            && !words.contains(Term::Between);
         let belongs = match belonging(set, clause, words, measured.length, closes) {
+            Belonging::As(Role::Recovery) if is_swum_once => Belonging::Apart,
             Belonging::Apart if fills_its_line && !has_recovery(set) => Belonging::As(Role::Work),
             belongs => belongs,
         };

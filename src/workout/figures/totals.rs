@@ -35,6 +35,8 @@ impl Reader<'_> {
             Some(whole) => {
                 self.sum_within(whole).into_iter().chain(whole.measured()).chain(whole.also).collect()
             }
+            // Under a stated total, sets alone are only the main part.
+            None if !stated.is_empty() && counted.iter().all(|part| part.single().is_none()) => Vec::new(),
             None => self.sum(&counted, is_run_walk).into_iter().collect(),
         };
         if whole.is_none() && stated.is_empty() {
@@ -96,7 +98,7 @@ impl Reader<'_> {
         let Floor { distance, duration } = floor(steps);
         let floors = [distance.map(Length::Distance), duration.map(Length::Time)];
         let exceeds =
-            |total: &Measured| floors.iter().flatten().any(|floor| floor.share_of(total.length) > Some(1.3));
+            |total: &Measured| floors.iter().flatten().any(|floor| floor.share_of(total.length) > Some(1.15));
         if !stated.is_empty() && stated.iter().all(exceeds) {
             self.doubt("the total is less than its parts, and is used all the same".to_owned());
         }
@@ -107,7 +109,12 @@ impl Reader<'_> {
         let timed = |part: &Part| {
             leaves(std::slice::from_ref(&part.step)).iter().all(|leaf| leaf.step.duration_s.is_some())
         };
-        self.is_step_list && parts.len() > 2 && parts.iter().all(timed)
+        let has_measured_recovery = |part: &Part| {
+            let all = leaves(std::slice::from_ref(&part.step));
+            all.len() > 1 && all.iter().all(|leaf| leaf.step.distance_m.is_some())
+        };
+        let are_measured = parts.iter().filter(|part| is_strides(part)).all(has_measured_recovery);
+        self.is_step_list && parts.len() > 2 && (parts.iter().all(timed) || are_measured)
     }
 
     /// A figure for the whole outranks a step's word, but a word for the whole only fills a gap.

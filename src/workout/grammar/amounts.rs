@@ -45,7 +45,7 @@ pub fn any_unit(input: &mut Input) -> Parsed<()> {
     alt((word(LENGTH_UNITS | TIME_UNITS | Term::M).void(), mark('\''), mark('"'))).parse_next(input)
 }
 
-/// A number, or `3 1/2`.
+/// A number, `3 1/2`, or the `3+` of `3+ hours`.
 fn quantity(input: &mut Input) -> Parsed<f64> {
     let fraction = || {
         let parts = (whole_number, mark('/'), whole_number, peek(word(LENGTH_UNITS | Term::Hour)));
@@ -53,8 +53,9 @@ fn quantity(input: &mut Input) -> Parsed<f64> {
             .verify(|(top, _, bottom, _)| [2.0, 4.0].contains(bottom) && top < bottom)
             .map(|parts| parts.0 / parts.2)
     };
-    alt((fraction(), (number, opt(fraction())).map(|(whole, part)| whole + part.unwrap_or(0.0))))
-        .parse_next(input)
+    let mixed = (number, opt(fraction())).map(|(whole, part)| whole + part.unwrap_or(0.0));
+    let or_more = (glued, mark('+'), peek(any_unit));
+    terminated(alt((fraction(), mixed)), opt(or_more)).parse_next(input)
 }
 
 fn minute(input: &mut Input) -> Parsed<()> {
@@ -136,6 +137,10 @@ fn size(input: &mut Input) -> Parsed<Size> {
 /// One size, or the two ends of a range in the same unit.
 pub fn amount(input: &mut Input) -> Parsed<(Size, Size)> {
     let low = size(input)?;
+    // "10 min → 20 min" are two steps.
+    if low.unit != Written::Bare && peek(mark('→')).parse_next(input).is_ok() {
+        return Ok((low, low));
+    }
     let is_tight = glued(input).is_ok();
     let both_ends = |high: Size| {
         let low = match (low.unit, high.unit) {

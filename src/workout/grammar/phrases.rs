@@ -201,7 +201,8 @@ fn of_something_else(input: &mut Input) -> Parsed<()> {
     );
     let gained = (word(Term::OtherUnit), mark(':'), range, opt(any_unit));
     let compared = (amounts::amount, opt((per, any_word)), word(Term::Than), not(clock));
-    alt((lifted.void(), gained.void(), compared.void())).parse_next(input)
+    let per_minute = (range, word(Term::M | Term::Metre), per, word(Term::Minute));
+    alt((lifted.void(), gained.void(), compared.void(), per_minute.void())).parse_next(input)
 }
 
 fn single(token: Token, context: Context) -> Phrase {

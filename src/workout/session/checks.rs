@@ -15,6 +15,7 @@ use crate::workout::naming;
 use crate::workout::words::Term;
 
 const LONGEST_SWIM: Metres = Metres(50_000.0);
+const LONGEST_USUAL_SWIM: Metres = Metres(10_000.0);
 
 const MOST_QUOTED: usize = 6;
 
@@ -63,6 +64,9 @@ pub fn check(
         Unit::Km.distance(workout.distance.unwrap_or_default())
     );
     let text = headline(&workout.text);
+    if workout.sport == Sport::Swim && workout.distance > Some(LONGEST_USUAL_SWIM) {
+        doubts.push(format!("{text:?} is read as a swim of over 10 km"));
+    }
     if words_of(clauses).contains(Term::Brick)
         && columns.sport.or(naming::named_sport(clauses)).is_none()
         && workout.sport == Sport::Run

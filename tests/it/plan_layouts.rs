@@ -361,6 +361,48 @@ fn an_open_document_is_read_like_any_sheet() {
 }
 
 #[test]
+fn what_stands_around_a_workout_is_no_workout_of_its_own() {
+    let second = "## Week 2\n- Tue: 6 km easy\n- Thu: 9 km tempo\n- Sun: Long run 16 km\n";
+    assert_two_weeks(
+        &[
+            &format!(
+                "## Week 1\nJun 1 – Jun 7 · ~27 km\n- Tue: 5 km easy\n- Thu: 8 km tempo\n- Sun: Long run 14 km\n{second}"
+            ),
+            "## Week 1\n| Tue | Thu | Sun |\n|-|-|-|\n| Easy | Tempo | Long run |\n| 5 km | 8 km | 14 km |\n\n\
+             ## Week 2\n| Tue | Thu | Sun |\n|-|-|-|\n| Easy | Tempo | Long run |\n| 6 km | 9 km | 16 km |\n",
+            "| Week | Tue | Thu: tempo | Sun Long Run |\n|-|-|-|-|\n\
+             | 1 | <img src=\"shoe.png\" width=\"20\"> 5 km | 8 km | 14 km |\n| 2 | 6 km | 9 km | 16 km |\n",
+        ],
+        START,
+    );
+}
+
+#[test]
+fn a_header_or_a_title_gives_the_sport_of_bare_figures() {
+    let grid = "Week,Mon Swim,Wed Bike+Run,Sat Long Ride\n1,1500 m,1 h + 3 km,2 h\n";
+    assert_eq!(
+        read(grid, START).0,
+        [
+            "06-01 swim swim 1500 m",
+            "06-03 ride ride 60 min",
+            "06-03 run easy 3000 m",
+            "06-06 ride long 120 min"
+        ]
+    );
+    let (workouts, _) = read("# FTP builder\n## Week 1\n- Tue: 60 min\n- Sat: 90 min\n", START);
+    assert_eq!(workouts, ["06-02 ride ride 60 min", "06-06 ride ride 90 min"]);
+}
+
+#[test]
+fn a_second_table_of_the_same_days_adds_only_another_sport() {
+    let overview = "| Date | Workout |\n|-|-|\n| 2026-06-02 | 5 km easy |\n| 2026-06-04 | 8 km tempo |\n";
+    let details = "| Date | Session | Notes |\n|-|-|-|\n| 2026-06-02 | Easy 5 km | flat |\n| 2026-06-04 | Swim 1500 m | |\n";
+    let (workouts, warnings) = read(format!("{overview}\n{details}"), "");
+    assert_eq!(workouts, ["06-02 run easy 5000 m", "06-04 run tempo 8000 m", "06-04 swim swim 1500 m"]);
+    says(&warnings, &["line 8", "another part of the file"]);
+}
+
+#[test]
 fn a_plan_can_be_pasted_and_ends_with_a_summary() {
     let home = Home::at("2026-05-20");
     let mut pasting = home

@@ -49,8 +49,8 @@ pub fn give(entries: &mut [Dated], opening: &[String], doubts: &mut Doubts) {
             format!("the plan names no run, so a workout that names no sport is read as a {}", sport.noun()),
         );
     }
-    for entry in unnamed {
-        entry.usual_sport = Some(sport);
+    for entry in unnamed.into_iter().chain(named) {
+        entry.usual_sport = entry.usual_sport.or(Some(sport));
     }
 }
 
@@ -67,7 +67,7 @@ fn usual_unit(entries: &[Dated], opening: &[String]) -> Option<Unit> {
         })
 }
 
-fn named_sport(entry: &Entry) -> Option<Sport> {
+pub fn named_sport(entry: &Entry) -> Option<Sport> {
     let cells = [&entry.cells.sport, &entry.cells.kind].into_iter().flatten();
     cells
         .chain([&entry.text])
@@ -94,6 +94,6 @@ fn usual_sport(named: &[Sport], unnamed: &[&mut Entry], title: &str) -> Option<S
         let is_the_only = count(Sport::Ride).min(count(Sport::Swim)) == 0;
         is_too_far
             || (is_the_only
-                && (vocabulary::named_sport(title) == Some(*sport) || count(*sport) >= unnamed.len().max(2)))
+                && (vocabulary::sport(title) == Some(*sport) || count(*sport) >= unnamed.len().max(2)))
     })
 }

@@ -176,7 +176,7 @@ fn plain(marked_up: &str) -> String {
             Event::InlineHtml(tag) if pattern!(r"(?i)^<(?:br|/li|/p)\b").is_match(&tag) => text.push('\n'),
             Event::InlineHtml(tag)
                 if !pattern!(
-                    r"(?i)^<(?:!--|/?(?:[biuap]|em|strong|span|font|small|su[bp]|[uo]l|li|div|mark)\b)"
+                    r"(?i)^<(?:!--|/?(?:[biuap]|em|strong|span|font|small|su[bp]|[uo]l|li|div|mark|img)\b)"
                 )
                 .is_match(&tag) =>
             {

@@ -39,6 +39,8 @@ pub struct Item {
     /// Where its week is "weeks 1 to 4" and it is for some of those only: their numbers.
     pub only_in: Option<(i64, i64)>,
     pub passage: Passage,
+    /// In a table of rows, the same number for all tables that have its header.
+    pub header: u64,
     pub entry: Entry,
 }
 
@@ -52,6 +54,7 @@ impl Item {
             shares_day: false,
             only_in: None,
             passage,
+            header: 0,
             entry,
         }
     }

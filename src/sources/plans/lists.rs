@@ -125,6 +125,9 @@ impl Reader<'_, '_> {
                 return self.sessions_in_a_row(line, text);
             }
         }
+        if self.dates_the_week(line, text) {
+            return Ok(());
+        }
         if let Some((label, rest)) = day_of(text, line) {
             return self.day(line, label, rest);
         }
@@ -140,6 +143,20 @@ impl Reader<'_, '_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// "Mar 30 – Apr 5 · 10 miles", under a week's heading, is no workout.
+    fn dates_the_week(&mut self, line: &TextLine, text: &str) -> bool {
+        let Some((week, _)) = self.week else { return false };
+        let is_first = self.found.items.last().is_none_or(|item| item.week != Some(week));
+        let Some((from, rest, _)) = DayLabel::opening(text) else { return false };
+        let to = DayLabel::opening(rest.trim_start_matches(['-', '–', ' '])).and_then(|(to, ..)| to.date);
+        let is_a_range = is_first && !line.is_listed && from.date.is_some() && to.is_some();
+        let label = &mut self.found.weeks[week].label;
+        if is_a_range && label.date.is_none() {
+            (label.date, label.starts_on_date) = (labels::first_date(text), Some(true));
+        }
+        is_a_range
     }
 
     /// "Week 1: 5k, 6k, 10k"

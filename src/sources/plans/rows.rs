@@ -1,5 +1,7 @@
 //! A plan with a row for each day or workout: the plain format, a table of one's own, or TrainingPeaks' export.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use anyhow::{Result, bail};
 
 use super::Options;
@@ -36,6 +38,7 @@ pub fn read(
     reader.tell_what_is_unread(found);
     found.counts_down |= columns.counts_down;
     let passage = if reader.has_a_row_a_week(body) { Passage::Summary } else { Passage::Rows };
+    let header_id = BuildHasherDefault::<DefaultHasher>::default().hash_one(&header.cells);
     let last_day = body.iter().rposition(|line| reader.day(line).is_some()).unwrap_or(usize::MAX);
     let (mut week_cell, mut previous, mut has_ended) = ("", None, false);
     for (index, line) in body.iter().enumerate().filter(|(_, line)| line.cells != header.cells) {
@@ -63,7 +66,7 @@ pub fn read(
         };
         for (place, entry) in reader.entries(line).into_iter().enumerate() {
             let item = Item::new(line.number, week, day.clone(), passage, entry);
-            found.add(Item { shares_day: shares_day || place > 0, ..item })?;
+            found.add(Item { shares_day: shares_day || place > 0, header: header_id, ..item })?;
         }
         previous = Some(day);
     }

@@ -9,10 +9,10 @@ use crate::model::text::pattern;
 use crate::sources::dates;
 use crate::sources::plans::column_name::{Name, Use};
 use crate::sources::plans::columns::{self, SessionColumns};
-use crate::sources::plans::{self, Options};
+use crate::sources::plans::{self, Options, labels};
 use crate::sources::sheet::Line;
 use crate::workout::vocabulary;
-use crate::workout::words::Term;
+use crate::workout::words::{self, Term};
 
 pub struct Cell {
     pub line: usize,
@@ -146,9 +146,26 @@ impl<'g> Cells<'g> {
         } else {
             let below = self.subheader.map_or("", |subheader| subheader.cell(column));
             entry.usual_sport = vocabulary::only_sport(name).or_else(|| vocabulary::only_sport(below));
+            let has_only_figures =
+                vocabulary::has_figure(text) && vocabulary::terms(text).is_subset(Term::About.into());
+            if let Some(session) = session_in(name).filter(|_| has_only_figures && !vocabulary::is_rest(text))
+                && entry.usual_sport.is_none()
+            {
+                entry.text = format!("{session}: {text}");
+            }
         }
         entry
     }
+}
+
+/// What a day's header says is done on it, unless it offers a choice: "Sat long ride", "Wed (bike + run)".
+fn session_in(header: &str) -> Option<&str> {
+    let (_, rest) = header.split_once([' ', '\n', ':', '('])?;
+    let session = rest.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_a_choice = session.contains(['/', '(', ','])
+        || labels::words_of(session).iter().any(|word| words::terms(word).contains(Term::Or))
+        || !vocabulary::terms(session).is_disjoint(Term::Rest | Term::Race | Term::Cross);
+    (vocabulary::is_a_workout(session) && !vocabulary::has_figure(session) && !is_a_choice).then_some(session)
 }
 
 fn add_figure(entry: &mut Entry, (name, purpose): (Name, Use), cell: &str) {

@@ -25,6 +25,8 @@ pub fn read(
     options: Options,
     found: &mut Found,
 ) -> Result<()> {
+    let joined = section.and_then(|_| names_with_details(body, grid));
+    let body = joined.as_ref().map_or(body, std::slice::from_ref);
     let (mut cells, body) = Cells::new(header, body, grid, options);
     let weeks = weeks(body, header, grid, found);
     found.counts_down |= labels::mentions(header.cell(grid.week), Heading::ToGo);
@@ -50,6 +52,18 @@ pub fn read(
         }
     }
     Ok(())
+}
+
+/// One week's table may have the workouts' names in one line, and their figures in the next.
+fn names_with_details(body: &[Line], grid: &Header) -> Option<Line> {
+    let [names, details] = body else { return None };
+    let figures = |line: &Line| grid.cells(line).filter(|cell| vocabulary::has_figure(cell)).count();
+    if grid.week.is_some() || figures(names) * 2 >= figures(details) {
+        return None;
+    }
+    let join = |column: usize| format!("{}\n{}", names.cell(column), details.cell(column)).trim().to_owned();
+    let cells = (0..names.cells.len().max(details.cells.len())).map(join).collect();
+    Some(Line { number: names.number, cells })
 }
 
 /// The lines of each week. An unlabelled line belongs to the week above it, unless it is past the last week.

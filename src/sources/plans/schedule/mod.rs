@@ -11,7 +11,8 @@ use chrono::Weekday;
 use super::found::{Found, Item, Passage};
 use super::labels::{self, DayLabel};
 use super::rows::PASSED_OVER;
-use super::{Anchor, Dated, Options};
+use super::{Anchor, Dated, Options, context};
+use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::sources::dates;
 use crate::workout::vocabulary;
@@ -187,25 +188,35 @@ fn once_each(placed: &[Placed], mut days: Days, found: &mut Found) -> Vec<Dated>
     // A passage with far fewer days than another is a list of races or key sessions.
     let most = sizes.values().copied().max().unwrap_or(0);
     days.sort_by_key(|(index, _)| sizes[&placed[*index].item.passage] * 2 < most);
-    let mut given: HashMap<Day, (Passage, Vec<&str>)> = HashMap::new();
+    let mut given: HashMap<Day, Vec<&Item>> = HashMap::new();
     let mut entries = Vec::new();
     for (index, date) in days {
         let item = placed[index].item;
-        let (passage, texts) = given.entry(date).or_insert((item.passage, Vec::new()));
-        if *passage == item.passage {
-            texts.push(&item.entry.text);
-        } else {
-            let sport = vocabulary::sport(&item.entry.text);
-            let is_another = |text: &&str| vocabulary::sport(text).is_some_and(|other| Some(other) != sport);
-            if sport.is_none() || !texts.iter().take(super::MOST_A_DAY).all(is_another) {
-                found.doubt(
-                    item.line,
-                    "gives a day that another part of the file gives, so it is passed over",
-                );
-                continue;
-            }
+        let earlier = given.entry(date).or_default();
+        if is_given_again(item, &earlier[..earlier.len().min(super::MOST_A_DAY)]) {
+            found.doubt(item.line, "gives a day that another part of the file gives, so it is passed over");
+            continue;
+        }
+        if earlier.first().is_none_or(|first| (first.passage, first.header) == (item.passage, item.header)) {
+            earlier.push(item);
         }
         entries.push(Dated { place: item.place.clone(), date, entry: item.entry.clone() });
     }
     entries
+}
+
+/// `earlier` are the day's items from the passage that gave it first.
+fn is_given_again(item: &Item, earlier: &[&Item]) -> bool {
+    let Some(first) = earlier.first() else { return false };
+    if first.passage == item.passage {
+        // Tables with different headers may be one for each sport.
+        let sport = |item: &Item| context::named_sport(&item.entry).unwrap_or(Sport::Run);
+        let is_the_same =
+            |other: &&Item| sport(other) == sport(item) && !vocabulary::is_rest(&other.entry.text);
+        return first.header != item.header && earlier.iter().any(is_the_same);
+    }
+    let sport = vocabulary::sport(&item.entry.text);
+    let is_another =
+        |other: &&Item| vocabulary::sport(&other.entry.text).is_some_and(|its| Some(its) != sport);
+    sport.is_none() || !earlier.iter().all(is_another)
 }

@@ -1,5 +1,5 @@
 //! What fuzzing checks of the parsers that we wrote: nothing may panic, and whatever is accepted must be sound enough
-//! to store, to export and to judge. `mutations` runs it among the tests, and `fuzz/` under `cargo fuzz`.
+//! to store, to export and to judge. `mutations` runs it among the tests, and `.fuzz/` under `cargo fuzz`.
 #![allow(clippy::unwrap_used, reason = "a panic is how a fault is reported here")]
 
 #[cfg(test)]

@@ -149,9 +149,12 @@ impl Reader<'_, '_> {
     fn dates_the_week(&mut self, line: &TextLine, text: &str) -> bool {
         let Some((week, _)) = self.week else { return false };
         let is_first = self.found.items.last().is_none_or(|item| item.week != Some(week));
+        if !is_first || line.is_listed {
+            return false;
+        }
         let Some((from, rest, _)) = DayLabel::opening(text) else { return false };
         let to = DayLabel::opening(rest.trim_start_matches(['-', '–', ' '])).and_then(|(to, ..)| to.date);
-        let is_a_range = is_first && !line.is_listed && from.date.is_some() && to.is_some();
+        let is_a_range = from.date.is_some() && to.is_some();
         let label = &mut self.found.weeks[week].label;
         if is_a_range && label.date.is_none() {
             (label.date, label.starts_on_date) = (labels::first_date(text), Some(true));

@@ -27,8 +27,8 @@ impl Reader<'_> {
         drop_makeup_of_repeats(&mut parts, self.setting.sport);
         mark_strides(&mut parts);
         let parts = self.nest(parts, &stated);
-        let counted: Vec<&Part> =
-            parts.iter().filter(|part| !is_strides(part) || self.lists_every_step(&parts)).collect();
+        let strides_count = self.lists_every_step(&parts);
+        let counted: Vec<&Part> = parts.iter().filter(|part| strides_count || !is_strides(part)).collect();
         let whole = whole_of(&counted);
         let starts_inside = counted.first().is_some_and(|first| is_only_a_part(first));
         let own: Vec<Measured> = match whole {
@@ -106,6 +106,9 @@ impl Reader<'_> {
 
     /// Such a list's strides have their recoveries, and count.
     fn lists_every_step(&self, parts: &[Part]) -> bool {
+        if !self.is_step_list || parts.len() <= 2 {
+            return false;
+        }
         let timed = |part: &Part| {
             leaves(std::slice::from_ref(&part.step)).iter().all(|leaf| leaf.step.duration_s.is_some())
         };
@@ -113,8 +116,7 @@ impl Reader<'_> {
             let all = leaves(std::slice::from_ref(&part.step));
             all.len() > 1 && all.iter().all(|leaf| leaf.step.distance_m.is_some())
         };
-        let are_measured = parts.iter().filter(|part| is_strides(part)).all(has_measured_recovery);
-        self.is_step_list && parts.len() > 2 && (parts.iter().all(timed) || are_measured)
+        parts.iter().all(timed) || parts.iter().filter(|part| is_strides(part)).all(has_measured_recovery)
     }
 
     /// A figure for the whole outranks a step's word, but a word for the whole only fills a gap.

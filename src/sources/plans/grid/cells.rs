@@ -146,16 +146,21 @@ impl<'g> Cells<'g> {
         } else {
             let below = self.subheader.map_or("", |subheader| subheader.cell(column));
             entry.usual_sport = vocabulary::only_sport(name).or_else(|| vocabulary::only_sport(below));
-            let has_only_figures =
-                vocabulary::has_figure(text) && vocabulary::terms(text).is_subset(Term::About.into());
-            if let Some(session) = session_in(name).filter(|_| has_only_figures && !vocabulary::is_rest(text))
-                && entry.usual_sport.is_none()
+            if entry.usual_sport.is_none()
+                && let Some(session) = session_in(name)
+                && has_only_figures(text)
             {
                 entry.text = format!("{session}: {text}");
             }
         }
         entry
     }
+}
+
+fn has_only_figures(text: &str) -> bool {
+    vocabulary::has_figure(text)
+        && vocabulary::terms(text).is_subset(Term::About.into())
+        && !vocabulary::is_rest(text)
 }
 
 /// What a day's header says is done on it, unless it offers a choice: "Sat long ride", "Wed (bike + run)".

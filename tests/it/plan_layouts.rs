@@ -132,6 +132,9 @@ fn columns_are_known_by_their_words_in_six_languages() {
     let rows = "2026-06-02,easy,5\n2026-06-04,tempo,8\n2026-06-07,long,14\n2026-06-09,easy,6\n2026-06-11,tempo,9\n2026-06-14,long,16\n";
     let headers = [
         "Run_Date,Workout_Description,Total_Km",
+        "RUNDATE,WORKOUTDESCRIPTION,TOTALKM",
+        "date,workouttype,distanceinkm",
+        "Date,Workout,Km\n-,-,",
         "Datum,Trainingseinheit,Strecke (km)",
         "Date,Séance,Distance en km",
         "Fecha,Entrenamiento,Kilómetros",
@@ -155,8 +158,14 @@ fn weeks_may_count_down_and_days_go_unnamed() {
         ];
         days.map(|day| format!("{number},{day}\n")).concat()
     };
+    let days = format!("{}{}", week(1, [5, 8, 14]), week(0, [6, 9, 16]));
     assert_two_weeks(
-        &[&format!("Weeks to go,Workout\n{}{}", week(1, [5, 8, 14]), week(0, [6, 9, 16]))],
+        &[
+            &format!("Weeks to go,Workout\n{days}"),
+            &format!("WEEKSTOGO,WORKOUT\n{days}"),
+            &format!("Weeks to go,Workout\n-,\n{days}"),
+            &format!("Weeks to go,Workout\n{}", days.replacen('1', "１", 1)),
+        ],
         "--race 2026-06-14",
     );
 
@@ -180,6 +189,22 @@ fn weeks_may_count_down_and_days_go_unnamed() {
         assert_eq!(workouts, TWO_WEEKS, "{layout}");
         says(&warnings, &[warning]);
     }
+}
+
+#[test]
+fn a_weeks_number_may_have_an_exponent() {
+    let rows = "1.0E+01,Tue,5 km easy\n1.1E+01,Tue,6 km easy\n1.2E+01,Tue,7 km easy\n";
+    let (workouts, _) = read(format!("Week,Day,Workout\n{rows}"), "--race 2026-06-16");
+    assert_eq!(workouts, ["06-02 run easy 5000 m", "06-09 run easy 6000 m", "06-16 run easy 7000 m"]);
+}
+
+#[test]
+fn a_codes_letter_case_counts_only_where_it_tells_two_apart() {
+    let legend = "LRa = long run of 14 km\nQa = 8 km tempo\nQA = 5 km easy\n\n";
+    let table =
+        "| Date | Workout |\n|-|-|\n| 2026-06-02 | QA |\n| 2026-06-04 | Qa |\n| 2026-06-07 | lra. |\n";
+    let (workouts, warnings) = read(format!("{legend}{table}"), "");
+    assert_eq!(workouts, TWO_WEEKS[..3], "{warnings}");
 }
 
 #[test]

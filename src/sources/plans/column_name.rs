@@ -39,9 +39,34 @@ pub struct Name {
     pub unknown: usize,
 }
 
+const MOST_WORDS_RUN_TOGETHER: usize = 4;
+
+/// `TOTALMILES` has no capital to show where a word starts. A word that means something as it is stays whole.
+fn taken_apart(word: &str) -> Vec<String> {
+    let parts = known_parts(word, MOST_WORDS_RUN_TOGETHER).filter(|_| words::terms(word).is_empty());
+    parts.unwrap_or(vec![word]).into_iter().map(str::to_owned).collect()
+}
+
+fn known_parts(word: &str, most: usize) -> Option<Vec<&str>> {
+    let is_known = |part: &str| {
+        let is_a_unit = quantity::length_of(part).is_some() || quantity::time_of(part).is_some();
+        part.len() > 1 && (is_a_unit || !words::heading(part).is_empty())
+    };
+    if is_known(word) {
+        return Some(vec![word]);
+    }
+    if most == 1 {
+        return None;
+    }
+    let splits = word.char_indices().rev().map(|(at, _)| word.split_at(at));
+    splits
+        .filter(|(first, _)| is_known(first))
+        .find_map(|(first, rest)| Some([vec![first], known_parts(rest, most - 1)?].concat()))
+}
+
 impl Name {
     pub fn of(cell: &str) -> Name {
-        let words = words_of(cell);
+        let words: Vec<String> = words_of(cell).iter().flat_map(|word| taken_apart(word)).collect();
         // In a header, "hr" is a heart rate, and "s" no unit.
         let units = || words.iter().filter(|word| !["hr", "s", "y"].contains(&word.as_str()));
         let whole =

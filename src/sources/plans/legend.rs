@@ -6,12 +6,17 @@ use super::document::Block;
 use super::labels::DayLabel;
 use crate::model::entry::Entry;
 use crate::model::text::pattern;
+use crate::workout::pieces::folded;
 use crate::workout::vocabulary;
 
 const LONGEST_MEANING: usize = 200;
 
 #[derive(Debug, Default)]
-pub struct Legend(HashMap<String, String>);
+pub struct Legend {
+    meanings: HashMap<String, String>,
+    /// The codes that each folded spelling may be.
+    spellings: HashMap<String, Vec<String>>,
+}
 
 impl Legend {
     pub fn of(blocks: &[Block]) -> Legend {
@@ -64,21 +69,31 @@ impl Legend {
         let is_a_day = code.len() > 1
             && DayLabel::of(code)
                 .is_some_and(|label| label.number.is_some() || !code.contains(|c: char| c.is_ascii_digit()));
-        if is_a_code && !is_a_day && meaning.len() <= LONGEST_MEANING && meaning.contains(char::is_alphabetic)
-        {
-            self.0.entry(code.to_owned()).or_insert_with(|| meaning.to_owned());
+        let is_a_meaning = meaning.len() <= LONGEST_MEANING && meaning.contains(char::is_alphabetic);
+        if is_a_code && !is_a_day && is_a_meaning && !self.meanings.contains_key(code) {
+            self.meanings.insert(code.to_owned(), meaning.to_owned());
+            self.spellings.entry(folded(code)).or_default().push(code.to_owned());
+        }
+    }
+
+    /// Letter case counts only between codes that differ in nothing else.
+    fn meaning(&self, typed: &str) -> Option<&String> {
+        let typed = typed.trim_end_matches('.');
+        match self.spellings.get(&folded(typed))?.as_slice() {
+            [only] => self.meanings.get(only),
+            _ => self.meanings.get(typed),
         }
     }
 
     /// Where an entry's text is a code, by itself or with a length, puts its meaning there.
     pub fn spell_out(&self, entry: &mut Entry) {
-        if self.0.is_empty() {
+        if self.meanings.is_empty() {
             return;
         }
-        if let Some(meaning) = entry.cells.kind.as_ref().and_then(|code| self.0.get(code)) {
+        if let Some(meaning) = entry.cells.kind.as_ref().and_then(|code| self.meaning(code)) {
             entry.cells.kind = Some(meaning.clone());
         }
-        if let Some(meaning) = self.0.get(&entry.text) {
+        if let Some(meaning) = self.meaning(&entry.text) {
             entry.text = meaning.clone();
             return;
         }
@@ -89,7 +104,7 @@ impl Legend {
         let Some(found) = with_length.captures(&entry.text) else { return };
         let (code, length) =
             (found.name("after").or(found.name("first")), found.name("before").or(found.name("then")));
-        if let Some((meaning, length)) = code.and_then(|code| self.0.get(code.as_str())).zip(length) {
+        if let Some((meaning, length)) = code.and_then(|code| self.meaning(code.as_str())).zip(length) {
             // The meaning's own figures would be taken for parts of the workout.
             let name = meaning.split([':', '(', ',', '.', ';']).next().unwrap_or_default().trim();
             if !vocabulary::has_figure(name) {

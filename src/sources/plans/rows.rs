@@ -12,6 +12,7 @@ use crate::model::activity::Sport;
 use crate::model::entry::{Cells, Entry, Form, Units};
 use crate::model::text::{capitalised, headline, pattern};
 use crate::sources::sheet::Line;
+use crate::workout::pieces::folded;
 use crate::workout::vocabulary;
 use crate::workout::words::{Heading, Term};
 
@@ -55,7 +56,7 @@ pub fn read(
         if !reader.is_planned(line, found)? {
             continue;
         }
-        if ![week_cell, ""].contains(&line.cell(columns.week)) {
+        if !line.cell(columns.week).is_empty() && folded(line.cell(columns.week)) != folded(week_cell) {
             week_cell = line.cell(columns.week);
             week = Some(found.week(WeekLabel::in_column(week_cell, header.cell(columns.week)), line.number));
         }

@@ -103,6 +103,9 @@ impl WeekLabel {
         if dates::spelt(cell).is_some() {
             return WeekLabel { date: Some(cell.to_owned()), ..WeekLabel::default() };
         }
+        // A spreadsheet may write 11 as `1.1E+01`.
+        let as_number = cell.parse::<f64>().map(|number| number.to_string());
+        let cell = as_number.as_deref().unwrap_or(cell);
         if let Some((label, ..)) = WeekLabel::within(cell) {
             return label;
         }

@@ -11,12 +11,9 @@ use crate::workout::vocabulary;
 
 const LONGEST_MEANING: usize = 200;
 
+/// For each folded spelling, the codes that it may be, with their meanings.
 #[derive(Debug, Default)]
-pub struct Legend {
-    meanings: HashMap<String, String>,
-    /// The codes that each folded spelling may be.
-    spellings: HashMap<String, Vec<String>>,
-}
+pub struct Legend(HashMap<String, HashMap<String, String>>);
 
 impl Legend {
     pub fn of(blocks: &[Block]) -> Legend {
@@ -70,24 +67,22 @@ impl Legend {
             && DayLabel::of(code)
                 .is_some_and(|label| label.number.is_some() || !code.contains(|c: char| c.is_ascii_digit()));
         let is_a_meaning = meaning.len() <= LONGEST_MEANING && meaning.contains(char::is_alphabetic);
-        if is_a_code && !is_a_day && is_a_meaning && !self.meanings.contains_key(code) {
-            self.meanings.insert(code.to_owned(), meaning.to_owned());
-            self.spellings.entry(folded(code)).or_default().push(code.to_owned());
+        if is_a_code && !is_a_day && is_a_meaning {
+            let codes = self.0.entry(folded(code)).or_default();
+            codes.entry(code.to_owned()).or_insert_with(|| meaning.to_owned());
         }
     }
 
     /// Letter case counts only between codes that differ in nothing else.
     fn meaning(&self, typed: &str) -> Option<&String> {
         let typed = typed.trim_end_matches('.');
-        match self.spellings.get(&folded(typed))?.as_slice() {
-            [only] => self.meanings.get(only),
-            _ => self.meanings.get(typed),
-        }
+        let codes = self.0.get(&folded(typed))?;
+        if codes.len() == 1 { codes.values().next() } else { codes.get(typed) }
     }
 
     /// Where an entry's text is a code, by itself or with a length, puts its meaning there.
     pub fn spell_out(&self, entry: &mut Entry) {
-        if self.meanings.is_empty() {
+        if self.0.is_empty() {
             return;
         }
         if let Some(meaning) = entry.cells.kind.as_ref().and_then(|code| self.meaning(code)) {

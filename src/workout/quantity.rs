@@ -45,6 +45,11 @@ pub fn time_of(unit: &str) -> Option<Seconds> {
     units.into_iter().find(|(term, _)| terms.contains(*term)).map(|(_, time)| time)
 }
 
+/// Of a length or a time.
+pub fn is_unit(word: &str) -> bool {
+    length_of(word).is_some() || time_of(word).is_some()
+}
+
 /// The low end of a range as a share of its middle.
 pub fn low_share(text: &str) -> Option<f64> {
     let plain = normalised(text.trim());

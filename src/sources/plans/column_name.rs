@@ -43,15 +43,17 @@ const MOST_WORDS_RUN_TOGETHER: usize = 4;
 
 /// `TOTALMILES` has no capital to show where a word starts. A word that means something as it is stays whole.
 fn taken_apart(word: &str) -> Vec<String> {
-    let parts = known_parts(word, MOST_WORDS_RUN_TOGETHER).filter(|_| words::terms(word).is_empty());
-    parts.unwrap_or(vec![word]).into_iter().map(str::to_owned).collect()
+    if words::terms(word).is_empty()
+        && let Some(parts) = known_parts(word, MOST_WORDS_RUN_TOGETHER)
+    {
+        return parts.into_iter().map(str::to_owned).collect();
+    }
+    vec![word.to_owned()]
 }
 
 fn known_parts(word: &str, most: usize) -> Option<Vec<&str>> {
-    let is_known = |part: &str| {
-        let is_a_unit = quantity::length_of(part).is_some() || quantity::time_of(part).is_some();
-        part.len() > 1 && (is_a_unit || !words::heading(part).is_empty())
-    };
+    let is_known =
+        |part: &str| part.len() > 1 && (!words::heading(part).is_empty() || quantity::is_unit(part));
     if is_known(word) {
         return Some(vec![word]);
     }
@@ -75,9 +77,8 @@ impl Name {
             words.iter().chain([&whole]).fold(EnumSet::empty(), |all, word| all | words::heading(word));
         let of_day = Term::Morning | Term::Evening;
         let is_known = |word: &&String| {
-            let is_a_unit = quantity::length_of(word).is_some() || quantity::time_of(word).is_some();
             !words::heading(word).is_empty()
-                || is_a_unit
+                || quantity::is_unit(word)
                 || word.parse::<u8>().is_ok()
                 || !words::terms(word).is_disjoint(of_day)
                 || vocabulary::named_sport(word).is_some()

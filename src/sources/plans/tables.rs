@@ -84,13 +84,12 @@ pub fn read(lines: &[Line], week: Option<usize>, options: Options, found: &mut F
 
 /// The header with the units that the line under it gives, if that is all that it gives. A dash is no unit.
 fn with_units(header: &Line, below: &Line) -> Option<Line> {
-    let is_a_unit = |word: &String| quantity::length_of(word).is_some() || quantity::time_of(word).is_some();
     let words: Vec<String> = below.filled().flat_map(labels::words_of).collect();
     if words.is_empty() {
-        return Some(Line { number: header.number, cells: header.cells.clone() });
+        return Some(header.clone());
     }
-    let are_units = words.iter().any(is_a_unit)
-        && words.iter().all(|word| is_a_unit(word) || labels::means(word, Heading::Filler));
+    let are_units = words.iter().any(|word| quantity::is_unit(word))
+        && words.iter().all(|word| quantity::is_unit(word) || labels::means(word, Heading::Filler));
     let cells = header
         .cells
         .iter()

@@ -137,10 +137,7 @@ impl DayLabel {
                 head.match_indices(' ').take(5).map(|(place, _)| (&line[..place], line[place..].trim()));
             let ends_in_a_figure = |label: &str, rest: &str| {
                 let unit = words_of(rest).into_iter().next().unwrap_or_default();
-                label.ends_with(|c: char| c.is_ascii_digit())
-                    && (quantity::length_of(&unit).is_some()
-                        || quantity::time_of(&unit).is_some()
-                        || unit == "x")
+                label.ends_with(|c: char| c.is_ascii_digit()) && (quantity::is_unit(&unit) || unit == "x")
             };
             let labels =
                 spaces.filter(|(label, rest)| !ends_in_a_figure(label, rest)).filter_map(|(text, rest)| {

@@ -35,11 +35,10 @@ impl WeekLabel {
             let (whole, first) = (found.get_match(), found[2].parse::<i64>().ok()?);
             let after = &text[whole.end()..];
             // "Week 1 - 20 km" and "Week 1 - 5 Jan" are one week.
-            let goes_on = words_of(after).first().is_some_and(|word| {
-                words::month(word).is_some()
-                    || quantity::length_of(word).is_some()
-                    || quantity::time_of(word).is_some()
-            }) && !after.trim_start().starts_with([':', '(', '-', '–']);
+            let goes_on = words_of(after)
+                .first()
+                .is_some_and(|word| words::month(word).is_some() || quantity::is_unit(word))
+                && !after.trim_start().starts_with([':', '(', '-', '–']);
             let last = found.get(4).or(found.get(3)).and_then(|last| last.as_str().parse().ok());
             let last = last.filter(|last| {
                 !goes_on && !after.starts_with(['/', '.']) && (first..first + 13).contains(last)

@@ -15,7 +15,7 @@ use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Row};
 use crate::model::labels::Counted;
 use crate::model::text::{headline, joined};
-use crate::model::units::{Load, Measure, Metres, Pace, Seconds, Unit};
+use crate::model::units::{Load, Measure, Metres, Pace, Seconds, Units};
 
 const DEFAULT_DAYS: i64 = 28;
 const DEFAULT_LIMIT: usize = 20;
@@ -31,11 +31,11 @@ pub struct Listed {
 }
 
 impl Listed {
-    pub fn new(activity: ActivityRow, units: Unit) -> Listed {
+    pub fn new(activity: ActivityRow, units: Units) -> Listed {
         Listed::with_laps(ActivityRow { laps: Vec::new(), ..activity }, units)
     }
 
-    fn with_laps(activity: ActivityRow, units: Unit) -> Listed {
+    fn with_laps(activity: ActivityRow, units: Units) -> Listed {
         let ActivityRow { sport, distance_m, duration_s, .. } = activity;
         Listed {
             distance_text: distance_m.map(|distance| units.sport_distance(sport, distance)),
@@ -61,7 +61,7 @@ impl Sum {
         Volume { count: self.count, distance: self.distance_m, duration: self.duration_s }
     }
 
-    fn of(activities: &[ActivityRow], sport: Option<Sport>, units: Unit) -> Sum {
+    fn of(activities: &[ActivityRow], sport: Option<Sport>, units: Units) -> Sum {
         let chosen = activities.iter().filter(|activity| sport.is_none_or(|sport| activity.sport == sport));
         let distance: Metres = chosen.clone().filter_map(|activity| activity.distance_m).sum();
         let duration: Seconds = chosen.clone().filter_map(|activity| activity.duration_s).sum();

@@ -21,7 +21,7 @@ use crate::judge::freshness;
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::{Freshness, StoreState};
 use crate::model::text::quoted;
-use crate::model::units::Unit;
+use crate::model::units::Units;
 use crate::store::{Reader, Snapshot};
 
 /// What every reader works from: it can see the judgments and the time, and can change nothing.
@@ -40,7 +40,7 @@ pub struct View<'a> {
     pub now: Moment,
     pub today: Day,
     pub timezone: Tz,
-    pub units: Unit,
+    pub units: Units,
     pub freshness: Freshness,
 }
 
@@ -57,7 +57,7 @@ impl Desk {
         self.reader.read(|rows| {
             let now = self.clock.now();
             let state: StoreState = rows.summary()?.unwrap_or_else(freshness::never_judged);
-            let (timezone, units, freshness) = (state.timezone, state.units, freshness::at(&state, now));
+            let (timezone, units, freshness) = (state.timezone, state.units(), freshness::at(&state, now));
             let mut view = View {
                 desk: self,
                 rows,

@@ -81,7 +81,11 @@ impl Brief {
         let date = view.today;
         let (today, yesterday) = (view.workouts(Span::day(date))?, view.workouts(Span::day(date - 1))?);
         let (load, plan, readiness) = (view.load()?, view.plan()?, view.readiness(date)?);
-        let week = plan.iter().flat_map(|plan| &plan.weeks).find(|week| week.start == date.monday()).cloned();
+        let week = plan
+            .iter()
+            .flat_map(|plan| &plan.weeks)
+            .find(|week| (0..7).contains(&(date - week.start)))
+            .cloned();
         let changes = view.news_of_the_last(TimeDelta::hours(24))?;
         let stale = view.freshness.note.iter().map(|note| format!("The data is stale. {note}"));
         let warnings: Vec<String> = stale.chain(view.warnings().iter().cloned()).collect();

@@ -9,7 +9,7 @@ use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::steps::Step;
 use crate::model::text::json_text;
-use crate::model::units::{Measure, Metres, Seconds, Unit};
+use crate::model::units::{Measure, Metres, Seconds, Units};
 use crate::model::workout::{Workout, WorkoutType};
 
 /// Its fields are those of `plan_day`.
@@ -30,7 +30,7 @@ struct Understood<'a> {
 pub fn print<'a>(
     workouts: impl Iterator<Item = (Option<Day>, &'a Workout)>,
     warnings: &[String],
-    units: Unit,
+    units: Units,
 ) -> Result<()> {
     let understood = |(date, workout): (Option<Day>, &'a Workout)| Understood {
         date,

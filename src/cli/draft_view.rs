@@ -1,5 +1,6 @@
 //! A plan in the terminal, as it was understood from a file.
 
+use chrono::Weekday;
 use strum::VariantArray;
 
 use super::output::{say, table, table_of_any_width};
@@ -8,11 +9,11 @@ use crate::model::day::{Day, Span};
 use crate::model::plan::{Planned, on_day, span_of};
 use crate::model::steps;
 use crate::model::text::{capitalised, count, headline};
-use crate::model::units::{Metres, Seconds, Unit};
+use crate::model::units::{Metres, Seconds, Unit, Units};
 use crate::model::workout::Workout;
 
 /// `run, easy, 8.0 km at 5:30/km`
-pub fn understood(workout: &Workout, units: Unit) -> String {
+pub fn understood(workout: &Workout, units: Units) -> String {
     let sport = Some(workout.sport.to_string())
         .filter(|sport| !workout.is_rest() && *sport != workout.kind.to_string());
     [sport, Some(workout.kind.to_string()), workout.target_text(units)]
@@ -33,7 +34,7 @@ pub fn unit_of(planned: &[Planned]) -> Option<Unit> {
 }
 
 /// The workout's reading, and its steps under it.
-pub fn in_full(workout: &Workout, units: Unit) {
+pub fn in_full(workout: &Workout, units: Units) {
     say(format!("{}: {}", headline(&workout.text), understood(workout, units)));
     for line in steps::lines(&workout.steps, workout.sport, units) {
         say(format!("  {line}"));
@@ -59,7 +60,7 @@ struct Volume {
 }
 
 impl Volume {
-    fn of(planned: &[Planned], sport: Sport, units: Unit) -> Volume {
+    fn of(planned: &[Planned], sport: Sport, units: Units) -> Volume {
         let all = planned.iter().map(|planned| &planned.workout);
         let workouts = all.filter(|workout| workout.sport == sport && !workout.is_rest());
         let distance: Metres = workouts.clone().filter_map(|workout| workout.distance).sum();
@@ -98,7 +99,7 @@ impl Volume {
     }
 }
 
-pub fn each_workout(planned: &[Planned], units: Unit) {
+pub fn each_workout(planned: &[Planned], units: Units) {
     let line = |Planned { date, workout, .. }: &Planned| {
         [date.to_string(), headline(&workout.text), understood(workout, units)]
     };
@@ -107,15 +108,16 @@ pub fn each_workout(planned: &[Planned], units: Unit) {
 }
 
 /// The weeks, the totals of each sport, the race, and whether anything was doubtful.
-pub fn summary(planned: &[Planned], doubts: usize, units: Unit) {
+pub fn summary(planned: &[Planned], doubts: usize, units: Units, week_starts: Weekday) {
     let Some(span) = span_of(planned) else { return };
     let mut sports = Sport::VARIANTS.to_vec();
     sports.retain(|sport| Volume::of(planned, *sport, units).workouts > 0);
     let rests = |planned: &[Planned]| planned.iter().filter(|planned| planned.workout.is_rest()).count();
-    let week_number = |day: Day| (day.monday() - span.from.monday()) / 7 + 1;
+    let week_of = |day: Day| day.start_of_week(week_starts);
+    let week_number = |day: Day| (week_of(day) - week_of(span.from)) / 7 + 1;
     let week = |week: &[Planned]| {
-        let monday = week[0].date.monday();
-        let mut cells = vec![week_number(monday).to_string(), monday.to_string()];
+        let start = week_of(week[0].date);
+        let mut cells = vec![week_number(start).to_string(), start.to_string()];
         cells.extend(sports.iter().map(|sport| Volume::of(week, *sport, units).cell()));
         cells.push(rests(week).to_string());
         cells
@@ -123,7 +125,7 @@ pub fn summary(planned: &[Planned], doubts: usize, units: Unit) {
     let mut header = vec!["Week".to_owned(), "From".to_owned()];
     header.extend(sports.iter().map(|sport| capitalised(&sport.to_string())));
     header.push("Rest".to_owned());
-    table_of_any_width(header, planned.chunk_by(|a, b| a.date.monday() == b.date.monday()).map(week));
+    table_of_any_width(header, planned.chunk_by(|a, b| week_of(a.date) == week_of(b.date)).map(week));
 
     let mut totals: Vec<String> =
         sports.iter().map(|sport| Volume::of(planned, *sport, units).text(*sport)).collect();

@@ -8,10 +8,10 @@ use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
 use super::{Context, draft_json, draft_view, history, plan_view};
 use crate::model::day::{Day, Span};
-use crate::model::entry::Units;
+use crate::model::entry;
 use crate::model::plan::Edit;
 use crate::model::text::{count, file_name, headline, listing, one_line};
-use crate::model::units::Unit;
+use crate::model::units::{PoolUnit, Unit, Units};
 use crate::pipeline::plan::{Effect, ImportRules, feed};
 use crate::pipeline::{Pipeline, Publication};
 use crate::sources::plans::{self as plan_file, Anchor, Draft, Options};
@@ -68,10 +68,13 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
 }
 
 fn read(context: &Context, text: &str, unit: Option<Unit>, json: bool) -> Result<()> {
-    let units = Units::new(unit, context.setup.settings.athlete.units);
+    let units = entry::Units::new(unit, context.setup.settings.athlete.units);
     let draft = plan_file::read_text(Day::EARLIEST, text, units)?;
     let planned = draft.planned();
-    let units = unit.or(draft_view::unit_of(&planned)).or(units.usual).unwrap_or(Unit::Km);
+    let units = Units {
+        road: unit.or(draft_view::unit_of(&planned)).or(units.usual).unwrap_or(Unit::Km),
+        pool: context.setup.settings.athlete.pool_units.unwrap_or(PoolUnit::M),
+    };
     if json {
         return draft_json::print(
             planned.iter().map(|planned| (None, &planned.workout)),
@@ -105,7 +108,7 @@ struct Edited {
 
 fn set(pipeline: &Pipeline, date: Day, text: &str, place: Option<usize>) -> Result<Edited> {
     let units = pipeline.rules()?.units;
-    let draft = plan_file::read_text(date, text, Units::new(None, Some(units)))?;
+    let draft = plan_file::read_text(date, text, entry::Units::new(None, Some(units.road)))?;
     ensure!(!draft.planned().is_empty(), "{:?} is no workout; for a day off, write `rest`", headline(text));
     warn(&draft);
     let (done, publication) = pipeline.set_day(date, place, &draft)?;
@@ -181,7 +184,8 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         plan_file::read(&bytes, Options { unit: options.unit, anchor, timezone: rules.timezone, today });
     let draft = read.with_context(|| format!("{name} was not imported"))?;
     let planned = draft.planned();
-    let units = context.setup.settings.athlete.units.or(draft_view::unit_of(&planned)).unwrap_or(rules.units);
+    let road = context.setup.settings.athlete.units.or(draft_view::unit_of(&planned));
+    let units = Units { road: road.unwrap_or(rules.units.road), ..rules.units };
     if options.json {
         let days = draft_view::with_rest_days(&planned);
         return draft_json::print(
@@ -193,7 +197,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     if options.dry_run {
         draft_view::each_workout(&planned, units);
     }
-    draft_view::summary(&planned, draft.doubts.lines().len(), units);
+    draft_view::summary(&planned, draft.doubts.lines().len(), units, rules.week_starts);
     warn(&draft);
     let Some(pipeline) = pipeline else {
         say("This was a dry run: nothing was stored.");

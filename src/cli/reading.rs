@@ -17,7 +17,7 @@ use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
 use crate::model::backtest::{Backtest, PastRace};
 use crate::model::text::{count, json_text};
-use crate::model::units::Unit;
+use crate::model::units::Units;
 
 const LOOK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
@@ -128,7 +128,7 @@ pub fn backtest(context: &Context) -> Result<()> {
     Ok(())
 }
 
-fn past_race(race: &PastRace, units: Unit) -> [String; 8] {
+fn past_race(race: &PastRace, units: Units) -> [String; 8] {
     let [finish, range, confidence] = match &race.prediction {
         Some(predicted) => {
             [predicted.finish_text.clone(), predicted.range_text.clone(), predicted.confidence.to_string()]

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{TODAY, assert_can_be_judged, plan_file, workout_text};
 use crate::model::facts::Facts;
 use crate::model::record::Fact;
-use crate::model::units::Unit;
+use crate::model::units::{PoolUnit, Unit};
 use crate::sources;
 use crate::sources::files::{self, File, Output, Report, Split, activities_csv};
 
@@ -87,7 +87,7 @@ fn activities_csv() {
         "a;b;c;d;e;f;g;h\nZwembad;13.06.2026 19:00;x;y;1.500;3;00:35:00;120\nLaufen;14.06.2026 07:00;x;y;4,14;3;00:25:00;150\n",
     ];
     fuzz(&seeds, |text, _| {
-        let options = files::Options { unit: Some(Unit::Km), timezone: chrono_tz::UTC };
+        let options = files::Options { unit: Some(Unit::Km), pool: PoolUnit::M, timezone: chrono_tz::UTC };
         let mut records = Vec::new();
         let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
         let split = (activities_csv::FORMAT.split)(

@@ -11,7 +11,7 @@ use crate::model::labels::Currency;
 use crate::model::source::Source;
 use crate::model::summary::{PlanProgress, Projection, RaceOutlook};
 use crate::model::text::joined;
-use crate::model::units::Unit;
+use crate::model::units::Units;
 
 const CLOSED_WITHIN_DAYS: i64 = 2;
 const DATA_WITHIN_DAYS: i64 = 7;
@@ -40,7 +40,7 @@ pub(super) fn row(
 
 /// The state of a store that holds nothing yet.
 pub fn never_judged() -> StoreState {
-    StoreState::new(Freshness::default(), chrono_tz::UTC, Unit::Km, Vec::new(), Vec::new())
+    StoreState::new(Freshness::default(), chrono_tz::UTC, Units::METRIC, Vec::new(), Vec::new())
 }
 
 pub fn at(state: &StoreState, now: Moment) -> Freshness {

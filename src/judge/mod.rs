@@ -47,13 +47,15 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
     add(&mut rows, form.status(&history, &calendar));
     add(&mut rows, form.curves(&ahead, calendar.today));
     add(&mut rows, readiness::rows(&wellness, &form, graded.has_workout_left_on(calendar.today), &calendar));
-    add(&mut rows, wellness.recovery(rules.units, calendar.today));
-    add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules.units, calendar.today));
+    add(&mut rows, wellness.recovery(rules.units.road, calendar.today));
+    add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
     for &metric in Metric::VARIANTS {
-        let series = wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units));
-        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units, &calendar) {
+        let series =
+            wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units.road));
+        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units.road, &calendar)
+        {
             add(&mut rows, [trend]);
             add(&mut rows, [comparison]);
         }

@@ -1,11 +1,12 @@
 //! What any account that formd syncs with can say of itself.
 
+use chrono::Weekday;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 use super::day::{Day, Moment};
 use super::source::Source;
-use super::units::Unit;
+use super::units::{PoolUnit, Unit};
 
 /// An account whose uploads days wait for.
 #[derive(Debug, Clone, Copy)]
@@ -27,12 +28,19 @@ pub struct AccountState {
 pub struct Profile {
     pub timezone: Option<Tz>,
     pub units: Option<Unit>,
+    pub pool_units: Option<PoolUnit>,
+    pub week_starts: Option<Weekday>,
 }
 
 impl Profile {
     /// This profile, with the other's values where it has none.
     pub fn or(self, other: Profile) -> Profile {
-        Profile { timezone: self.timezone.or(other.timezone), units: self.units.or(other.units) }
+        Profile {
+            timezone: self.timezone.or(other.timezone),
+            units: self.units.or(other.units),
+            pool_units: self.pool_units.or(other.pool_units),
+            week_starts: self.week_starts.or(other.week_starts),
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::day::Day;
 use super::summary::Prediction;
-use super::units::{Metres, Seconds, Unit};
+use super::units::{Metres, Seconds, Units};
 
 pub struct Backtest {
     pub races: Vec<PastRace>,
     /// None where no race had a basis.
     pub score: Option<Score>,
-    pub units: Unit,
+    pub units: Units,
 }
 
 pub struct PastRace {

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{
+    DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta, Utc, Weekday,
+};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,7 +64,11 @@ impl Day {
     }
 
     pub fn monday(self) -> Day {
-        self - i64::from(self.0.weekday().num_days_from_monday())
+        self.start_of_week(Weekday::Mon)
+    }
+
+    pub fn start_of_week(self, first: Weekday) -> Day {
+        self - i64::from(self.0.weekday().days_since(first))
     }
 
     /// `Sunday`

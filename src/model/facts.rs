@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use chrono::Weekday;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use super::day::Day;
 use super::metric::Reading;
 use super::plan::{Library, Plan};
 use super::source::Source;
-use super::units::{Bpm, Unit};
+use super::units::{Bpm, Units};
 use super::words;
 
 #[derive(Debug, Clone, Default)]
@@ -62,7 +63,8 @@ words!(LoadModel { Garmin = "garmin", HeartRate = "heart_rate" });
 #[derive(Debug, Clone)]
 pub struct Rules {
     pub timezone: Tz,
-    pub units: Unit,
+    pub units: Units,
+    pub week_starts: Weekday,
     pub heart_rates: HeartRates,
     pub connections: Vec<Connection>,
     pub load_model: LoadModel,
@@ -76,7 +78,8 @@ impl Default for Rules {
     fn default() -> Rules {
         Rules {
             timezone: chrono_tz::UTC,
-            units: Unit::Km,
+            units: Units::METRIC,
+            week_starts: Weekday::Mon,
             heart_rates: HeartRates::default(),
             connections: Vec::new(),
             load_model: LoadModel::Garmin,

@@ -20,7 +20,7 @@ use super::labels::{
 use super::metric::Metric;
 use super::source::Source;
 use super::steps::Step;
-use super::units::{Bpm, Load, MINUTE, Metres, Seconds, Unit};
+use super::units::{Bpm, Load, MINUTE, Metres, PoolUnit, Seconds, Unit, Units};
 use super::words;
 use super::workout::WorkoutType;
 
@@ -332,7 +332,8 @@ pub struct StoreState {
     #[serde(flatten)]
     pub freshness: Freshness,
     pub timezone: Tz,
-    pub units: Unit,
+    units: Unit,
+    pool_units: Option<PoolUnit>,
     #[serde(default)]
     pub accounts: Vec<AccountState>,
     pub warnings: Vec<String>,
@@ -347,14 +348,27 @@ impl StoreState {
     pub fn new(
         freshness: Freshness,
         timezone: Tz,
-        units: Unit,
+        units: Units,
         accounts: Vec<AccountState>,
         warnings: Vec<String>,
     ) -> StoreState {
         let garmin = accounts.iter().find(|account| account.source == Source::Garmin);
         let (uses_garmin, sync) =
             (garmin.is_some(), garmin.map(|account| account.sync.clone()).unwrap_or_default());
-        StoreState { freshness, timezone, units, accounts, warnings, uses_garmin, sync }
+        StoreState {
+            freshness,
+            timezone,
+            units: units.road,
+            pool_units: Some(units.pool),
+            accounts,
+            warnings,
+            uses_garmin,
+            sync,
+        }
+    }
+
+    pub fn units(&self) -> Units {
+        Units { road: self.units, pool: self.pool_units.unwrap_or(PoolUnit::M) }
     }
 
     pub fn account(&self, source: Source) -> Option<&AccountState> {

@@ -5,7 +5,7 @@ use serde_with::skip_serializing_none;
 
 use super::activity::Sport;
 use super::target::Target;
-use super::units::{KILOMETRE, MINUTE, Metres, Seconds, Unit, round, sum_known};
+use super::units::{KILOMETRE, MINUTE, Metres, Seconds, Unit, Units, round, sum_known};
 use super::words;
 use super::workout::Length;
 
@@ -96,7 +96,7 @@ impl Single {
     }
 
     /// `work 800 m at 4:00/km`
-    fn text(&self, sport: Sport, unit: Unit) -> String {
+    fn text(&self, sport: Sport, unit: Units) -> String {
         let length = self.distance_m.map(|distance| distance_text(distance, sport, unit));
         let parts = [
             Some(self.role.to_string()),
@@ -116,14 +116,16 @@ impl Single {
     }
 }
 
-fn distance_text(distance: Metres, sport: Sport, unit: Unit) -> String {
+fn distance_text(distance: Metres, sport: Sport, unit: Units) -> String {
     let in_unit = distance / unit.length();
     let is_round = (round(in_unit, 2) - in_unit).abs() < 1e-6;
     let is_on_a_track = distance < KILOMETRE || (!is_round && distance.0 % 100.0 == 0.0);
-    if sport == Sport::Swim || (is_on_a_track && !(is_round && unit == Unit::Mi)) {
+    if sport == Sport::Swim {
+        unit.sport_distance(sport, distance)
+    } else if is_on_a_track && !(is_round && unit.road == Unit::Mi) {
         format!("{:.0} m", distance.0)
     } else {
-        format!("{} {unit}", round(in_unit, 2))
+        format!("{} {}", round(in_unit, 2), unit.road)
     }
 }
 
@@ -214,7 +216,7 @@ pub fn floor(steps: &[Step]) -> Floor {
 }
 
 /// A line for each step, indented under its repeat.
-pub fn lines(steps: &[Step], sport: Sport, unit: Unit) -> Vec<String> {
+pub fn lines(steps: &[Step], sport: Sport, unit: Units) -> Vec<String> {
     let mut all = Vec::new();
     for step in steps {
         match step {

@@ -52,7 +52,7 @@ pub struct PlanProgress {
 
 impl PlanProgress {
     pub fn week_number(&self, week: &Week) -> i64 {
-        (week.start - self.first_day.monday()) / 7 + 1
+        (week.start + 6 - self.first_day) / 7 + 1
     }
 }
 
@@ -67,7 +67,7 @@ pub struct Projection {
     pub goal_standing: Option<GoalStanding>,
 }
 
-/// Monday to Sunday. Distances are for running.
+/// Seven days, from the athlete's first day of the week. Distances are for running.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Week {
     pub start: Day,

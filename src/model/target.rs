@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::activity::Sport;
-use super::units::{HALF_MARATHON, Metres, Pace, Unit, round};
+use super::units::{HALF_MARATHON, Metres, Pace, Units, round};
 use super::words;
 use super::workout::PaceTarget;
 
@@ -78,15 +78,18 @@ impl NamedPace {
         NamedPace { race_m: Some(distance), ..NamedPace::new(PaceName::Race) }
     }
 
-    fn text(self, sport: Sport, unit: Unit) -> String {
+    fn text(self, sport: Sport, unit: Units) -> String {
         let name = match self.race_m {
             Some(HALF_MARATHON) => "half-marathon".to_owned(),
             Some(distance) => format!("{} km", round(distance.0 / 1000.0, 1)),
             None => self.name.to_string().replace('_', " "),
         };
         let share = self.percent.map(|percent| format!("{percent}% of ")).unwrap_or_default();
-        let (length, per) =
-            if sport == Sport::Swim { (Metres(100.0), "100 m") } else { (unit.length(), unit.into()) };
+        let (length, per) = if sport == Sport::Swim {
+            (unit.pool.length() * 100.0, format!("100 {}", unit.pool))
+        } else {
+            (unit.length(), unit.road.to_string())
+        };
         let offset = self.offset_s_per_km.map(|offset| format!(" {:+.0} s/{per}", offset.over(length).0));
         format!("{share}{name} pace{}", offset.unwrap_or_default())
     }
@@ -112,7 +115,7 @@ impl Target {
         }
     }
 
-    pub fn text(self, sport: Sport, unit: Unit) -> String {
+    pub fn text(self, sport: Sport, unit: Units) -> String {
         let range = |from: f64, to: f64| if from == to { format!("{to}") } else { format!("{from}-{to}") };
         match self {
             Target::Pace { fastest_s_per_km: fastest, slowest_s_per_km: slowest } => {

@@ -105,26 +105,78 @@ impl Unit {
         format!("{:.1} {self}", distance / self.length())
     }
 
-    /// The length and name of the unit in which a sport's distances are told: swims are in metres.
-    pub fn for_sport(self, sport: Sport) -> (Metres, &'static str) {
-        if sport == Sport::Swim { (Metres(1.0), "m") } else { (self.length(), self.into()) }
-    }
-
-    pub fn sport_distance(self, sport: Sport, distance: Metres) -> String {
-        if sport == Sport::Swim { format!("{:.0} m", distance.0) } else { self.distance(distance) }
-    }
-
     /// `4:30/km`
     pub fn pace(self, pace: Pace) -> String {
         format!("{}/{self}", pace.over(self.length()))
+    }
+}
+
+words!(PoolUnit { M = "m", Yd = "yd" });
+
+impl PoolUnit {
+    pub fn length(self) -> Metres {
+        match self {
+            PoolUnit::M => Metres(1.0),
+            PoolUnit::Yd => YARD,
+        }
+    }
+}
+
+/// The units in which an athlete is told of each sport.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Units {
+    pub road: Unit,
+    pub pool: PoolUnit,
+}
+
+impl Units {
+    pub const METRIC: Units = Units { road: Unit::Km, pool: PoolUnit::M };
+
+    pub fn length(self) -> Metres {
+        self.road.length()
+    }
+
+    pub fn distance(self, distance: Metres) -> String {
+        self.road.distance(distance)
+    }
+
+    pub fn pace(self, pace: Pace) -> String {
+        self.road.pace(pace)
+    }
+
+    /// These units or, for a swim that is round in yards and not in metres, yards: it was written so.
+    pub fn fitting(self, swum: Option<Metres>) -> Units {
+        let is_whole_lengths = |unit: PoolUnit| {
+            let lengths = swum.unwrap_or_default() / (unit.length() * 25.0);
+            (lengths - lengths.round()).abs() < 0.01
+        };
+        if is_whole_lengths(PoolUnit::Yd) && !is_whole_lengths(PoolUnit::M) {
+            return Units { pool: PoolUnit::Yd, ..self };
+        }
+        self
+    }
+
+    /// The length and name of the unit in which a sport's distances are told.
+    pub fn for_sport(self, sport: Sport) -> (Metres, &'static str) {
+        match sport {
+            Sport::Swim => (self.pool.length(), self.pool.into()),
+            _ => (self.length(), self.road.into()),
+        }
+    }
+
+    pub fn sport_distance(self, sport: Sport, distance: Metres) -> String {
+        match sport {
+            Sport::Swim => format!("{:.0} {}", distance / self.pool.length(), self.pool),
+            _ => self.distance(distance),
+        }
     }
 
     /// A pace for runs, walks and swims; a speed for the rest.
     pub fn sport_pace(self, sport: Sport, pace: Pace) -> String {
         match sport {
             Sport::Run | Sport::Walk => self.pace(pace),
-            Sport::Swim => format!("{}/100 m", pace.over(Metres(100.0))),
-            _ => format!("{:.1} {self}/h", HOUR / pace.over(self.length())),
+            Sport::Swim => format!("{}/100 {}", pace.over(self.pool.length() * 100.0), self.pool),
+            _ => format!("{:.1} {}/h", HOUR / pace.over(self.length()), self.road),
         }
     }
 

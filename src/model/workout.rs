@@ -5,7 +5,7 @@ use serde_with::skip_serializing_none;
 
 use super::activity::Sport;
 use super::steps::Step;
-use super::units::{Bpm, Measure, Metres, Pace, Seconds, Unit};
+use super::units::{Bpm, Measure, Metres, Pace, Seconds, Units};
 use super::words;
 
 words! {
@@ -40,7 +40,7 @@ impl PaceTarget {
         PaceTarget { fastest: pace(fastest), slowest: slowest.map(pace) }
     }
 
-    pub fn text(self, sport: Sport, unit: Unit) -> String {
+    pub fn text(self, sport: Sport, unit: Units) -> String {
         let fastest = unit.sport_pace(sport, self.fastest);
         match self.slowest.map(|slowest| unit.sport_pace(sport, slowest)) {
             None => format!("no faster than {fastest}"),
@@ -139,12 +139,12 @@ impl Workout {
     }
 
     /// `8.0 km`, or `45 min`
-    pub fn length_text(&self, unit: Unit) -> Option<String> {
+    pub fn length_text(&self, unit: Units) -> Option<String> {
         unit.length_of(self.sport, self.distance, self.duration)
     }
 
     /// `8.0 km at 4:50/km`
-    pub fn target_text(&self, unit: Unit) -> Option<String> {
+    pub fn target_text(&self, unit: Units) -> Option<String> {
         let parts = [
             self.length_text(unit),
             self.pace.map(|pace| {

@@ -43,14 +43,16 @@ impl Pipeline<'_> {
         progress: &dyn Fn(&str),
     ) -> Result<(Report, Option<(ImportId, Imported)>)> {
         self.writer.transaction(|transaction| {
-            let (now, timezone) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?.timezone);
+            let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
+            let timezone = rules.timezone;
+            let options = files::Options { unit, pool: rules.units.pool, timezone };
             let names: Vec<_> = paths.iter().map(|path| file_name(path)).collect();
             transaction.begin_part()?;
             let import = transaction.add_import(now, ImportKind::Files, &names.join(", "))?;
             let (mut report, mut arrivals) = (Report::default(), Vec::new());
             for path in paths {
                 let mut intake = Intake::new(transaction, import)?;
-                files::read(path, files::Options { unit, timezone }, &mut intake, &mut report, progress)?;
+                files::read(path, options, &mut intake, &mut report, progress)?;
                 arrivals.extend(intake.finish(now, timezone)?);
             }
             if report.files_read == 0 {

@@ -38,7 +38,7 @@ impl<'a> Inquiry<'a> {
     pub fn plan_as_csv(&self) -> Result<Vec<u8>> {
         self.reader.read_facts(|facts| {
             let plan = facts.plans()?.pop().context(NO_PLAN)?;
-            plans::to_csv(&edited(&plan, &facts.library()?), self.setup.rules(facts)?.units)
+            plans::to_csv(&edited(&plan, &facts.library()?), self.setup.rules(facts)?.units.road)
         })
     }
 

@@ -8,6 +8,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use chrono::Weekday;
 use chrono_tz::Tz;
 use config::{Config, ConfigError, Environment, File, FileFormat};
 use croner::Cron;
@@ -17,7 +18,7 @@ use serde::Deserialize;
 use crate::model::account::{Connection, Profile};
 use crate::model::day::Day;
 use crate::model::facts::{HeartRates, LoadModel, Rules};
-use crate::model::units::{Bpm, Unit};
+use crate::model::units::{Bpm, PoolUnit, Unit, Units};
 use secret::Secret;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -38,6 +39,8 @@ pub struct Settings {
 pub struct Athlete {
     pub timezone: Option<Tz>,
     pub units: Option<Unit>,
+    pub pool_units: Option<PoolUnit>,
+    pub week_starts: Option<Weekday>,
     pub max_hr: Option<f64>,
     pub resting_hr: Option<f64>,
     pub threshold_hr: Option<f64>,
@@ -192,7 +195,11 @@ impl Settings {
         let (athlete, default) = (&self.athlete, Rules::default());
         Rules {
             timezone: athlete.timezone.or(profile.timezone).unwrap_or_else(crate::clock::host_zone),
-            units: athlete.units.or(profile.units).unwrap_or(default.units),
+            units: Units {
+                road: athlete.units.or(profile.units).unwrap_or(default.units.road),
+                pool: athlete.pool_units.or(profile.pool_units).unwrap_or(default.units.pool),
+            },
+            week_starts: athlete.week_starts.or(profile.week_starts).unwrap_or(default.week_starts),
             heart_rates: HeartRates {
                 max: athlete.max_hr.map(Bpm),
                 resting: athlete.resting_hr.map(Bpm),

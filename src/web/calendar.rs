@@ -45,7 +45,7 @@ pub fn plan(view: &View, plan: &PlanProgress, feed_path: &str) -> Result<Markup>
                 @for verdict in [Verdict::Done, Verdict::Missed, Verdict::Rest, Verdict::Pending] { span { (symbol(verdict)) " " (verdict) } }
                 span { "* with a remark" } span { "Select a day for its reason" }
             }
-            div.week.names aria-hidden="true" { div {} @for name in ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"] { div { (name) } } }
+            div.week.names aria-hidden="true" { div {} @for day in 0..7 { div { ((opening.start + day).date().format("%a")) } } }
             @for week in weeks {
                 div.week {
                     div.total {

@@ -2,17 +2,26 @@ use super::*;
 use crate::model::activity::Sport;
 use crate::model::entry::Units;
 use crate::model::steps;
-use crate::model::units::{Metres, Unit};
+use crate::model::units::{self, Metres, Unit};
 use crate::model::workout::WorkoutType;
+
+fn shown(road: Unit) -> units::Units {
+    units::Units { road, ..units::Units::METRIC }
+}
 
 /// `sport type target` for each workout in a text, with distances in the given unit.
 fn read_as(text: &str, unit: Unit) -> Result<String> {
     let input = Entry { form: Form::Typed, ..Entry::of_text(text, Units::new(None, Some(unit))) };
     let describe = |workout: &Workout| {
         let parts = if workout.paced_in_parts { " in parts" } else { "" };
-        format!("{} {} {}{parts}", workout.sport, workout.kind, workout.target_text(unit).unwrap_or_default())
-            .trim()
-            .to_owned()
+        format!(
+            "{} {} {}{parts}",
+            workout.sport,
+            workout.kind,
+            workout.target_text(shown(unit)).unwrap_or_default()
+        )
+        .trim()
+        .to_owned()
     };
     Ok(read(&input, &mut Vec::new())?.iter().map(describe).collect::<Vec<_>>().join(" + "))
 }
@@ -172,13 +181,13 @@ fn in_full(text: &str, unit: Unit) -> String {
     let mut doubts = Vec::new();
     let workouts = read(&Entry::of_text(text, Units::new(Some(unit), None)), &mut doubts).unwrap();
     let describe = |workout: &Workout| {
-        let steps = steps::lines(&workout.steps, workout.sport, unit);
+        let steps = steps::lines(&workout.steps, workout.sport, shown(unit));
         let steps: Vec<&str> = steps.iter().map(|line| line.trim().trim_start_matches("work ")).collect();
         format!(
             "{} {} {}: {}",
             workout.sport,
             workout.kind,
-            workout.length_text(unit).unwrap_or("-".to_owned()),
+            workout.length_text(shown(unit)).unwrap_or("-".to_owned()),
             steps.join(", ")
         )
     };
@@ -236,7 +245,7 @@ fn what_the_first_release_misread_is_read_again_and_its_columns_stay() {
         };
         let read = read(&Entry { kept: Some(old), ..Entry::default() }, &mut Vec::new()).unwrap();
         let describe = |new: &Workout| {
-            format!("{} {} {}", new.sport, new.kind, new.length_text(Unit::Km).unwrap_or_default())
+            format!("{} {} {}", new.sport, new.kind, new.length_text(shown(Unit::Km)).unwrap_or_default())
         };
         read.iter().map(describe).collect::<Vec<_>>().join(" + ")
     };

@@ -16,7 +16,7 @@ use crate::model::labels::{Counted, LoadSource};
 use crate::model::metric::Reading;
 use crate::model::source::Source;
 use crate::model::summary::EstimateBasis;
-use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Unit};
+use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Units};
 
 pub(super) use load::ordinary;
 pub use plausibility::impossible;
@@ -72,7 +72,7 @@ impl<'a> Activity<'a> {
         duplicates::follows((earlier.start, earlier.main), (self.start, self.main))
     }
 
-    fn row(&self, label: Counted, unplanned: bool, units: Unit) -> Row<ActivityRow> {
+    fn row(&self, label: Counted, unplanned: bool, units: Units) -> Row<ActivityRow> {
         let mut sources: Vec<Source> = self.recordings.iter().map(|recording| recording.source).collect();
         sources.sort_by_key(|source| trust::rank(*source));
         sources.dedup();
@@ -137,7 +137,7 @@ impl<'a> History<'a> {
     pub(super) fn rows(
         &self,
         is_unplanned: impl Fn(&Activity) -> bool,
-        units: Unit,
+        units: Units,
     ) -> impl Iterator<Item = Row<ActivityRow>> {
         let counted = self
             .counted

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Activity;
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
-use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Unit};
+use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Units};
 
 pub const HEART_RATES: RangeInclusive<f64> = 30.0..=240.0;
 pub const MOST_LOAD: Load = Load(10_000.0);
@@ -27,7 +27,7 @@ const CLIMBING_HEART_RATE: Bpm = Bpm(135.0);
 
 /// Why a recording cannot be true as this sport, if it cannot.
 pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
-    let amount = || Unit::Km.amount(sport, recording.distance, recording.duration).unwrap_or_default();
+    let amount = || Units::METRIC.amount(sport, recording.distance, recording.duration).unwrap_or_default();
     if CLOCK_ORIGINS.iter().any(|origin| (recording.start.own_day() - *origin).abs() <= 1)
         && !recording.is_typed()
     {

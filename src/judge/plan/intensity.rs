@@ -6,7 +6,7 @@ use crate::judge::bands;
 use crate::model::activity::{Lap, LapRole};
 use crate::model::judgment::RepeatResult;
 use crate::model::labels::Intensity;
-use crate::model::units::{Bpm, Metres, Pace, Seconds, Unit};
+use crate::model::units::{Bpm, Metres, Pace, Seconds, Units};
 use crate::model::workout::{Length, PaceTarget, Repeats, Workout, WorkoutType};
 
 /// A lap is one of the prescribed repeats if its length is this close.
@@ -30,11 +30,11 @@ impl Finding {
 
 /// Whether nothing says that the outing was too hard or too easy for the workout.
 pub fn suits(workout: &Workout, outing: &Outing) -> bool {
-    judge(workout, outing, Unit::Km).is_none_or(|finding| !finding.intensity.is_off_target())
+    judge(workout, outing, Units::METRIC).is_none_or(|finding| !finding.intensity.is_off_target())
 }
 
 /// None where neither a pace nor a cap is prescribed. With both, the graver finding stands.
-pub fn judge(workout: &Workout, outing: &Outing, units: Unit) -> Option<Finding> {
+pub fn judge(workout: &Workout, outing: &Outing, units: Units) -> Option<Finding> {
     let by_pace = workout.pace.map(|target| against_pace(workout, target, outing, units));
     let by_heart = workout.max_hr.map(|cap| against_cap(cap, outing));
     let gravity = |finding: &Finding| match finding.intensity {
@@ -61,7 +61,7 @@ fn against_cap(cap: Bpm, outing: &Outing) -> Finding {
     Finding::new(band(beats / time), text)
 }
 
-fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: Unit) -> Finding {
+fn against_pace(workout: &Workout, target: PaceTarget, outing: &Outing, units: Units) -> Finding {
     let easy_day = matches!(workout.kind, WorkoutType::Easy | WorkoutType::Long);
     let band = |pace| bands::pace_intensity(pace, target, easy_day);
     let (prescribed, told) =

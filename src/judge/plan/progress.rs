@@ -8,13 +8,14 @@ use crate::judge::activities::Activity;
 use crate::judge::freshness;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
+use crate::model::facts::Rules;
 use crate::model::judgment::Row;
 use crate::model::labels::Verdict;
 use crate::model::summary::{
     DayInBrief, PlanProgress, Projection, ProjectionModel, RaceOutlook, Unplanned, Week,
 };
 use crate::model::text::headline;
-use crate::model::units::{MINUTE, Measure, Metres, Seconds, Unit, round};
+use crate::model::units::{MINUTE, Measure, Metres, Seconds, Units, round};
 
 /// What missing every workout adds to the goal time.
 const COST_OF_NO_ADHERENCE: f64 = 0.08;
@@ -43,10 +44,10 @@ impl Graded {
         &self,
         activities: &[Activity],
         outlook: &RaceOutlook,
-        units: Unit,
+        rules: &Rules,
         today: Day,
     ) -> Option<Row<PlanProgress>> {
-        let days = self.active();
+        let (days, units) = (self.active(), rules.units);
         let span = Span { from: days.first()?.row.date, to: days.last()?.row.date };
         let activities = span.cut(activities, |activity| activity.day);
         let of_sport = |sport| adherence(days.iter().filter(move |day| day.row.detail.sport == Some(sport)));
@@ -83,7 +84,8 @@ impl Graded {
             actual: units.amount(activity.sport, activity.distance, activity.duration),
         };
         let race_date = self.race_date()?;
-        let weeks = days.chunk_by(|a, b| a.row.date.monday() == b.row.date.monday());
+        let week_of = |day: &GradedDay| day.row.date.start_of_week(rules.week_starts);
+        let weeks = days.chunk_by(|a, b| week_of(a) == week_of(b));
         let progress = PlanProgress {
             plan_id: self.active_plan,
             first_day: span.from,
@@ -97,7 +99,7 @@ impl Graded {
             volume_adherence: volume_adherence(days),
             projected_finish_minutes: finish.map(|finish| round(finish / MINUTE, 1)),
             projection,
-            weeks: weeks.map(|days| week(days, activities, units)).collect(),
+            weeks: weeks.map(|days| week(week_of(&days[0]), days, activities, units)).collect(),
             days: days.iter().map(|day| in_brief(day, units)).collect(),
             unplanned: unplanned[unplanned.len().saturating_sub(UNPLANNED_LISTED)..]
                 .iter()
@@ -109,8 +111,7 @@ impl Graded {
     }
 }
 
-fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
-    let start = days[0].row.date.monday();
+fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Units) -> Week {
     let owed = days.iter().filter(|day| day.prescription.is_owed() || day.row.label == Verdict::Done);
     let planned = owed.clone().map(|day| &day.prescription.workout);
     let planned_runs = planned.clone().filter(|workout| workout.sport == Sport::Run);
@@ -144,8 +145,9 @@ fn week(days: &[GradedDay], activities: &[Activity], units: Unit) -> Week {
 }
 
 /// Short enough that a whole plan fits in one answer; the reasons are in each day's own row.
-fn in_brief(day: &GradedDay, units: Unit) -> DayInBrief {
+fn in_brief(day: &GradedDay, units: Units) -> DayInBrief {
     let (workout, detail) = (&day.prescription.workout, &day.row.detail);
+    let units = units.fitting(workout.distance);
     // What was done is told in the measure of the target.
     let is_timed = workout.distance.is_none() && workout.duration.is_some();
     let distance = if is_timed { None } else { shown_distance(workout, detail.actual_m, units) };

@@ -12,17 +12,18 @@ use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
 use crate::model::steps::{self, Floor};
 use crate::model::text::{listing, one_line, sentence};
-use crate::model::units::{MINUTE, Measure, Metres, Seconds, Unit, round, sum_known};
+use crate::model::units::{MINUTE, Measure, Metres, Seconds, Units, round, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// The workout's row, and the activities whose laps would settle its intensity.
 pub fn row(
     prescription: &Prescription,
     matched: &Match,
-    units: Unit,
+    units: Units,
     calendar: &Calendar,
 ) -> (Row<PlanDay>, Vec<ActivityId>) {
     let workout = &prescription.workout;
+    let units = units.fitting(workout.distance);
     let (label, execution, mut reason) = match matched.paid_by {
         Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(prescription, outing, fit, units)),
         None if prescription.is_owed() => not_done(prescription, matched, units, calendar),
@@ -77,7 +78,7 @@ fn execution_of(workout: &Workout, share: f64) -> Execution {
 }
 
 /// Rounded so that it does not contradict `execution`: 12.01 of 10 km is `over`, and so shows as 12.1.
-pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) -> Option<Metres> {
+pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Units) -> Option<Metres> {
     let (length, _) = units.for_sport(workout.sport);
     let execution =
         |figure: f64| workout.distance.map(|target| execution_of(workout, length * figure / target));
@@ -86,7 +87,7 @@ pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Unit) ->
     })
 }
 
-fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> String {
+fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Units) -> String {
     let workout = &prescription.workout;
     let amount =
         units.amount(outing.sport, fit.distance, fit.duration).unwrap_or_else(|| "recorded".to_owned());
@@ -126,7 +127,7 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Unit) -> 
 }
 
 /// `4.8 km and 25 min`
-fn floor_text(workout: &Workout, units: Unit) -> String {
+fn floor_text(workout: &Workout, units: Units) -> String {
     let Floor { distance, duration } = steps::floor(&workout.steps);
     let parts = [
         distance.map(|distance| units.sport_distance(workout.sport, distance)),
@@ -138,7 +139,7 @@ fn floor_text(workout: &Workout, units: Unit) -> String {
 fn not_done(
     prescription: &Prescription,
     matched: &Match,
-    units: Unit,
+    units: Units,
     calendar: &Calendar,
 ) -> (Verdict, Option<Execution>, String) {
     let workout = &prescription.workout;
@@ -169,7 +170,7 @@ fn not_done(
 fn rest(
     prescription: &Prescription,
     matched: &Match,
-    units: Unit,
+    units: Units,
     today: Day,
 ) -> (Verdict, Option<Execution>, String) {
     let label = if prescription.date > today { Verdict::Pending } else { Verdict::Rest };
@@ -191,7 +192,7 @@ fn rest(
 }
 
 /// `a ride of 30.0 km and a walk of 20 min`
-fn described(outings: &[&Outing], units: Unit) -> String {
+fn described(outings: &[&Outing], units: Units) -> String {
     let describe = |outing: &&Outing| {
         let distance = sum_known(outing.parts.iter().map(|part| part.distance));
         let duration = sum_known(outing.parts.iter().map(|part| part.duration));

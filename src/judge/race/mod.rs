@@ -16,7 +16,7 @@ use crate::model::judgment::Row;
 use crate::model::labels::Confidence;
 use crate::model::summary::{EffortUsed, GoalOutlook, Prediction, RaceOutlook};
 use crate::model::text::headline;
-use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Unit};
+use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Units};
 use evidence::{Effort, Evidence};
 
 const DISTANCES: [(&str, Metres); 4] = [
@@ -28,7 +28,7 @@ const DISTANCES: [(&str, Metres); 4] = [
 /// Outside these distances the models say nothing.
 const PREDICTABLE: std::ops::RangeInclusive<Metres> = Metres(1500.0)..=Metres(100_000.0);
 
-fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Unit) -> Prediction {
+fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> Prediction {
     let estimate = evidence.estimate(distance);
     let used = |effort: &Effort| EffortUsed {
         id: effort.activity.id().clone(),
@@ -55,7 +55,7 @@ pub(super) fn outlook(
     activities: &[Activity],
     graded: &Graded,
     ahead: &[FormDay],
-    units: Unit,
+    units: Units,
     today: Day,
 ) -> Row<RaceOutlook> {
     let evidence = Evidence::on(activities, today);
@@ -122,7 +122,7 @@ fn score(races: &[PastRace]) -> Option<Score> {
 }
 
 /// Runs flagged as races, and hard runs over a standard distance that were among the best of their season.
-pub fn backtest(activities: &[Activity], units: Unit) -> Backtest {
+pub fn backtest(activities: &[Activity], units: Units) -> Backtest {
     const SEASON_DAYS: i64 = 90;
     let was_raced = |run: &Effort| {
         let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };

@@ -14,7 +14,7 @@ use chrono_tz::Tz;
 
 use super::Reader;
 use crate::model::record::Record;
-use crate::model::units::Unit;
+use crate::model::units::{PoolUnit, Unit};
 pub use walk::read;
 
 /// A file is offered to each in turn, until one knows it.
@@ -38,6 +38,8 @@ pub struct Format {
 pub struct Options {
     /// For distances whose unit the file does not tell.
     pub unit: Option<Unit>,
+    /// For swims in such a file.
+    pub pool: PoolUnit,
     /// For a night that is given only as an instant.
     pub timezone: Tz,
 }

@@ -9,7 +9,7 @@ use crate::model::facts::HeartRates;
 use crate::model::metric::{Metric, Reading};
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;
-use crate::model::units::{HOUR, Unit};
+use crate::model::units::{HOUR, PoolUnit, Unit};
 use crate::model::words;
 
 pub const PROFILE: &str = "/userprofile-service/userprofile/settings";
@@ -129,11 +129,13 @@ pub fn upload_mark(row: &Value) -> Option<UploadMark> {
 }
 
 pub fn profile(reply: &Value) -> Profile {
+    let system = reply["measurementSystem"].as_str();
     Profile {
         timezone: reply["timeZone"].as_str().and_then(|name| name.parse().ok()),
-        units: reply["measurementSystem"]
-            .as_str()
-            .map(|system| if system.starts_with("statute") { Unit::Mi } else { Unit::Km }),
+        units: system.map(|system| if system.starts_with("statute") { Unit::Mi } else { Unit::Km }),
+        // British pools are in metres.
+        pool_units: system.map(|system| if system == "statute_us" { PoolUnit::Yd } else { PoolUnit::M }),
+        week_starts: reply["firstDayOfWeek"]["dayName"].as_str().and_then(|name| name.parse().ok()),
     }
 }
 

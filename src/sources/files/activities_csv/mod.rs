@@ -14,7 +14,7 @@ use crate::model::activity::{ActivityId, Start};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
 use crate::model::text::{headline, pattern};
-use crate::model::units::Unit;
+use crate::model::units::{PoolUnit, Unit};
 use crate::sources::sheet::{self, Line};
 use crate::sources::{Reader, dates};
 use columns::Columns;
@@ -38,6 +38,7 @@ struct Body {
     columns: Columns,
     decimal_comma: bool,
     unit: Option<Unit>,
+    pool: Option<PoolUnit>,
     start: Start,
 }
 
@@ -45,7 +46,7 @@ fn read(record: &Record) -> Option<Fact> {
     let body = Body::deserialize(&record.body).ok()?;
     let line = Line { number: 0, cells: body.cells };
     let recording =
-        Row::new(&line, body.columns, body.decimal_comma).recording(body.start, body.unit).ok()?;
+        Row::new(&line, body.columns, body.decimal_comma).recording(body.start, body.unit, body.pool).ok()?;
     Some(Fact::Activity(Box::new(recording)))
 }
 
@@ -62,11 +63,12 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
 
     let mut times_seen: HashMap<ActivityId, usize> = HashMap::new();
     for (row, start) in rows.iter().zip(starts) {
-        let id = row.recording(start, unit).with_context(|| format!("line {}", row.line.number))?.id;
+        let pool = row.is_swim().then_some(file.options.pool);
+        let id = row.recording(start, unit, pool).with_context(|| format!("line {}", row.line.number))?.id;
         let seen = *times_seen.entry(id.clone()).and_modify(|seen| *seen += 1).or_insert(1);
         let key = if seen == 1 { id.0 } else { format!("{id}-{seen}") };
         let (header, cells) = (header.cells.clone(), row.line.cells.clone());
-        let body = Body { header, cells, columns, decimal_comma, unit, start };
+        let body = Body { header, cells, columns, decimal_comma, unit, pool, start };
         (output.take)(Record::new(Source::Csv, RecordKind::Activity, key, json!(body)));
     }
 

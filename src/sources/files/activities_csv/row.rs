@@ -8,7 +8,7 @@ use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::activity_type::ActivityType;
 use crate::model::source::Source;
 use crate::model::text::{headline, pattern};
-use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, Seconds, Unit};
+use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit};
 use crate::sources::files::sport_names;
 use crate::sources::sheet::Line;
 
@@ -43,7 +43,7 @@ impl<'a> Row<'a> {
         Row { line, columns, decimal_comma, kind: sport_names::activity_type(line.cell(columns.kind)) }
     }
 
-    fn is_swim(&self) -> bool {
+    pub fn is_swim(&self) -> bool {
         self.kind.as_ref().is_some_and(|kind| kind.sport() == Sport::Swim)
     }
 
@@ -140,7 +140,7 @@ impl<'a> Row<'a> {
         Seconds::measured(total_of(&parts).0)
     }
 
-    pub fn recording(&self, start: Start, unit: Option<Unit>) -> Result<Recording> {
+    pub fn recording(&self, start: Start, unit: Option<Unit>, pool: Option<PoolUnit>) -> Result<Recording> {
         let (line, columns) = (self.line, self.columns);
         let needed = columns.distance.max(columns.time).unwrap_or_default();
         ensure!(line.cells.len() > needed, "the row is cut short");
@@ -148,7 +148,7 @@ impl<'a> Row<'a> {
         let figure = self.number(columns.distance).context("the distance")?;
         let length = match unit {
             Some(unit) if !self.is_in_metres() => unit.length(),
-            _ => Metres(1.0),
+            _ => pool.map_or(Metres(1.0), PoolUnit::length),
         };
         let distance = figure.map(|figure| length * figure);
         let duration = self.duration(distance)?;

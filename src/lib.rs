@@ -6,6 +6,7 @@
 //!
 //! `docs/architecture.md` says what each module owns and may use. There is no public Rust API.
 
+mod analysis;
 mod answers;
 mod brief;
 mod cli;

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod activity;
 pub mod activity_type;
+pub mod analysis;
 pub mod backtest;
 pub mod change;
 pub mod day;
@@ -14,6 +15,7 @@ pub mod labels;
 pub mod metric;
 pub mod plan;
 pub mod record;
+pub mod samples;
 pub mod source;
 pub mod steps;
 pub mod summary;

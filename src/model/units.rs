@@ -56,6 +56,7 @@ macro_rules! measure {
 measure!(Metres);
 measure!(Seconds);
 measure!(Bpm);
+measure!(Watts);
 measure!(
     /// Seconds for a kilometre.
     Pace
@@ -204,6 +205,10 @@ impl Pace {
         Pace(duration.0 / (distance / KILOMETRE))
     }
 
+    pub fn at_speed(metres_per_second: f64) -> Pace {
+        Pace(KILOMETRE.0 / metres_per_second)
+    }
+
     pub fn between(distance: Option<Metres>, duration: Option<Seconds>) -> Option<Pace> {
         Some(Pace::of(distance?, duration?))
     }
@@ -214,6 +219,19 @@ impl Pace {
 
     pub fn metres_per_second(self) -> f64 {
         KILOMETRE.0 / self.0
+    }
+}
+
+impl Metres {
+    /// `400 m`, `5 km`, `half marathon`
+    pub fn as_a_race(self) -> String {
+        match self {
+            MILE => "mile".to_owned(),
+            HALF_MARATHON => "half marathon".to_owned(),
+            MARATHON => "marathon".to_owned(),
+            _ if self < KILOMETRE => format!("{} m", self.0),
+            _ => format!("{} km", self / KILOMETRE),
+        }
     }
 }
 

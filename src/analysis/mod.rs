@@ -1,0 +1,74 @@
+//! One recording's samples, into figures. Pure: it knows no threshold, and nothing of any other day.
+
+mod bests;
+mod drift;
+mod heart;
+mod packing;
+mod power;
+mod repeats;
+mod splits;
+mod sums;
+mod terrain;
+mod track;
+
+use anyhow::{Result, ensure};
+
+use crate::model::activity::Sport;
+use crate::model::analysis::{Analysis, Bout, Found, Guide};
+use crate::model::samples::{Capture, MOST_SAMPLES, Samples, SamplesId};
+use crate::model::text::digest;
+use crate::model::units::{KILOMETRE, MILE, Measure, Metres, Seconds};
+use track::Track;
+pub use track::too_many;
+
+/// Raise it whenever an analysis or a search would come out otherwise. Stored samples are then analysed again.
+pub const VERSION: u32 = 1;
+
+/// Packs and analyses samples. None where they hold no reading.
+pub fn capture(samples: &Samples) -> Result<Option<Capture>> {
+    ensure!(samples.points.len() <= MOST_SAMPLES, too_many());
+    let track = Track::of(samples)?;
+    if track.is_empty() || samples.points.iter().all(|point| point.is_blank()) {
+        return Ok(None);
+    }
+    let packed = packing::pack(samples)?;
+    let id = SamplesId(digest(&packed)[..24].to_owned());
+    Ok(Some(Capture { id, packed, analysis: analyse(&track, &samples.outline.lap_starts) }))
+}
+
+pub fn analyse_again(packed: &[u8]) -> Result<Analysis> {
+    let samples = packing::unpack(packed)?;
+    Ok(analyse(&Track::of(&samples)?, &samples.outline.lap_starts))
+}
+
+/// Looks for a prescription's work in stored samples.
+pub fn search(packed: &[u8], guide: &Guide) -> Result<Found> {
+    Ok(repeats::guided(&Track::of(&packing::unpack(packed)?)?, guide))
+}
+
+fn analyse(track: &Track, lap_starts: &[u32]) -> Analysis {
+    let repeats = repeats::unguided(track);
+    let whole = 0..track.len();
+    Analysis {
+        timer: Seconds(track.len() as f64),
+        elapsed: Seconds(track.elapsed_at(track.len()).into()),
+        moving: track.moving_time(),
+        distance: track.distance.last().and_then(|total| Metres::measured(*total)),
+        jumped: Metres(track.jumped_in(whole.clone())),
+        terrain: terrain::of(track),
+        heart: heart::of(track),
+        power: power::of(track),
+        cadence: track.mean_cadence(),
+        bests: if track.sport == Sport::Ride { Vec::new() } else { bests::of(track) },
+        kilometres: splits::of(track, KILOMETRE),
+        miles: splits::of(track, MILE),
+        decoupling: if repeats.is_empty() { drift::decoupling(track) } else { None },
+        repeats,
+        laps: laps(track, lap_starts),
+    }
+}
+
+fn laps(track: &Track, starts: &[u32]) -> Vec<Bout> {
+    let edges: Vec<usize> = starts.iter().map(|start| track.index_at(*start)).chain([track.len()]).collect();
+    edges.windows(2).map(|edges| track.bout(edges[0]..edges[1].max(edges[0]))).collect()
+}

@@ -9,10 +9,11 @@ use serde_with::skip_serializing_none;
 
 use super::View;
 use super::arguments::{self, Whole, arguments};
+use super::performance::HowItWent;
 use crate::judge::windows::{self, Volume, VolumeChange};
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{ActivityRow, Row};
+use crate::model::judgment::{ActivityRow, LapRow, Row};
 use crate::model::labels::Counted;
 use crate::model::text::{headline, joined};
 use crate::model::units::{Load, Measure, Metres, Pace, Seconds, Units};
@@ -28,21 +29,33 @@ pub struct Listed {
     distance_text: Option<String>,
     duration_text: Option<String>,
     pace_text: Option<String>,
+    #[serde(flatten)]
+    how: Option<HowItWent>,
 }
 
 impl Listed {
     pub fn new(activity: ActivityRow, units: Units) -> Listed {
-        Listed::with_laps(ActivityRow { laps: Vec::new(), ..activity }, units)
+        Listed {
+            distance_text: activity.distance_m.map(|distance| units.sport_distance(activity.sport, distance)),
+            duration_text: activity.duration_s.map(|duration| duration.to_string()),
+            pace_text: activity.pace().map(|pace| activity.pace_text(pace, units)),
+            how: None,
+            activity: ActivityRow { laps: Vec::new(), performance: None, ..activity },
+        }
     }
 
-    fn with_laps(activity: ActivityRow, units: Units) -> Listed {
-        let ActivityRow { sport, distance_m, duration_s, .. } = activity;
-        Listed {
-            distance_text: distance_m.map(|distance| units.sport_distance(sport, distance)),
-            duration_text: duration_s.map(|duration| duration.to_string()),
-            pace_text: Pace::between(distance_m, duration_s).map(|pace| units.sport_pace(sport, pace)),
-            activity,
-        }
+    fn in_full(view: &View, activity: ActivityRow) -> Result<Listed> {
+        let how = view.how_it_went(&activity)?;
+        let told = |lap: &LapRow| LapRow {
+            summary_text: view.units.amount(activity.sport, lap.distance_m, lap.duration_s),
+            pace_text: Pace::between(lap.distance_m, lap.duration_s)
+                .map(|pace| activity.pace_text(pace, view.units)),
+            ..lap.clone()
+        };
+        let laps = activity.laps.iter().map(told).collect();
+        let reason = activity.reason.clone().or(how.as_ref().map(|how| how.effort_reason.clone()));
+        let listed = Listed::new(activity, view.units);
+        Ok(Listed { activity: ActivityRow { laps, reason, ..listed.activity }, how, ..listed })
     }
 }
 
@@ -130,7 +143,7 @@ arguments!(Selection {
     sport: Option<Sport>,
     /// Default 20
     limit: Option<Whole<1, 10_000>>,
-    /// One activity, with its laps
+    /// One activity, with how it went: zones, power, bests, repeats, splits
     id: Option<ActivityId>,
 });
 
@@ -196,15 +209,17 @@ pub(super) fn query(view: &View, selection: Selection) -> Result<Activities> {
             format!("The days after {} have not come yet, so the changes understate this period.", view.today)
         }),
     ]);
-    let list = if is_one { Listed::with_laps } else { Listed::new };
+    let list = |activity| {
+        if is_one { Listed::in_full(view, activity) } else { Ok(Listed::new(activity, view.units)) }
+    };
     Ok(Activities {
         range,
         previous_period: compared.previous(),
-        activities: counted.into_iter().take(limit).map(|activity| list(activity, view.units)).collect(),
+        activities: counted.into_iter().take(limit).map(list).collect::<Result<_>>()?,
         truncated,
         totals,
         by_sport,
-        set_aside: set_aside.into_iter().map(|activity| list(activity, view.units)).collect(),
+        set_aside: set_aside.into_iter().map(list).collect::<Result<_>>()?,
         note,
     })
 }

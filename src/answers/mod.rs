@@ -5,10 +5,12 @@ mod analysis;
 mod arguments;
 pub mod day;
 mod history;
+pub mod performance;
 pub mod resources;
 mod sql;
 pub mod status;
 mod summaries;
+pub mod thresholds;
 pub mod tools;
 
 use std::path::{Path, PathBuf};

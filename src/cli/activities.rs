@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, ensure};
 
 use super::output::{self, Progress, complain, say};
-use super::{Context, args, exit_status, history};
+use super::{Context, activity_view, args, exit_status, history};
 use crate::model::activity::{ActivityId, Correction};
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Counted;
@@ -29,6 +29,9 @@ pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Resul
         summarise(&imported);
         history::tell_how_to_undo(id);
         output::wrote(&pipeline, None);
+    }
+    for warning in &report.warnings {
+        complain(format!("warning: {}", one_line(warning)));
     }
     for failure in &report.failures {
         complain(format!("error: {}", one_line(failure)));
@@ -72,6 +75,7 @@ fn summarise(imported: &Imported) {
         ));
     }
     let remarks = [
+        (imported.with_samples, "with samples; `formd activity ID` shows how one went"),
         (
             set_aside.len().saturating_sub(SET_ASIDE_SHOWN),
             "more set aside; `formd call query_activities` lists them",
@@ -132,13 +136,26 @@ pub fn correct(
             "no activity has the id {:?}; `formd call query_activities` lists ids",
             id.0
         );
-        return Ok(());
+        return tell_how_it_went(context, &id);
     }
     let pipeline = context.pipeline()?;
     let publication = pipeline.correct(&id, correction, reset)?;
     describe(context, &id)?;
     output::wrote(&pipeline, Some(&publication));
     Ok(())
+}
+
+fn tell_how_it_went(context: &Context, id: &ActivityId) -> Result<()> {
+    context.desk().view(|view| {
+        // The id of a multisport activity gives its legs, each of which has an id of its own.
+        if let [row] = view.activity(id)?.as_slice()
+            && let Some(how) = view.how_it_went(&row.detail)?
+        {
+            say("");
+            activity_view::show(&row.detail, &how, view.units);
+        }
+        Ok(())
+    })
 }
 
 /// Prints how an activity is now read. Returns whether there is one.

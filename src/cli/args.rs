@@ -48,11 +48,11 @@ pub enum Command {
     Run,
     /// Sync with Garmin once, now
     Sync {
-        /// Read all history again
+        /// Read all history again, and fetch every original file
         #[arg(long)]
         full: bool,
     },
-    /// Import a Garmin export, Activities.csv, FIT files, or folders of them
+    /// Import a Garmin export, Activities.csv, FIT, TCX or GPX files, or folders of them
     Import {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
@@ -60,10 +60,13 @@ pub enum Command {
         #[arg(long, ignore_case = true, value_parser = word::<Unit>())]
         unit: Option<Unit>,
     },
-    /// Recording an activity by hand
+    /// Record an activity by hand
     Log(Log),
-    /// Show a recorded activity, or correct how it is read
+    /// Show how an activity went, or correct how it is read
     Activity(Activity),
+    /// See and set heart rates, FTP and threshold pace, by sport and date
+    #[command(subcommand)]
+    Threshold(Threshold),
     /// See, import and edit the training plan
     #[command(subcommand)]
     Plan(Plan),
@@ -145,6 +148,47 @@ pub struct Activity {
     /// Undo earlier corrections
     #[arg(long)]
     pub reset: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Threshold {
+    /// Set thresholds from a day on
+    Set(SetThreshold),
+    /// Show what holds today for each sport, with its origin, and what was typed
+    List {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Remove what one `threshold set` gave
+    Delete {
+        /// As `formd threshold list` shows it
+        id: i64,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct SetThreshold {
+    /// [default: all sports; rides for --ftp, and runs for --pace]
+    #[arg(long, ignore_case = true, value_parser = word::<Sport>())]
+    pub sport: Option<Sport>,
+    /// The first day on which they hold [default: today]
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<When>,
+    /// Maximum heart rate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub max_hr: Option<f64>,
+    /// Resting heart rate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub resting_hr: Option<f64>,
+    /// Threshold heart rate
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub hr: Option<f64>,
+    /// Functional threshold power
+    #[arg(long, value_name = "W", allow_negative_numbers = true)]
+    pub ftp: Option<f64>,
+    /// Threshold pace, such as 4:20/km, 7:00/mi or 1:45/100m
+    #[arg(long)]
+    pub pace: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]

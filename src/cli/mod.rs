@@ -1,6 +1,7 @@
 //! The commands: each gathers its input, calls the pipeline or a reader, and prints the result.
 
 mod activities;
+mod activity_view;
 mod args;
 mod draft_json;
 mod draft_view;
@@ -13,6 +14,7 @@ mod plan_view;
 mod reading;
 mod service;
 mod status;
+mod thresholds;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -96,6 +98,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),
         Command::Log(entry) => activities::log(&context()?, entry),
         Command::Activity(correction) => activities::correct(&context()?, correction),
+        Command::Threshold(command) => thresholds::run(&context()?, command),
         Command::Plan(command) => plan::run(&context()?, command),
         Command::History { json } => history::list(&context()?, json),
         Command::Undo { id } => history::undo(&context()?, id.map(ImportId)),

@@ -41,8 +41,9 @@ fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
         }
     }
     for row in rows.iter().filter(|row| !row.detail.repeats.is_empty()) {
-        let repeats =
-            row.detail.repeats.iter().map(|repeat| format!("{} ({})", repeat.pace_text, repeat.intensity));
+        let repeats = row.detail.repeats.iter().map(|repeat| {
+            format!("{} ({})", repeat.text.as_ref().unwrap_or(&repeat.pace_text), repeat.intensity)
+        });
         say(format!("Repeats: {}", repeats.collect::<Vec<_>>().join(", ")));
     }
     for change in view.verdict_changes(day)? {

@@ -34,7 +34,7 @@ pub fn plan_file(bytes: &[u8], flags: u8) -> bool {
 }
 
 fn assert_can_be_judged(facts: Facts) {
-    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc());
+    let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc()).rows;
     assert!(rows.iter().all(|row| !row.detail.is_empty()));
 }
 

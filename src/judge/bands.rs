@@ -1,11 +1,13 @@
 //! Every band: the named edges, and the one function that turns a number into each label.
 
+use crate::model::analysis::Grading;
 use crate::model::labels::{
-    Concern, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, Readiness, Side, Sign,
-    Strength, TsbZone,
+    Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Position,
+    Readiness, Side, Sign, Strength, TsbZone,
 };
 use crate::model::summary::ZoneBand;
-use crate::model::units::{Bpm, Pace, Seconds, round};
+use crate::model::target::Gauge;
+use crate::model::units::{Bpm, Pace, Seconds, Watts, round};
 use crate::model::workout::PaceTarget;
 
 /// Keeps inclusive edges inclusive: 4 of 5 miles is 0.7999999999999999 in floating point.
@@ -21,6 +23,26 @@ const FLOOR_FROM: f64 = 0.95;
 const PACE_TOLERANCE: f64 = 0.03;
 const EASY_PACE_SLOW_TOLERANCE: f64 = 0.10;
 const HEART_RATE_TOLERANCE: Bpm = Bpm(2.0);
+const ONE_HEART_RATE_TOLERANCE: Bpm = Bpm(5.0);
+const EASY_HEART_RATE_LOW_TOLERANCE: Bpm = Bpm(10.0);
+const POWER_TOLERANCE: f64 = 0.05;
+const EASY_POWER_LOW_TOLERANCE: f64 = 0.15;
+
+/// Shares of a threshold, from which each holds.
+#[derive(Clone, Copy)]
+struct EffortEdges {
+    moderate: f64,
+    plainly_not_easy: f64,
+    hard: f64,
+}
+
+const HEART_OR_SPEED_EFFORT: EffortEdges = EffortEdges { moderate: 0.89, plainly_not_easy: 0.92, hard: 0.95 };
+const POWER_EFFORT: EffortEdges = EffortEdges { moderate: 0.75, plainly_not_easy: 0.82, hard: 0.85 };
+const DRIFTED_ABOVE_PCT: f64 = 5.0;
+const GRADING_TELLS_FROM: f64 = 0.03;
+const HILLY_FROM_METRES_A_KILOMETRE: f64 = 15.0;
+/// As far as a pace may be off and still be the same pace.
+const PAUSED_ABOVE: f64 = 1.0 + PACE_TOLERANCE;
 
 const FLAT_WITHIN_PCT: f64 = 2.0;
 const FLAT_WITHIN_SD: f64 = 0.5;
@@ -112,8 +134,74 @@ pub fn pace_intensity(pace: Pace, target: PaceTarget, easy_day: bool) -> Intensi
     }
 }
 
-pub fn heart_rate_intensity(mean: Bpm, cap: Bpm) -> Intensity {
-    if mean > cap + HEART_RATE_TOLERANCE { Intensity::TooHard } else { Intensity::AsPrescribed }
+/// With no `from`, it is a cap. A single rate is a narrow range around itself.
+pub fn heart_rate_intensity(mean: Bpm, from: Option<Bpm>, to: Bpm, easy_day: bool) -> Intensity {
+    let tolerance = if from == Some(to) { ONE_HEART_RATE_TOLERANCE } else { HEART_RATE_TOLERANCE };
+    let low_tolerance = if easy_day { EASY_HEART_RATE_LOW_TOLERANCE } else { tolerance };
+    if mean > to + tolerance {
+        Intensity::TooHard
+    } else if from.is_some_and(|from| mean + low_tolerance < from) {
+        Intensity::TooEasy
+    } else {
+        Intensity::AsPrescribed
+    }
+}
+
+pub fn power_intensity(power: Watts, from: Watts, to: Watts, easy_day: bool) -> Intensity {
+    let low_tolerance = if easy_day { EASY_POWER_LOW_TOLERANCE } else { POWER_TOLERANCE };
+    if power.0 > to.0 * (1.0 + POWER_TOLERANCE + SLACK) {
+        Intensity::TooHard
+    } else if power.0 < from.0 * (1.0 - low_tolerance - SLACK) {
+        Intensity::TooEasy
+    } else {
+        Intensity::AsPrescribed
+    }
+}
+
+/// `share` is a whole ride's work over that which its repeats alone would take.
+pub fn is_short_of_power(share: f64) -> bool {
+    share < 1.0 - POWER_TOLERANCE - SLACK
+}
+
+fn effort_edges(gauge: Gauge) -> EffortEdges {
+    if gauge == Gauge::Power { POWER_EFFORT } else { HEART_OR_SPEED_EFFORT }
+}
+
+/// `share` is of the threshold.
+pub fn effort(gauge: Gauge, share: f64) -> Effort {
+    let edges = effort_edges(gauge);
+    if share >= edges.hard - SLACK {
+        Effort::Hard
+    } else if share >= edges.moderate - SLACK {
+        Effort::Moderate
+    } else {
+        Effort::Easy
+    }
+}
+
+/// For an easy workout with no figure. Where there is reason to be `lenient`, only a hard effort is too hard.
+pub fn gentle_intensity(gauge: Gauge, share: f64, lenient: bool) -> Intensity {
+    let edges = effort_edges(gauge);
+    let edge = if lenient { edges.hard } else { edges.plainly_not_easy };
+    if share >= edge - SLACK { Intensity::TooHard } else { Intensity::AsPrescribed }
+}
+
+pub fn decoupling(percent: f64) -> Decoupling {
+    if percent > DRIFTED_ABOVE_PCT + SLACK { Decoupling::Drifted } else { Decoupling::Steady }
+}
+
+/// Level, unless the hills made more difference than an altimeter's noise does.
+pub fn telling(grading: Grading) -> Grading {
+    if (grading.factor() - 1.0).abs() >= GRADING_TELLS_FROM { grading } else { Grading::LEVEL }
+}
+
+pub fn is_hilly(climb_a_kilometre: f64) -> bool {
+    climb_a_kilometre >= HILLY_FROM_METRES_A_KILOMETRE
+}
+
+/// `share` is the elapsed time over the timer's.
+pub fn was_paused(share: f64) -> bool {
+    share > PAUSED_ABOVE + SLACK
 }
 
 pub fn percent_change(now: Option<f64>, then: Option<f64>) -> Option<f64> {
@@ -298,9 +386,64 @@ mod tests {
             &[(900.0, "as_prescribed"), (280.0, "too_hard")],
         );
         holds(
-            |hr| heart_rate_intensity(Bpm(hr), Bpm(140.0)),
+            |hr| heart_rate_intensity(Bpm(hr), None, Bpm(140.0), false),
             &[(142.0, "as_prescribed"), (142.1, "too_hard")],
         );
+    }
+
+    #[test]
+    fn ranges_of_heart_rate_and_power() {
+        let heart =
+            |from, to, easy| move |rate| heart_rate_intensity(Bpm(rate), Some(Bpm(from)), Bpm(to), easy);
+        holds(
+            heart(140.0, 150.0, false),
+            &[(137.9, "too_easy"), (138.0, "as_prescribed"), (152.1, "too_hard")],
+        );
+        holds(heart(140.0, 150.0, true), &[(129.9, "too_easy"), (130.0, "as_prescribed")]);
+        holds(
+            heart(150.0, 150.0, false),
+            &[(144.9, "too_easy"), (145.0, "as_prescribed"), (155.0, "as_prescribed"), (155.1, "too_hard")],
+        );
+        let power = |easy| move |watts| power_intensity(Watts(watts), Watts(200.0), Watts(300.0), easy);
+        holds(
+            power(false),
+            &[(189.9, "too_easy"), (190.0, "as_prescribed"), (315.0, "as_prescribed"), (315.1, "too_hard")],
+        );
+        holds(power(true), &[(169.9, "too_easy"), (170.0, "as_prescribed")]);
+        holds(is_short_of_power, &[(0.949, "true"), (0.95, "false")]);
+    }
+
+    #[test]
+    fn efforts_against_a_threshold() {
+        holds(
+            |share| effort(Gauge::Hr, share),
+            &[(0.889, "easy"), (0.89, "moderate"), (0.949, "moderate"), (0.95, "hard")],
+        );
+        holds(
+            |share| effort(Gauge::Power, share),
+            &[(0.749, "easy"), (0.75, "moderate"), (0.849, "moderate"), (0.85, "hard")],
+        );
+        holds(
+            |share| gentle_intensity(Gauge::Pace, share, false),
+            &[(0.919, "as_prescribed"), (0.92, "too_hard")],
+        );
+        holds(
+            |share| gentle_intensity(Gauge::Power, share, false),
+            &[(0.819, "as_prescribed"), (0.82, "too_hard")],
+        );
+        holds(
+            |share| gentle_intensity(Gauge::Hr, share, true),
+            &[(0.949, "as_prescribed"), (0.95, "too_hard")],
+        );
+    }
+
+    #[test]
+    fn drift_hills_and_pauses() {
+        holds(decoupling, &[(-8.0, "steady"), (5.0, "steady"), (5.01, "drifted")]);
+        let tells = |factor: f64| telling(Grading(factor as f32)) != Grading::LEVEL;
+        holds(tells, &[(0.969, "true"), (0.971, "false"), (1.029, "false"), (1.031, "true")]);
+        holds(is_hilly, &[(14.9, "false"), (15.0, "true")]);
+        holds(was_paused, &[(1.03, "false"), (1.031, "true")]);
     }
 
     #[test]

@@ -211,6 +211,7 @@ impl Occasion {
             Cause::Logged => "an activity was logged by hand",
             Cause::Unlogged => "a logged activity was deleted",
             Cause::Corrected => "an activity was corrected",
+            Cause::ThresholdChanged => "a threshold was set or deleted",
             Cause::PlanImported => "a plan was imported",
             Cause::PlanReread => "the plan changed at its source",
             Cause::PlanEdited => "the plan was edited",

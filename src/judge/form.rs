@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::activities::{Activity, History};
+use super::activities::History;
 use super::bands;
 use super::calendar::Calendar;
 use super::plan::edits::Prescription;
@@ -46,26 +46,25 @@ impl FormDay {
         }
     }
 
-    fn next(&self, activities: &[Activity], planned: Load, rules: &Rules) -> FormDay {
+    fn next(&self, history: &History, planned: Load, rules: &Rules) -> FormDay {
+        let mut day = FormDay { load: planned, ..FormDay::seed(self.date + 1, 0.0) };
+        let mut estimated = Load(0.0);
+        for (activity, share) in history.on(day.date) {
+            day.load = day.load + activity.load * share;
+            day.time = day.time + activity.duration.unwrap_or_default() * share;
+            if activity.load_source.is_estimate() {
+                estimated = estimated + activity.load * share;
+            }
+            if activity.sport == Sport::Run {
+                day.run = day.run + activity.distance.unwrap_or_default() * share;
+            }
+        }
         let toward = |old: f64, load: Load, days: f64| old + (load.0 - old) * (1.0 - (-1.0 / days).exp());
-        let load = activities.iter().map(|activity| activity.load).sum::<Load>() + planned;
-        let estimated = activities
-            .iter()
-            .filter(|activity| activity.load_source.is_estimate())
-            .map(|activity| activity.load)
-            .sum();
         FormDay {
-            date: self.date + 1,
-            ctl: toward(self.ctl, load, rules.ctl_days),
-            atl: toward(self.atl, load, rules.atl_days),
+            ctl: toward(self.ctl, day.load, rules.ctl_days),
+            atl: toward(self.atl, day.load, rules.atl_days),
             estimated_ctl: toward(self.estimated_ctl, estimated, rules.ctl_days),
-            load,
-            run: activities
-                .iter()
-                .filter(|activity| activity.sport == Sport::Run)
-                .filter_map(|run| run.distance)
-                .sum(),
-            time: activities.iter().filter_map(|activity| activity.duration).sum(),
+            ..day
         }
     }
 
@@ -117,8 +116,8 @@ impl Form {
             return Form::default();
         };
         let seed = FormDay::seed(first - 1, rules.initial_load);
-        let step = |state: &mut FormDay, day| {
-            *state = state.next(history.on(day), Load(0.0), rules);
+        let step = |state: &mut FormDay, _| {
+            *state = state.next(history, Load(0.0), rules);
             Some(*state)
         };
         let days: Vec<FormDay> = Span { from: first, to: calendar.today }.iter().scan(seed, step).collect();
@@ -214,7 +213,7 @@ impl Form {
         let step = |state: &mut FormDay, day| {
             let planned =
                 Span::day(day).cut(to_do, |owed| owed.date).iter().map(|owed| habits.load_of(&owed.workout));
-            *state = state.next(history.on(day), planned.sum(), rules);
+            *state = state.next(history, planned.sum(), rules);
             Some(*state)
         };
         let days = Span { from: current.date + 1, to: race - 1 }.iter().scan(*current, step);

@@ -14,13 +14,14 @@ pub mod plan;
 mod race;
 mod readiness;
 mod stats;
+mod thresholds;
 mod trust;
 mod warnings;
 pub mod windows;
 
 use strum::VariantArray;
 
-use crate::model::activity::ActivityId;
+use crate::model::analysis::Search;
 use crate::model::backtest::Backtest;
 use crate::model::day::Moment;
 use crate::model::facts::{Facts, Rules};
@@ -30,19 +31,29 @@ use calendar::Calendar;
 
 pub use activities::impossible;
 
-/// Every judgment, in the order of the table's key.
-pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
+pub struct Judged {
+    /// Every judgment, in the order of the table's key.
+    pub rows: Vec<Judgment>,
+    /// The searches of samples that some verdict is still without. Given their results, the judge says more.
+    pub searches_wanted: Vec<Search>,
+}
+
+pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let readings = trust::readings(&facts.readings);
     let history = activities::history(facts, &readings, rules, now);
     let calendar = Calendar::new(facts, rules, now);
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
-    let graded = plan::grade(facts, &history.counted, rules, &calendar);
+    let graded = plan::grade(facts, &history, rules, &calendar);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
 
     let mut rows = Vec::new();
-    add(&mut rows, history.rows(|activity| graded.is_unplanned(activity), rules.units));
+    add(&mut rows, history.rows(|activity| graded.says_of(activity), rules.units));
+    add(
+        &mut rows,
+        history.thresholds.rows(&history.counted, history.run_pace(calendar.today), calendar.today),
+    );
     add(&mut rows, form.rows());
     add(&mut rows, form.status(&history, &calendar));
     add(&mut rows, form.curves(&ahead, calendar.today));
@@ -62,13 +73,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Vec<Judgment> {
     }
     add(&mut rows, graded.origins());
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
-    in_key_order(wellness.rows, rows)
-}
-
-/// The activities whose laps would decide an intensity that is now unverified, oldest first.
-pub fn laps_wanted(facts: &Facts, rules: &Rules, now: Moment) -> Vec<ActivityId> {
-    let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
-    plan::grade(facts, &history.counted, rules, &Calendar::new(facts, rules, now)).laps_wanted
+    Judged { rows: in_key_order(wellness.rows, rows), searches_wanted: graded.searches_wanted }
 }
 
 /// Each past race, predicted from what was known the day before.

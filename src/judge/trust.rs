@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::facts::HeartRates;
 use crate::model::metric::{Metric, Reading};
 use crate::model::source::{Nature, Source};
 
@@ -30,6 +29,11 @@ pub fn holds_originals(source: Source) -> bool {
     matches!(source.nature(), Nature::Account | Nature::Archive)
 }
 
+/// Whether the athlete's edits to an activity show there.
+pub fn holds_corrections(source: Source) -> bool {
+    matches!(source.nature(), Nature::Account | Nature::Archive | Nature::Table)
+}
+
 /// Whether a file of it holds every activity up to its newest.
 pub fn lists_everything(source: Source) -> bool {
     matches!(source.nature(), Nature::Archive | Nature::Table)
@@ -49,8 +53,4 @@ pub fn readings(all: &[(Source, Reading)]) -> Vec<Reading> {
         chosen.extend(series.into_iter().map(|(_, reading)| *reading));
     }
     chosen
-}
-
-pub fn zones(all: &[(Source, HeartRates)]) -> HeartRates {
-    all.iter().min_by_key(|(source, _)| rank(*source)).map(|(_, rates)| *rates).unwrap_or_default()
 }

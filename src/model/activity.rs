@@ -9,9 +9,12 @@ use serde_with::skip_serializing_none;
 
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
+use super::measured::Measured;
+use super::samples::SamplesId;
 use super::source::Source;
 use super::text::digest;
-use super::units::{Bpm, Load, Metres, Seconds};
+use super::thresholds::Limits;
+use super::units::{Bpm, Load, Metres, Seconds, Watts};
 use super::words;
 
 words!(Sport { Run = "run", Ride = "ride", Swim = "swim", Walk = "walk", Strength = "strength", Other = "other" });
@@ -23,6 +26,14 @@ impl Sport {
             Sport::Strength => "strength session",
             Sport::Other => "session",
             _ => self.into(),
+        }
+    }
+
+    /// The time that a pace is taken over. A swim's leaves out the rests at the wall, if that leaves a believable part.
+    pub fn paced_time(self, timer: Option<Seconds>, moving: Option<Seconds>) -> Option<Seconds> {
+        match (self, timer, moving) {
+            (Sport::Swim, Some(timer), Some(swimming)) if swimming / timer >= 0.25 => Some(swimming),
+            _ => timer,
         }
     }
 }
@@ -135,6 +146,15 @@ pub struct Recording {
     pub manual: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub laps: Vec<Lap>,
+    pub samples: Option<SamplesId>,
+    #[serde(default, skip_serializing_if = "Measured::is_empty")]
+    pub measured: Measured,
+    /// The thresholds that the device was set to.
+    #[serde(default, skip_serializing_if = "Limits::is_empty")]
+    pub limits: Limits,
+    /// The recording in the device's own file, where an account has served that.
+    #[serde(skip)]
+    pub original: Option<Box<Recording>>,
     /// The source has confirmed that it is gone.
     #[serde(skip)]
     pub deleted: bool,
@@ -161,6 +181,10 @@ impl Recording {
             race: None,
             manual: None,
             laps: Vec::new(),
+            samples: None,
+            measured: Measured::default(),
+            limits: Limits::default(),
+            original: None,
             deleted: false,
         }
     }
@@ -203,6 +227,10 @@ impl Recording {
             race: self.race.or(earlier.race),
             manual: self.manual.or(earlier.manual),
             laps: if self.laps.is_empty() { earlier.laps } else { self.laps },
+            samples: self.samples.or(earlier.samples),
+            measured: self.measured.or(&earlier.measured),
+            limits: self.limits.over(earlier.limits),
+            original: None,
             deleted: self.deleted,
         }
     }
@@ -217,11 +245,20 @@ words! {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Lap {
     pub role: LapRole,
+    /// Since the recording's start, pauses included.
+    pub start: Option<Seconds>,
     pub distance: Option<Metres>,
     pub duration: Option<Seconds>,
     pub mean_hr: Option<Bpm>,
     /// The step of a structured workout; auto-lap can cut one step into several laps.
     pub step: Option<u16>,
+    pub power: Option<Watts>,
+}
+
+impl Lap {
+    pub fn new(role: LapRole) -> Lap {
+        Lap { role, start: None, distance: None, duration: None, mean_hr: None, step: None, power: None }
+    }
 }
 
 /// The athlete's word on how a recording is to be read.

@@ -59,6 +59,7 @@ pub enum ActivityType {
     Elliptical,
     Rowing,
     Golf,
+    Meditation,
     WinterSports,
     MotorSports,
     Other,
@@ -70,6 +71,48 @@ pub enum ActivityType {
     #[strum(default, transparent)]
     Unlisted(String),
 }
+
+/// What a type asks of the body.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Demand {
+    /// It is recorded, but is not training.
+    None,
+    /// A pastime with some walking in it.
+    Slight,
+    /// It keeps a rest day.
+    Light,
+    Full,
+}
+
+/// Parts of the names that sources give to such types.
+const NOT_TRAINING: [&str; 24] = [
+    "breath",
+    "driving",
+    "flying",
+    "auto_racing",
+    "motorcycl",
+    "motor_sport",
+    "motocross",
+    "atv",
+    "overland",
+    "snowmobil",
+    "drone",
+    "e_sport",
+    "gaming",
+    "stop_watch",
+    "safety",
+    "assistance",
+    "incident",
+    "fishing",
+    "boating",
+    "sky_diving",
+    "water_tubing",
+    "sauna",
+    "sleep",
+    "health_snapshot",
+];
+const SLIGHT: [&str; 4] = ["golf", "archery", "hunting", "sailing"];
+const LIGHT: [&str; 5] = ["mobility", "stretch", "flexibility", "snorkel", "horseback"];
 
 use ActivityType::*;
 
@@ -92,6 +135,39 @@ impl ActivityType {
             Unlisted(name) if name.ends_with("_cycling") || name.ends_with("_mtb") => Sport::Ride,
             Unlisted(name) if name.starts_with("e_bike") => Sport::Ride,
             _ => Sport::Other,
+        }
+    }
+
+    pub fn demand(&self) -> Demand {
+        let is_among = |parts: &[&str]| match self {
+            Unlisted(name) => parts.iter().any(|part| name.to_lowercase().contains(part)),
+            _ => false,
+        };
+        match self {
+            MotorSports | Meditation => Demand::None,
+            Golf => Demand::Slight,
+            Yoga | Pilates => Demand::Light,
+            _ if self.sport() != Sport::Other => Demand::Full,
+            _ if is_among(&NOT_TRAINING) => Demand::None,
+            _ if is_among(&SLIGHT) => Demand::Slight,
+            _ if is_among(&LIGHT) => Demand::Light,
+            _ => Demand::Full,
+        }
+    }
+
+    pub fn has_a_motor(&self) -> bool {
+        match self {
+            EBikeFitness | EBikeMountain | EEnduroMtb => true,
+            Unlisted(name) => name.starts_with("e_bike"),
+            _ => false,
+        }
+    }
+
+    pub fn is_rowing(&self) -> bool {
+        match self {
+            Rowing => true,
+            Unlisted(name) => name.contains("rowing"),
+            _ => false,
         }
     }
 

@@ -19,6 +19,7 @@ pub enum Cause {
     Logged,
     Unlogged,
     Corrected,
+    ThresholdChanged,
     PlanImported,
     PlanReread,
     PlanEdited,

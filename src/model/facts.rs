@@ -8,11 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::account::{Connection, SyncStatus};
 use super::activity::{ActivityId, Correction, Recording};
+use super::analysis::{Analysis, Found, Guide};
 use super::day::Day;
 use super::metric::Reading;
 use super::plan::{Library, Plan};
+use super::samples::SamplesId;
 use super::source::Source;
-use super::units::{Bpm, Units};
+use super::thresholds::{DatedZones, Limits, Typed};
+use super::units::Units;
 use super::words;
 
 #[derive(Debug, Clone, Default)]
@@ -23,30 +26,18 @@ pub struct Facts {
     /// Oldest first; the last is the active one.
     pub plans: Vec<Plan>,
     pub library: Library,
-    pub zones: Vec<(Source, HeartRates)>,
-    /// The day of the newest activity in each imported file, leaving out any that was dated ahead.
+    pub analyses: HashMap<SamplesId, Analysis>,
+    /// What each prescription has found in samples so far.
+    pub searches: HashMap<SamplesId, Vec<(Guide, Found)>>,
+    /// Oldest first.
+    pub zones: Vec<DatedZones>,
+    /// In the order in which they were typed.
+    pub thresholds: Vec<Typed>,
+    /// The day of the newest activity in each imported file, in the order of import. None was dated ahead.
     pub file_reach: Vec<(Source, Day)>,
     pub syncs: HashMap<Source, SyncStatus>,
     /// Why `plan.source` could not be read when it was last tried.
     pub plan_source_error: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct HeartRates {
-    pub max: Option<Bpm>,
-    pub resting: Option<Bpm>,
-    pub threshold: Option<Bpm>,
-}
-
-impl HeartRates {
-    /// These limits, with the earlier ones where these have none.
-    pub fn over(self, earlier: HeartRates) -> HeartRates {
-        HeartRates {
-            max: self.max.or(earlier.max),
-            resting: self.resting.or(earlier.resting),
-            threshold: self.threshold.or(earlier.threshold),
-        }
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -65,7 +56,7 @@ pub struct Rules {
     pub timezone: Tz,
     pub units: Units,
     pub week_starts: Weekday,
-    pub heart_rates: HeartRates,
+    pub heart_rates: Limits,
     pub connections: Vec<Connection>,
     pub load_model: LoadModel,
     pub ctl_days: f64,
@@ -80,7 +71,7 @@ impl Default for Rules {
             timezone: chrono_tz::UTC,
             units: Units::METRIC,
             week_starts: Weekday::Mon,
-            heart_rates: HeartRates::default(),
+            heart_rates: Limits::default(),
             connections: Vec::new(),
             load_model: LoadModel::Garmin,
             ctl_days: 42.0,

@@ -15,12 +15,14 @@ use super::activity::{ActivityId, LapRole, Sport};
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
 use super::labels::{
-    Concern, Counted, Currency, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone, Verdict,
+    Concern, Counted, Currency, Effort, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone,
+    Verdict,
 };
 use super::metric::Metric;
+use super::performance::Performance;
 use super::source::Source;
 use super::steps::Step;
-use super::units::{Bpm, Load, MINUTE, Metres, PoolUnit, Seconds, Unit, Units};
+use super::units::{Bpm, Load, MINUTE, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
 use super::words;
 use super::workout::WorkoutType;
 
@@ -39,6 +41,7 @@ words! {
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
         Recovery = "recovery",
+        Thresholds = "thresholds",
         TrainingLoad = "training_load",
         Trend = "trend",
     }
@@ -200,9 +203,15 @@ impl Row<PlanDay> {
     }
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RepeatResult {
+    /// Empty where it has no distance.
     pub pace_text: String,
+    /// What was held against the target: a pace, a power or a heart rate.
+    pub text: Option<String>,
+    pub power_w: Option<Watts>,
+    pub mean_hr: Option<Bpm>,
     pub intensity: Intensity,
 }
 
@@ -285,9 +294,11 @@ pub struct ActivityRow {
     pub distance_m: Option<Metres>,
     #[serialize_always]
     pub duration_s: Option<Seconds>,
+    pub moving_s: Option<Seconds>,
     pub mean_hr: Option<Bpm>,
     pub load: Option<Load>,
     pub load_source: Option<LoadSource>,
+    pub effort: Option<Effort>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub race: bool,
     /// On a day of the plan, and pays for no workout.
@@ -298,10 +309,27 @@ pub struct ActivityRow {
     /// The ids under which other sources or devices hold the same activity.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub merged_ids: Vec<ActivityId>,
-    /// Why it is set aside, or read as another sport than it was saved as.
+    /// Why it is set aside, or read as another sport than it was saved as. With `id`, otherwise why it has its `effort`.
     pub reason: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub laps: Vec<LapRow>,
+    /// An answer lays this out, and does not show it as it is.
+    #[schemars(skip)]
+    pub performance: Option<Box<Performance>>,
+}
+
+impl ActivityRow {
+    pub fn pace_text(&self, pace: Pace, units: Units) -> String {
+        if self.kind.is_rowing() {
+            format!("{}/500 m", pace.over(Metres(500.0)))
+        } else {
+            units.sport_pace(self.sport, pace)
+        }
+    }
+
+    pub fn pace(&self) -> Option<Pace> {
+        Pace::between(self.distance_m, self.sport.paced_time(self.duration_s, self.moving_s))
+    }
 }
 
 #[skip_serializing_none]
@@ -311,6 +339,7 @@ pub struct LapRow {
     pub distance_m: Option<Metres>,
     pub duration_s: Option<Seconds>,
     pub mean_hr: Option<Bpm>,
+    /// An answer adds these two, so that judging need not spell every lap of every activity.
     pub summary_text: Option<String>,
     pub pace_text: Option<String>,
 }

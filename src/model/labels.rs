@@ -27,6 +27,10 @@ impl Intensity {
     }
 }
 
+words!(Effort { Easy = "easy", Moderate = "moderate", Hard = "hard", Unknown = "unknown" });
+
+words!(Decoupling { Steady = "steady", Drifted = "drifted" });
+
 words!(TsbZone {
     VeryFatigued = "very fatigued",
     Fatigued = "fatigued",
@@ -78,6 +82,7 @@ words!(GoalStanding { Ambitious = "ambitious", InRange = "in range", Conservativ
 words!(LoadSource {
     Typed = "typed",
     Garmin = "garmin",
+    Power = "power",
     HeartRate = "heart_rate",
     Pace = "pace",
     Duration = "duration",
@@ -86,7 +91,7 @@ words!(LoadSource {
 
 impl LoadSource {
     pub fn is_estimate(self) -> bool {
-        !matches!(self, LoadSource::Typed | LoadSource::Garmin)
+        !matches!(self, LoadSource::Typed | LoadSource::Garmin | LoadSource::Power)
     }
 }
 

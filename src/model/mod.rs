@@ -12,7 +12,9 @@ pub mod facts;
 pub mod imports;
 pub mod judgment;
 pub mod labels;
+pub mod measured;
 pub mod metric;
+pub mod performance;
 pub mod plan;
 pub mod record;
 pub mod samples;
@@ -21,6 +23,7 @@ pub mod steps;
 pub mod summary;
 pub mod target;
 pub mod text;
+pub mod thresholds;
 pub mod units;
 pub mod workout;
 

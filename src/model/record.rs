@@ -5,14 +5,17 @@ use serde_json::Value;
 
 use super::activity::{ActivityId, Lap, Recording};
 use super::day::Day;
-use super::facts::HeartRates;
 use super::metric::Reading;
+use super::samples::Capture;
 use super::source::Source;
+use super::thresholds::Zones;
 use super::words;
 
 words!(RecordKind {
     Activity = "activity",
-    /// From an activity's original file, where its summary has none.
+    /// An account's original file of an activity.
+    Original = "original",
+    /// All that the first release kept of such a file.
     Laps = "laps",
     /// Any readings of one day. This and the next four are keyed by their day.
     Daily = "daily",
@@ -28,7 +31,7 @@ words!(RecordKind {
 pub struct RecordId {
     pub source: Source,
     pub kind: RecordKind,
-    /// An activity's id, a day, or nothing where a source has only one of the kind.
+    /// An activity's id, a day, or what tells one source's zones apart.
     pub key: String,
 }
 
@@ -51,11 +54,17 @@ impl RecordId {
 pub struct Record {
     pub id: RecordId,
     pub body: Value,
+    /// The samples that the body names. They are there only while the record is on its way to the store.
+    pub samples: Option<Box<Capture>>,
 }
 
 impl Record {
     pub fn new(source: Source, kind: RecordKind, key: impl ToString, body: Value) -> Record {
-        Record { id: RecordId::new(source, kind, key), body }
+        Record { id: RecordId::new(source, kind, key), body, samples: None }
+    }
+
+    pub fn with_samples(self, capture: Option<Capture>) -> Record {
+        Record { samples: capture.map(Box::new), ..self }
     }
 }
 
@@ -64,9 +73,11 @@ impl Record {
 #[serde(rename_all = "snake_case")]
 pub enum Fact {
     Activity(Box<Recording>),
+    /// None where the account has no file of the activity.
+    Original(Option<Box<Recording>>),
     Laps(Vec<Lap>),
     Readings(Vec<Reading>),
-    Zones(HeartRates),
+    Zones(Zones),
 }
 
 impl Fact {
@@ -84,6 +95,7 @@ impl Fact {
                 readings.dedup_by_key(|reading| reading.metric);
                 Fact::Readings(readings)
             }
+            (Fact::Original(None), earlier) => earlier,
             (later, _) => later,
         }
     }

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::words;
 
-words!(Source { Garmin = "garmin", Export = "export", Fit = "fit", Csv = "csv", Demo = "demo", Manual = "manual" });
+words!(Source { Garmin = "garmin", Export = "export", Fit = "fit", Tcx = "tcx", Gpx = "gpx", Csv = "csv", Demo = "demo", Manual = "manual" });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
@@ -25,7 +25,7 @@ impl Source {
         match self {
             Source::Garmin => Nature::Account,
             Source::Export => Nature::Archive,
-            Source::Fit | Source::Demo => Nature::DeviceFile,
+            Source::Fit | Source::Tcx | Source::Gpx | Source::Demo => Nature::DeviceFile,
             Source::Csv => Nature::Table,
             Source::Manual => Nature::Typed,
         }
@@ -42,6 +42,8 @@ impl Source {
             Source::Garmin => "Garmin",
             Source::Export => "Garmin's export",
             Source::Fit => "a FIT file",
+            Source::Tcx => "a TCX file",
+            Source::Gpx => "a GPX file",
             Source::Csv => "Activities.csv",
             Source::Demo => "the demo",
             Source::Manual => "the log",

@@ -13,6 +13,7 @@ use super::labels::{
     Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, TsbZone, Verdict,
 };
 use super::metric::{Metric, Series};
+use super::thresholds::Origin;
 use super::units::{Bpm, Load, Metres, Seconds};
 use super::words;
 
@@ -143,12 +144,10 @@ pub struct LoadStatus {
     pub history_30d: Vec<FormPoint>,
 }
 
-words!(LimitSource { Settings = "settings", Garmin = "garmin", Estimated = "estimated" });
-
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Limit {
     pub bpm: Bpm,
-    pub source: LimitSource,
+    pub source: Origin,
 }
 
 /// What estimated loads rest on.

@@ -34,6 +34,13 @@ pub fn count(number: impl TryInto<i64>, noun: &str) -> String {
     }
 }
 
+/// `two`, or `14`
+pub fn in_words(number: usize) -> String {
+    const WORDS: [&str; 10] =
+        ["none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    WORDS.get(number).map_or_else(|| number.to_string(), |word| (*word).to_owned())
+}
+
 /// `a, b and c`
 pub fn listing(items: &[String]) -> String {
     match items {

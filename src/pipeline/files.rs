@@ -31,6 +31,7 @@ pub struct Imported {
     pub in_the_future: usize,
     pub read_as_walks: usize,
     pub days: Option<Span>,
+    pub with_samples: usize,
     pub wellness_days: usize,
 }
 
@@ -79,6 +80,7 @@ struct Arrival {
     /// Its fact waits for the edition, which decides between this version and the others.
     has_other_versions: bool,
     changed_a_fact: bool,
+    has_samples: bool,
 }
 
 /// Takes in the records of one path.
@@ -131,7 +133,7 @@ impl<'a> Intake<'a> {
             if has_other_versions { transaction.facts().version_with(&record.id, &body)? } else { None };
         let version = match same {
             Some(same) => same,
-            None => transaction.add_version(&record.id, &body)?,
+            None => transaction.add_version(&record, &body)?,
         };
         transaction.add_to_batch(self.batch, version)?;
         let fact = if has_other_versions {
@@ -145,6 +147,7 @@ impl<'a> Intake<'a> {
             _ => None,
         };
         self.arrivals.push(Arrival {
+            has_samples: record.samples.is_some(),
             id: record.id,
             start,
             has_other_versions,
@@ -210,6 +213,7 @@ fn summary(
     let mut imported = Imported {
         read,
         known: read - fresh.len(),
+        with_samples: changed.clone().filter(|arrival| arrival.has_samples).count(),
         wellness_days: wellness_days(changed),
         ..Imported::default()
     };

@@ -6,8 +6,10 @@ pub mod files;
 pub mod inquiry;
 pub mod plan;
 mod records;
+mod samples;
 mod setup;
 pub mod sync;
+mod thresholds;
 pub mod undo;
 
 use std::path::Path;
@@ -16,12 +18,11 @@ use anyhow::Result;
 
 use crate::judge;
 use crate::judge::changes::{self, Occasion};
-use crate::model::activity::ActivityId;
 pub use crate::model::change::Cause;
 use crate::model::change::Change;
-use crate::model::day::Day;
+use crate::model::day::{Day, Moment};
 use crate::model::facts::Rules;
-use crate::model::judgment::{Kind, StoreState};
+use crate::model::judgment::{Judgment, Kind, StoreState};
 use crate::store::{Snapshot, Transaction, Writer};
 pub use crate::store::{database_in, discard_foreign_log};
 pub use setup::{Link, Setup};
@@ -42,8 +43,9 @@ impl<'a> Pipeline<'a> {
     pub fn open(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
         let pipeline = Pipeline { setup, writer: Writer::open(folder)? };
         let (has_new_reader, last) = pipeline.writer.read(|facts, judgments| {
-            let has_new_reader =
-                !records::outdated_readers(facts)?.is_empty() || plan::entries::are_outdated(facts)?;
+            let has_new_reader = !records::outdated_readers(facts)?.is_empty()
+                || plan::entries::are_outdated(facts)?
+                || samples::are_outdated(facts)?;
             Ok((has_new_reader, last_judged(judgments)))
         })?;
         let is_set_back =
@@ -62,7 +64,11 @@ impl<'a> Pipeline<'a> {
     /// `until_now` is the cause of whatever changes before the readers do. It is None for a store that was never judged.
     fn catch_up(&self, transaction: &Transaction, until_now: Option<Cause>) -> Result<()> {
         plan::entries::link_released_edits(transaction)?;
-        if let Some(cause) = until_now {
+        // Another version's analyses cannot be read, so with those there is no judging of things as they were.
+        let has_new_analyses = samples::catch_up(transaction)?;
+        if let Some(cause) = until_now
+            && !has_new_analyses
+        {
             self.publish_in(transaction, cause)?;
         }
         records::catch_up(transaction)?;
@@ -107,26 +113,27 @@ impl<'a> Pipeline<'a> {
         self.writer.transaction(|transaction| self.publish_in(transaction, cause))
     }
 
-    /// The activities whose laps would decide a verdict, oldest first.
-    fn laps_wanted(&self) -> Result<Vec<ActivityId>> {
-        let facts = self.writer.facts();
-        // Only a pace is checked on laps, and most plans have none: that spares their polls a judging.
-        if !facts.library()?.0.values().flatten().any(|workout| workout.pace.is_some()) {
-            return Ok(Vec::new());
-        }
-        Ok(judge::laps_wanted(&facts.all()?, &self.rules()?, self.setup.clock.now()))
-    }
-
     fn publish_in(&self, transaction: &Transaction, cause: Cause) -> Result<Publication> {
         let (now, rules) = (self.setup.clock.now(), self.setup.rules(transaction.facts())?);
         let occasion = Occasion::new(cause, last_judged(transaction.judgments()).as_ref(), &rules, now);
-        let rows = judge::judge(&transaction.facts().all()?, &rules, now);
+        let rows = judged(transaction, &rules, now)?;
         let differences = transaction.publish(&rows)?;
         let mut changes = occasion.log(&rows, &differences);
         transaction.log_changes(&changes)?;
         changes.retain(|change| change.kind == Kind::PlanDay);
         Ok(Publication { rows: rows.len(), written: differences.len(), verdict_changes: changes })
     }
+}
+
+/// Where a workout is newly paired with samples, they are searched for it, and all is judged once more.
+fn judged(transaction: &Transaction, rules: &Rules, now: Moment) -> Result<Vec<Judgment>> {
+    let first = judge::judge(&transaction.facts().all()?, rules, now);
+    if first.searches_wanted.is_empty() {
+        return Ok(first.rows);
+    }
+    drop(first.rows);
+    samples::search(transaction, &first.searches_wanted)?;
+    Ok(judge::judge(&transaction.facts().all()?, rules, now).rows)
 }
 
 /// None also for a row that cannot be read: judging is what mends it.

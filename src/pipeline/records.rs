@@ -14,12 +14,12 @@ pub fn receive(transaction: &Transaction, record: &Record) -> Result<Saved> {
         id.kind == RecordKind::Activity && transaction.unmark_deleted(id.source, &id.activity())?;
     let has_changed = match transaction.facts().versions(id)?.last() {
         None => {
-            transaction.add_version(id, &body)?;
+            transaction.add_version(record, &body)?;
             add_first_fact(transaction, record)?.is_some()
         }
         Some(latest) if latest.body == body => false,
         Some(_) => {
-            transaction.add_version(id, &body)?;
+            transaction.add_version(record, &body)?;
             derive(transaction, id)?
         }
     };
@@ -54,7 +54,11 @@ pub fn derive(transaction: &Transaction, id: &RecordId) -> Result<bool> {
         let fact = if version.is_fact {
             Some(serde_json::from_str(&version.body)?)
         } else {
-            sources::read(&Record { id: id.clone(), body: serde_json::from_str(&version.body)? })
+            sources::read(&Record {
+                id: id.clone(),
+                body: serde_json::from_str(&version.body)?,
+                samples: None,
+            })
         };
         versions.push(Said { version, fact });
     }

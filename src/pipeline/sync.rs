@@ -1,6 +1,6 @@
 //! A pass against one account: what it delivers is stored, and how it ended is judged.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
 use std::time::Duration;
@@ -12,9 +12,10 @@ use super::{Cause, Pipeline, Publication, records};
 use crate::model::account::{SyncError, SyncStatus};
 use crate::model::activity::Recording;
 use crate::model::day::{Day, Moment, Span};
-use crate::model::record::{Record, RecordKind, Saved};
+use crate::model::record::{Fact, Record, RecordKind, Saved};
 use crate::model::source::Source;
 use crate::model::text::{count, one_line};
+use crate::sources;
 use crate::sources::account::{Delivery, Inbox, PassReport, Service};
 use crate::store::{Cursor, Transaction};
 
@@ -25,6 +26,7 @@ const TRY_LOCK_EVERY: Duration = Duration::from_millis(200);
 pub struct Tally {
     activities: usize,
     deleted: usize,
+    files: usize,
     wellness_days: HashSet<Day>,
     /// Why activities could not be read.
     pub unreadable: Vec<String>,
@@ -39,12 +41,16 @@ pub struct Synced {
 
 impl Synced {
     pub fn has_news(&self) -> bool {
-        self.tally.activities + self.tally.deleted + self.tally.wellness_days.len() > 0
+        self.tally.activities + self.tally.deleted + self.tally.files + self.tally.wellness_days.len() > 0
     }
 
     pub fn summary(&self) -> String {
+        let files = match self.tally.files {
+            0 => String::new(),
+            files => format!(", the samples of {}", count(files, "activity")),
+        };
         format!(
-            "{} new or changed, {} deleted, {} of wellness data, in {}",
+            "{} new or changed, {} deleted, {} of wellness data{files}, in {}",
             count(self.tally.activities, "activity"),
             self.tally.deleted,
             count(self.tally.wellness_days.len(), "day"),
@@ -64,11 +70,39 @@ impl Pipeline<'_> {
     ) -> Result<Synced> {
         let _only_sync = self.lock(progress).await?;
         let began = self.setup.clock.now();
-        let inbox = StoreInbox { pipeline: self, source, full, began, progress, tally: RefCell::default() };
-        let PassReport { requests, error } = service.pass(&inbox).await?;
+        let inbox = StoreInbox {
+            pipeline: self,
+            source,
+            full,
+            starts_afresh: full.into(),
+            began,
+            progress,
+            tally: RefCell::default(),
+        };
+        let PassReport { requests, error, is_reachable } = service.pass(&inbox).await?;
         let error = error.map(|error| SyncError { message: one_line(&error.message), ..error });
-        let publication = self.record_sync(source, began, error.clone(), requests)?;
-        Ok(Synced { tally: inbox.tally.into_inner(), requests, error, publication })
+        let mut publication = self.record_sync(source, began, error.clone(), requests)?;
+
+        let files = match self.setup.settings.sync.files_per_pass {
+            most if most == 0 || !is_reachable => 0,
+            _ if full => usize::MAX,
+            most => most,
+        };
+        let for_files = if files > 0 { service.fetch_originals(&inbox, files).await? } else { 0 };
+        if for_files > 0 {
+            publication.verdict_changes.extend(self.record_requests(source, for_files)?.verdict_changes);
+        }
+        Ok(Synced { tally: inbox.tally.into_inner(), requests: requests + for_files, error, publication })
+    }
+
+    /// Counts the requests that followed a pass, and publishes what they brought.
+    fn record_requests(&self, source: Source, requests: u64) -> Result<Publication> {
+        let ((), publication) = self.change(Cause::Sync(source), |transaction| {
+            let mut status: SyncStatus = transaction.facts().of_account(source)?;
+            status.requests += requests;
+            transaction.save_for_account(source, &status)
+        })?;
+        Ok(publication)
     }
 
     /// Records how a pass ended, and publishes.
@@ -113,6 +147,8 @@ struct StoreInbox<'a> {
     pipeline: &'a Pipeline<'a>,
     source: Source,
     full: bool,
+    /// A full pass forgets the cursor, once.
+    starts_afresh: Cell<bool>,
     began: Moment,
     progress: &'a dyn Fn(&str),
     tally: RefCell<Tally>,
@@ -125,9 +161,27 @@ impl StoreInbox<'_> {
         match (saved, record.id.kind) {
             (Saved::Same, _) => {}
             (_, RecordKind::Activity) => tally.activities += 1,
+            (_, RecordKind::Original) => tally.files += usize::from(record.samples.is_some()),
+            (_, RecordKind::Zones) => {}
             _ => tally.wellness_days.extend(record.id.day()),
         }
         Ok(saved)
+    }
+
+    /// An account tells only its current zones. Where they have changed, they are stored under today's date.
+    fn receive_zones(&self, transaction: &Transaction, mut record: Record) -> Result<()> {
+        let Some(Fact::Zones(current)) = sources::read(&record) else { return Ok(()) };
+        let known = transaction.facts().zones()?;
+        if known
+            .iter()
+            .rfind(|known| known.source == self.source)
+            .is_some_and(|latest| latest.zones == current)
+        {
+            return Ok(());
+        }
+        // The count tells apart two changes on one day.
+        record.id.key = format!("{} {:06}", self.today()?, known.len());
+        self.receive(transaction, &record).map(drop)
     }
 
     fn store(&self, transaction: &Transaction, delivery: Delivery) -> Result<Vec<Saved>> {
@@ -143,6 +197,7 @@ impl StoreInbox<'_> {
                 }
                 self.tally.borrow_mut().deleted += ids.len();
             }
+            Delivery::Zones(record) => self.receive_zones(transaction, record)?,
             Delivery::Profile(profile) => {
                 transaction.save_for_account(source, &profile.or(facts.of_account(source)?))?
             }
@@ -169,7 +224,7 @@ impl Inbox for StoreInbox<'_> {
     }
 
     fn cursor(&self) -> Result<Value> {
-        if self.full {
+        if self.starts_afresh.take() {
             return Ok(Value::Null);
         }
         Ok(self.pipeline.writer.facts().of_account::<Cursor>(self.source)?.0)
@@ -194,14 +249,7 @@ impl Inbox for StoreInbox<'_> {
         self.pipeline.writer.facts().first_day_of(self.source)
     }
 
-    fn recordings_awaiting_laps(&self) -> Result<Vec<Recording>> {
-        let facts = self.pipeline.writer.facts();
-        let mut awaiting = Vec::new();
-        for id in self.pipeline.laps_wanted()?.iter().rev() {
-            if facts.laps(self.source, id)?.is_none() {
-                awaiting.extend(facts.recording(self.source, id)?.filter(|recording| !recording.is_typed()));
-            }
-        }
-        Ok(awaiting)
+    fn recordings_awaiting_originals(&self, most: usize) -> Result<Vec<Recording>> {
+        self.pipeline.writer.facts().awaiting_originals(self.source, self.full, most)
     }
 }

@@ -17,7 +17,8 @@ use serde::Deserialize;
 
 use crate::model::account::{Connection, Profile};
 use crate::model::day::Day;
-use crate::model::facts::{HeartRates, LoadModel, Rules};
+use crate::model::facts::{LoadModel, Rules};
+use crate::model::thresholds::Limits;
 use crate::model::units::{Bpm, PoolUnit, Unit, Units};
 use secret::Secret;
 
@@ -26,6 +27,7 @@ use secret::Secret;
 pub struct Settings {
     pub athlete: Athlete,
     pub garmin: Garmin,
+    pub sync: Syncing,
     pub load: Load,
     pub grading: Grading,
     pub plan: Plan,
@@ -72,6 +74,18 @@ impl Garmin {
                 self.schedule
             )
         })
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Syncing {
+    pub files_per_pass: usize,
+}
+
+impl Default for Syncing {
+    fn default() -> Syncing {
+        Syncing { files_per_pass: 50 }
     }
 }
 
@@ -200,10 +214,11 @@ impl Settings {
                 pool: athlete.pool_units.or(profile.pool_units).unwrap_or(default.units.pool),
             },
             week_starts: athlete.week_starts.or(profile.week_starts).unwrap_or(default.week_starts),
-            heart_rates: HeartRates {
+            heart_rates: Limits {
                 max: athlete.max_hr.map(Bpm),
                 resting: athlete.resting_hr.map(Bpm),
                 threshold: athlete.threshold_hr.map(Bpm),
+                ..Limits::default()
             },
             connections,
             load_model: self.load.model.unwrap_or(default.load_model),

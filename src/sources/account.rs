@@ -41,11 +41,15 @@ pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
 pub trait Service {
     /// Reads what is new. What goes wrong at the account is in the report; an error is the inbox's own.
     fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, PassReport>;
+    /// Fetches at most so many original files, after a pass. Returns the number of requests: one that fails is no error.
+    fn fetch_originals<'a>(&'a mut self, inbox: &'a dyn Inbox, most: usize) -> Pending<'a, u64>;
 }
 
 pub struct PassReport {
     pub requests: u64,
     pub error: Option<SyncError>,
+    /// More requests may get through.
+    pub is_reachable: bool,
 }
 
 /// One account's part of the store.
@@ -62,8 +66,8 @@ pub trait Inbox {
     /// Multisport parents and legs.
     fn multisport_recordings(&self) -> Result<Vec<Recording>>;
     fn first_activity_day(&self) -> Result<Option<Day>>;
-    /// Those whose laps would decide a verdict, and whose original file has not been delivered. Newest first.
-    fn recordings_awaiting_laps(&self) -> Result<Vec<Recording>>;
+    /// The newest of those whose original file has not been delivered.
+    fn recordings_awaiting_originals(&self, most: usize) -> Result<Vec<Recording>>;
 }
 
 /// Everything that an account can say.
@@ -74,6 +78,8 @@ pub enum Delivery {
     /// The account has confirmed that these activities are gone.
     Deleted(Vec<ActivityId>),
     Profile(Profile),
+    /// The account's current zones, which the inbox dates.
+    Zones(Record),
     /// Every activity up to the start of this pass has been delivered, but for those that could not be read.
     Listed {
         mark: Option<UploadMark>,

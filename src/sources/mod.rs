@@ -8,6 +8,7 @@ pub mod garmin;
 pub mod plans;
 mod sheet;
 pub mod typed;
+pub mod typed_thresholds;
 
 use crate::model::record::{Fact, Record};
 use crate::model::source::Source;

@@ -27,9 +27,10 @@ impl FactsView<'_> {
             readings: select(self.0, readings, [], |row| Ok((word(row, 5)?, reading(row)?)))?,
             plans: self.plans()?,
             library: self.library()?,
-            zones: select(self.0, "SELECT source, fact FROM zones", [], |row| {
-                Ok((word(row, 0)?, json(row, 1)?))
-            })?,
+            analyses: self.analyses()?,
+            searches: self.searches()?,
+            zones: self.zones()?,
+            thresholds: self.typed_thresholds()?.into_iter().map(|(_, typed)| typed).collect(),
             file_reach: self.file_reach()?,
             syncs: self.of_each_account()?.into_iter().collect(),
             plan_source_error: self.document::<PlanSourceState>()?.error,
@@ -37,12 +38,16 @@ impl FactsView<'_> {
     }
 
     fn all_recordings(self) -> Result<Vec<Recording>> {
-        let sql = "SELECT recordings.fact, deletions.at IS NOT NULL, laps.fact
-                   FROM recordings LEFT JOIN deletions USING (source, id) LEFT JOIN laps USING (source, id)";
+        let sql = "SELECT recordings.fact, deletions.at IS NOT NULL, laps.fact, originals.fact
+                   FROM recordings LEFT JOIN deletions USING (source, id) LEFT JOIN laps USING (source, id)
+                   LEFT JOIN originals USING (source, id)";
         select(self.0, sql, [], |row| {
             let mut recording = Recording { deleted: row.get(1)?, ..json(row, 0)? };
             if let Some(laps) = row.get_ref(2)?.as_str_or_null()? {
                 recording.laps = serde_json::from_str(laps)?;
+            }
+            if let Some(original) = row.get_ref(3)?.as_str_or_null()? {
+                recording.original = serde_json::from_str(original)?;
             }
             Ok(recording)
         })
@@ -63,9 +68,13 @@ impl FactsView<'_> {
                 self.recording(*source, &id.activity())?.map(Box::new).map(Fact::Activity)
             }
             RecordKind::Laps => self.laps(*source, &id.activity())?.map(Fact::Laps),
+            RecordKind::Original => {
+                let sql = "SELECT fact FROM originals WHERE (source, id) = (?, ?)";
+                select(self.0, sql, params![source, key], |row| json(row, 0))?.pop().map(Fact::Original)
+            }
             RecordKind::Zones => {
-                let sql = "SELECT fact FROM zones WHERE source = ?";
-                select(self.0, sql, [source], |row| json(row, 0))?.pop().map(Fact::Zones)
+                let sql = "SELECT fact FROM zones WHERE (source, key) = (?, ?)";
+                select(self.0, sql, params![source, key], |row| json(row, 0))?.pop().map(Fact::Zones)
             }
             _ => {
                 let sql = "SELECT metric, date, value, finished, until FROM readings WHERE (source, kind, date) = (?, ?, ?)";
@@ -76,13 +85,12 @@ impl FactsView<'_> {
         })
     }
 
-    pub fn recording(self, source: Source, id: &ActivityId) -> Result<Option<Recording>> {
+    fn recording(self, source: Source, id: &ActivityId) -> Result<Option<Recording>> {
         let sql = "SELECT fact FROM recordings WHERE (source, id) = (?, ?)";
         Ok(select(self.0, sql, params![source, id.0], |row| json(row, 0))?.pop())
     }
 
-    /// None until the activity's original file has been asked for.
-    pub fn laps(self, source: Source, id: &ActivityId) -> Result<Option<Vec<Lap>>> {
+    fn laps(self, source: Source, id: &ActivityId) -> Result<Option<Vec<Lap>>> {
         let sql = "SELECT fact FROM laps WHERE (source, id) = (?, ?)";
         Ok(select(self.0, sql, params![source, id.0], |row| json(row, 0))?.pop())
     }
@@ -92,6 +100,20 @@ impl FactsView<'_> {
         let sql = "SELECT fact FROM recordings LEFT JOIN deletions USING (source, id)
                    WHERE source = ? AND date BETWEEN ? AND ? AND at IS NULL ORDER BY date DESC, id";
         select(self.0, sql, params![source, span.from, span.to], |row| json(row, 0))
+    }
+
+    /// One account's recordings that may have an original file, and lack it. Newest first.
+    ///
+    /// Those of which the account had no file are among them only `again`.
+    pub fn awaiting_originals(self, source: Source, again: bool, most: usize) -> Result<Vec<Recording>> {
+        let sql = "SELECT recordings.fact FROM recordings
+                   LEFT JOIN deletions USING (source, id) LEFT JOIN originals USING (source, id)
+                   WHERE source = ? AND at IS NULL AND (originals.fact IS NULL OR (? AND originals.fact = 'null'))
+                     AND recordings.fact ->> 'manual' IS NOT 1 AND recordings.fact ->> 'kind' != 'multi_sport'
+                   ORDER BY date DESC, length(id) DESC, id DESC LIMIT ?";
+        select(self.0, sql, params![source, again, i64::try_from(most).unwrap_or(i64::MAX)], |row| {
+            json(row, 0)
+        })
     }
 
     /// One source's multisport parents and legs that are not deleted.
@@ -151,8 +173,15 @@ impl Transaction<'_> {
                     params![source, key, serde_json::to_string(laps)?],
                 )?;
             }
-            Fact::Zones(rates) => {
-                self.run("INSERT INTO zones VALUES (?, ?)", params![source, serde_json::to_string(rates)?])?;
+            Fact::Original(recording) => {
+                let row = params![source, key, serde_json::to_string(recording)?];
+                self.run("INSERT INTO originals VALUES (?, ?, ?)", row)?;
+            }
+            Fact::Zones(zones) => {
+                self.run(
+                    "INSERT INTO zones VALUES (?, ?, ?)",
+                    params![source, key, serde_json::to_string(zones)?],
+                )?;
             }
             Fact::Readings(readings) => {
                 for reading in readings {
@@ -174,7 +203,12 @@ impl Transaction<'_> {
             RecordKind::Laps => {
                 self.run("DELETE FROM laps WHERE (source, id) = (?, ?)", params![source, key])
             }
-            RecordKind::Zones => self.run("DELETE FROM zones WHERE source = ?", [source]),
+            RecordKind::Original => {
+                self.run("DELETE FROM originals WHERE (source, id) = (?, ?)", params![source, key])
+            }
+            RecordKind::Zones => {
+                self.run("DELETE FROM zones WHERE (source, key) = (?, ?)", params![source, key])
+            }
             _ => self.run(
                 "DELETE FROM readings WHERE (source, kind, date) = (?, ?, ?)",
                 params![source, kind, key],

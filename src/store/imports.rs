@@ -37,7 +37,7 @@ impl FactsView<'_> {
 
     pub(super) fn file_reach(self) -> Result<Vec<(Source, Day)>> {
         let reaches: Vec<BTreeMap<Source, Day>> =
-            select(self.0, "SELECT reach FROM batches", [], |row| json(row, 0))?;
+            select(self.0, "SELECT reach FROM batches ORDER BY id", [], |row| json(row, 0))?;
         Ok(reaches.into_iter().flatten().collect())
     }
 }

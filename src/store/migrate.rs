@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 9] = [
+const MIGRATIONS: [&str; 10] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
@@ -17,6 +17,7 @@ const MIGRATIONS: [&str; 9] = [
     include_str!("../../migrations/0007_identity.sql"),
     include_str!("../../migrations/0008_changes_and_ids.sql"),
     include_str!("../../migrations/0009_store_id.sql"),
+    include_str!("../../migrations/0010_samples.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

@@ -10,7 +10,9 @@ mod plans;
 mod publish;
 mod reader;
 mod records;
+mod samples;
 pub mod sql;
+mod thresholds;
 mod writer;
 
 use std::path::{Path, PathBuf};

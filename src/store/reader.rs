@@ -153,6 +153,12 @@ impl Snapshot<'_> {
         select(self.0, sql, params![D::KIND, span.from, span.to, subject], row)
     }
 
+    /// The newest row about a subject up to a day.
+    pub fn about_on_or_before<D: Detail>(self, subject: &str, day: Day) -> Result<Option<Row<D>>> {
+        let sql = rows_where!("date <= ? AND subject = ? ORDER BY date DESC LIMIT 1");
+        Ok(select(self.0, sql, params![D::KIND, day, subject], row)?.pop())
+    }
+
     /// The newest row about a subject, which for a summary is the only one.
     pub fn latest<D: Detail>(self, subject: &str) -> Result<Option<Row<D>>> {
         let sql = rows_where!("subject = ? ORDER BY date DESC LIMIT 1");

@@ -8,7 +8,7 @@ use super::{FactsView, Transaction, select, word};
 use crate::model::activity::ActivityId;
 use crate::model::day::{Moment, stamp};
 use crate::model::imports::Edition;
-use crate::model::record::RecordId;
+use crate::model::record::{Record, RecordId};
 use crate::model::source::Source;
 
 /// Grows in the order of arrival.
@@ -71,9 +71,14 @@ pub(super) fn record_id(row: &rusqlite::Row) -> Result<RecordId> {
 }
 
 impl Transaction<'_> {
-    pub fn add_version(&self, id: &RecordId, body: &str) -> Result<VersionId> {
-        let sql = "INSERT INTO records (source, kind, key, is_fact, body) VALUES (?, ?, ?, 0, ?)";
-        self.run(sql, params![id.source, id.kind, id.key, body])?;
+    /// `body` is the record's, as text.
+    pub fn add_version(&self, record: &Record, body: &str) -> Result<VersionId> {
+        let (id, samples) = (&record.id, record.samples.as_deref());
+        if let Some(samples) = samples {
+            self.add_samples(samples)?;
+        }
+        let sql = "INSERT INTO records (source, kind, key, is_fact, body, samples) VALUES (?, ?, ?, 0, ?, ?)";
+        self.run(sql, params![id.source, id.kind, id.key, body, samples.map(|samples| &samples.id.0)])?;
         Ok(VersionId(self.0.last_insert_rowid()))
     }
 

@@ -15,6 +15,9 @@ const STARTS_WITHIN: Seconds = Seconds(600.0);
 const SAME_START_WITHIN: Seconds = Seconds(60.0);
 const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
 const MOSTLY: f64 = 0.7;
+/// Two recordings are at once if the longer surely ran for this share of the shorter.
+const AT_ONCE: f64 = 0.5;
+const AT_ONCE_IN_TWO_SPORTS: f64 = 0.9;
 /// Far above a real day; it keeps a file of thousands of rows on one date from taking hours.
 const MOST_COMPARED: usize = 200;
 const FIGURES_WITHIN: f64 = 0.10;
@@ -65,35 +68,92 @@ pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
                 &recording.id,
             )
         });
+        put_the_longest_first(group, zone);
     }
     groups.retain(|group| !group.is_empty());
     absorb_typed(groups, zone)
 }
 
+/// Trust decides between copies of a recording, but not between a whole outing and a part of it.
+fn put_the_longest_first(group: &mut [&Recording], zone: Tz) {
+    let Some(&trusted) = group.first() else { return };
+    let is_the_whole = |other: &Recording| {
+        let began_together = apart(timed(trusted, zone), timed(other, zone)).abs() <= SAME_START_WITHIN.0;
+        let is_another_device = other.id != trusted.id && !other.is_typed() && !began_together;
+        let margin = if began_apart(trusted, other, zone) { 1.0 } else { MOSTLY };
+        is_another_device && extent(other) * margin > extent(trusted)
+    };
+    if let Some(place) = group.iter().position(|other| is_the_whole(other)) {
+        group[..=place].rotate_right(1);
+    }
+}
+
 /// How long the recording occupies the clock. A wild elapsed time is a watch left paused, or the wrong unit.
 pub fn extent(recording: &Recording) -> Seconds {
-    let timer = recording.duration.unwrap_or_default();
-    recording.elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
+    extent_of(recording.duration, recording.elapsed)
+}
+
+pub fn extent_of(timer: Option<Seconds>, elapsed: Option<Seconds>) -> Seconds {
+    let timer = timer.unwrap_or_default();
+    elapsed.filter(|elapsed| *elapsed > timer && *elapsed < timer * 4.0).unwrap_or(timer)
+}
+
+/// How long after the first the second began, in seconds.
+fn apart((start_a, a): Timed, (start_b, b): Timed) -> f64 {
+    let by_utc = a.start.utc().zip(b.start.utc()).map(|(utc_a, utc_b)| utc_b - utc_a);
+    by_utc.unwrap_or(start_b - start_a).as_seconds_f64()
+}
+
+/// Whether two recordings of an outing are of different parts of it. Typed start times are only guesses.
+pub fn began_apart(a: &Recording, b: &Recording, zone: Tz) -> bool {
+    !a.is_typed()
+        && !b.is_typed()
+        && a.id != b.id
+        && apart(timed(a, zone), timed(b, zone)).abs() > STARTS_WITHIN.0
+}
+
+/// How many times as long as its main recording an outing is, where a second device ran before or after that.
+pub fn stretch_by_others(main: &Recording, all: &[&Recording], zone: Tz) -> f64 {
+    let own = extent(main).0;
+    let (mut from, mut to) = (0.0, own);
+    for other in all.iter().filter(|other| other.sport == main.sport && began_apart(main, other, zone)) {
+        let began = apart(timed(main, zone), timed(other, zone));
+        (from, to) = (began.min(from), (began + extent(other).0).max(to));
+    }
+    if own > 0.0 { (to - from) / own } else { 1.0 }
+}
+
+/// Nobody does two things at once. One may be done while the other's timer is stopped, so that time is allowed for.
+fn are_at_once(a: &Recording, b: &Recording, overlap: f64) -> bool {
+    let (longer, shorter) = if extent(a) >= extent(b) { (a, b) } else { (b, a) };
+    let (Some(long), Some(short)) = (longer.duration, shorter.duration) else { return false };
+    let surely_both = overlap - (extent(longer).0 - long.0);
+    // A start that was typed at the source, and not flagged so, has no sensor behind it.
+    let is_by_device = |recording: &Recording| recording.elapsed.is_some() || recording.mean_hr.is_some();
+    let needed = match a.sport == b.sport {
+        true => AT_ONCE,
+        false if is_by_device(a) && is_by_device(b) => AT_ONCE_IN_TWO_SPORTS,
+        false => return false,
+    };
+    a.start.has_time()
+        && b.start.has_time()
+        && a.parent.is_none()
+        && b.parent.is_none()
+        && surely_both >= short.0 * needed
 }
 
 fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
-    let apart = match a.start.utc().zip(b.start.utc()) {
-        Some((utc_a, utc_b)) => utc_b - utc_a,
-        None => start_b - start_a,
-    };
-    let apart = apart.as_seconds_f64();
+    let apart = apart((start_a, a), (start_b, b));
     let siblings = a.parent.is_some() && a.parent == b.parent;
     // Typed start times are guesses, so typed entries are matched on their figures instead.
-    if apart.abs() > STARTS_WITHIN.0
-        || a.is_typed()
-        || b.is_typed()
-        || siblings
-        || a.is_multisport() != b.is_multisport()
-    {
+    if a.is_typed() || b.is_typed() || siblings || a.is_multisport() != b.is_multisport() {
         return false;
     }
     let (long_a, long_b) = (extent(a).0, extent(b).0);
     let overlap = long_a.min(apart + long_b) - apart.max(0.0);
+    if apart.abs() > STARTS_WITHIN.0 {
+        return are_at_once(a, b, overlap);
+    }
     let same_start = apart.abs() <= SAME_START_WITHIN.0;
     // Started together, one device may have stopped early or run on. Otherwise both must cover much the same time.
     let overlapping = if same_start {
@@ -104,7 +164,8 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
     let same_figures = near(a.duration, b.duration).is_some()
         && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
-    overlapping && (a.sport == b.sport || same_figures)
+    (overlapping && (a.sport == b.sport || same_figures))
+        || (!same_start && a.sport == b.sport && are_at_once(a, b, overlap))
 }
 
 /// How far apart two measures are, as a share of the larger, if both are known and that is within 10%.

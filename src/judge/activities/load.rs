@@ -1,31 +1,30 @@
-//! Each activity's load: typed, else the watch's, else estimated from heart rate, pace, duration or distance.
+//! Each activity's load: typed, else the watch's, else from power, heart rate, pace, duration or distance.
 
 use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::Activity;
+use super::plausibility::MOST_LOAD;
+use super::{Activity, Sensor};
 use crate::judge::stats::median;
 use crate::model::activity::Sport;
-use crate::model::day::{Day, Moment, Span};
-use crate::model::facts::{HeartRates, LoadModel, Rules};
+use crate::model::activity_type::Demand;
+use crate::model::day::{Day, Span};
+use crate::model::facts::{LoadModel, Rules};
 use crate::model::labels::LoadSource;
-use crate::model::metric::{Metric, Reading};
-use crate::model::summary::{EstimateBasis, Limit, LimitSource};
+use crate::model::thresholds::{Origin, Thresholds};
 use crate::model::units::{Bpm, HOUR, Load, MINUTE, Measure, Pace, Seconds, round};
 use crate::model::workout::{Workout, WorkoutType};
 
 const HOUR_AT_THRESHOLD: Load = Load(100.0);
-const DEFAULT_MAX_HR: f64 = 190.0;
-const DEFAULT_RESTING_HR: f64 = 60.0;
-const THRESHOLD_SHARE_OF_MAX: f64 = 0.9;
-/// A maximum is taken from the history once this many activities have one.
-const ACTIVITIES_FOR_A_MAXIMUM: usize = 10;
+/// With no heart rate either, power serves if it has this share of the time.
+const LEAST_POWER_COVER: f64 = 0.4;
+/// No one holds more than this many times their FTP for a whole ride.
+const MOST_INTENSITY: f64 = 1.5;
 /// A run, ride or swim whose mean is below this share of the heart-rate reserve had a strap that dropped out.
 const LEAST_RESERVE: f64 = 0.15;
 /// The factor is fitted on the first activities that have both figures, so later ones cannot move it.
 const SCALE_PAIRS: std::ops::RangeInclusive<usize> = 3..=30;
-const USUAL_PACE_OF: std::ops::RangeInclusive<usize> = 5..=30;
 const HABIT_DAYS: i64 = 56;
 const UNTIMED_WORKOUT: Seconds = Seconds(45.0 * 60.0);
 
@@ -46,120 +45,120 @@ fn trimp(duration: Seconds, mean: Bpm, resting: Bpm, max: Bpm) -> f64 {
     duration / MINUTE * reserve * 0.64 * (1.92 * reserve).exp()
 }
 
-fn heart_rate_limits(
-    activities: &[Activity],
-    zones: HeartRates,
-    readings: &[Reading],
-    rules: &Rules,
-    now: Moment,
-) -> EstimateBasis {
-    let choose = |set: Option<Bpm>, of_source: Option<Bpm>, fits: &dyn Fn(f64) -> bool, estimate: f64| {
-        let known = [(set, LimitSource::Settings), (of_source, LimitSource::Garmin)];
-        let known = known
-            .into_iter()
-            .find_map(|(bpm, source)| Some(Limit { bpm: bpm.filter(|bpm| fits(bpm.0))?, source }));
-        known.unwrap_or(Limit { bpm: Bpm(estimate.round()), source: LimitSource::Estimated })
-    };
-    let set = rules.heart_rates;
-
-    // The 97th percentile, since the very highest readings are mostly sensor spikes.
-    let mut peaks: Vec<f64> = activities
-        .iter()
-        .filter_map(|activity| activity.max_hr)
-        .map(Bpm::get)
-        .filter(|peak| *peak <= 215.0)
-        .collect();
-    peaks.sort_by(|a, b| b.total_cmp(a));
-    let seen = (peaks.len() >= ACTIVITIES_FOR_A_MAXIMUM).then(|| peaks[peaks.len() * 3 / 100]);
-    let least = set.threshold.map_or(0.0, Bpm::get);
-    let estimate = seen.map_or(DEFAULT_MAX_HR, |peak| peak.max(165.0)).max(least / 0.95);
-    let max_hr = choose(set.max, zones.max, &|max| (100.0..=250.0).contains(&max) && max >= least, estimate);
-
-    let today = Day::at(now, rules.timezone);
-    let pulses =
-        readings.iter().filter(|reading| reading.metric == Metric::RestingHr && reading.day <= today);
-    let estimate =
-        median(pulses.map(|reading| reading.value)).unwrap_or(DEFAULT_RESTING_HR).min(max_hr.bpm.0 / 2.0);
-    let resting_hr = choose(set.resting, zones.resting, &|resting| resting < max_hr.bpm.0 * 0.75, estimate);
-
-    let between = |threshold| threshold > resting_hr.bpm.0 + 10.0 && threshold <= max_hr.bpm.0;
-    let threshold_hr =
-        choose(set.threshold, zones.threshold, &between, max_hr.bpm.0 * THRESHOLD_SHARE_OF_MAX);
-    EstimateBasis { max_hr, resting_hr, threshold_hr, scale: 1.0 }
-}
-
-fn by_heart_rate(activity: &Activity, limits: &EstimateBasis) -> Option<Load> {
-    let (resting, max, mean) = (limits.resting_hr.bpm, limits.max_hr.bpm, activity.mean_hr?);
+/// From the trace where there is one, since a mean underrates intervals.
+fn by_heart_rate(activity: &Activity) -> Option<Load> {
+    let Thresholds { resting_hr, max_hr, threshold_hr, .. } = activity.thresholds;
+    let (resting, max, mean, duration) =
+        (resting_hr.value, max_hr.value, activity.believed_hr()?, activity.duration?);
     let least =
         if matches!(activity.sport, Sport::Run | Sport::Ride | Sport::Swim) { LEAST_RESERVE } else { 0.0 };
-    let impulse =
-        trimp(activity.duration?, mean, resting, max) / trimp(HOUR, limits.threshold_hr.bpm, resting, max);
-    ((mean.0 - resting.0) / (max.0 - resting.0) > least).then_some(HOUR_AT_THRESHOLD * impulse)
+    if (mean.0 - resting.0) / (max.0 - resting.0) <= least {
+        return None;
+    }
+    let impulse = match activity.sensors.heart {
+        // The time with no reading is taken to be like the rest.
+        Some(heart) => {
+            let spent = heart.rates().filter(|(_, time)| time.0 > 0.0);
+            spent.map(|(rate, time)| trimp(time, rate, resting, max)).sum::<f64>() * (duration / heart.time())
+        }
+        None => trimp(duration, mean, resting, max),
+    };
+    Some(HOUR_AT_THRESHOLD * (impulse / trimp(HOUR, threshold_hr.value, resting, max)))
 }
 
-/// `usual` is the athlete's recent pace in this sport.
-fn estimate(activity: &Activity, limits: &EstimateBasis, usual: Option<Pace>) -> (Load, LoadSource) {
-    let (hourly, ordinary_pace) = ordinary(activity.sport);
-    if let Some(load) = by_heart_rate(activity, limits) {
+/// Coggan's score, over the time that had power. A source's own stands unless there are samples, or the athlete's FTP.
+pub fn tss(activity: &Activity) -> Option<Load> {
+    let (sensors, ftp) = (&activity.sensors, activity.thresholds.ftp);
+    let of_source = sensors.summary.tss.filter(|tss| activity.sport == Sport::Ride && *tss <= MOST_LOAD);
+    let worked_out = || {
+        let time = sensors.power.map(|power| power.time).or(activity.duration)?;
+        Some(
+            HOUR_AT_THRESHOLD
+                * (time / HOUR)
+                * (sensors.ride_power()? / ftp?.value).min(MOST_INTENSITY).powi(2),
+        )
+    };
+    match ftp.map(|ftp| ftp.origin) {
+        Some(Origin::Typed) => worked_out().or(of_source),
+        Some(Origin::File | Origin::Garmin) if sensors.power.is_some() => worked_out().or(of_source),
+        _ => of_source.or_else(worked_out),
+    }
+}
+
+/// None where the heart rate is the better guide: the meter missed much, or the FTP is a guess from an easy ride.
+fn by_power(activity: &Activity, by_heart: Option<Load>) -> Option<Load> {
+    let tss = tss(activity)?;
+    let is_guess =
+        activity.sensors.summary.tss.is_none() && activity.thresholds.ftp.is_some_and(|ftp| ftp.is_guess);
+    let cover =
+        activity.sensors.power.zip(activity.duration).map_or(1.0, |(power, whole)| power.time / whole);
+    let serves = match by_heart {
+        Some(by_heart) => activity.sensors.believes(Sensor::Power) && !(is_guess && by_heart / tss < 0.5),
+        None => cover >= LEAST_POWER_COVER,
+    };
+    serves.then_some(tss)
+}
+
+/// What an ordinary hour of this very type scores.
+fn hourly(activity: &Activity) -> Load {
+    let (of_sport, _) = ordinary(activity.sport);
+    match activity.kind.demand() {
+        _ if activity.kind.has_a_motor() => of_sport * 0.5,
+        Demand::None | Demand::Slight if activity.sport == Sport::Other => Load(8.0),
+        Demand::Light if activity.sport == Sport::Other => Load(15.0),
+        _ => of_sport,
+    }
+}
+
+fn estimate(activity: &Activity) -> (Load, LoadSource) {
+    let by_heart = by_heart_rate(activity);
+    if let Some(load) = by_power(activity, by_heart) {
+        return (load, LoadSource::Power);
+    }
+    if let Some(load) = by_heart {
         return (load, LoadSource::HeartRate);
     }
-    match (activity.duration, activity.pace().zip(usual)) {
+    let (hourly, usual) = (hourly(activity), activity.usual.pace);
+    match (activity.duration, activity.level_pace().zip(usual)) {
         // Load grows with the square of intensity. Wind and hills decide too much of a ride's speed to use it.
         (Some(duration), Some((pace, usual))) if matches!(activity.sport, Sport::Run | Sport::Swim) => {
             (hourly * (duration / HOUR) * (usual / pace).clamp(0.7, 1.35).powi(2), LoadSource::Pace)
         }
         (Some(duration), _) => (hourly * (duration / HOUR), LoadSource::Duration),
         (None, _) => {
-            let duration = usual.unwrap_or(ordinary_pace).over(activity.distance.unwrap_or_default());
+            let duration =
+                usual.unwrap_or(ordinary(activity.sport).1).over(activity.distance.unwrap_or_default());
             (hourly * (duration / HOUR), LoadSource::Distance)
         }
     }
 }
 
-/// Sets the load of each of the date-ordered activities, and returns what the estimates rest on.
-pub fn assign(
-    activities: &mut [Activity],
-    zones: HeartRates,
-    readings: &[Reading],
-    rules: &Rules,
-    now: Moment,
-) -> EstimateBasis {
-    let mut basis = heart_rate_limits(activities, zones, readings, rules, now);
+/// Sets the load of each of the date-ordered activities. Returns the factor that brings ours to the watch's scale.
+pub fn assign(activities: &mut [Activity], rules: &Rules) -> f64 {
     let device_load = |activity: &Activity| match rules.load_model {
         LoadModel::Garmin => activity.device_load,
         LoadModel::HeartRate => None,
     };
-    let pairs = activities
-        .iter()
-        .filter_map(|activity| Some((device_load(activity)?, by_heart_rate(activity, &basis)?)));
+    let pairs =
+        activities.iter().filter_map(|activity| Some((device_load(activity)?, by_heart_rate(activity)?)));
     let pairs: Vec<(Load, Load)> = pairs.take(*SCALE_PAIRS.end()).collect();
+    let mut scale = 1.0;
     if SCALE_PAIRS.contains(&pairs.len()) {
-        let scale = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
-        basis.scale = round(scale.clamp(0.25, 5.0), 3);
+        let fitted = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
+        scale = round(fitted.clamp(0.25, 5.0), 3);
     }
-
-    let mut paces: BTreeMap<Sport, Vec<f64>> = BTreeMap::new();
     for activity in activities {
-        let earlier = paces.entry(activity.sport).or_default();
-        let typed = activity
-            .recordings
-            .iter()
-            .find_map(|recording| recording.typed_load)
-            .map(|load| (load, LoadSource::Typed));
-        let given = typed.or(device_load(activity).map(|load| (load, LoadSource::Garmin)));
-        (activity.load, activity.load_source) = given.unwrap_or_else(|| {
-            let recent = &earlier[earlier.len().saturating_sub(*USUAL_PACE_OF.end())..];
-            let usual = if USUAL_PACE_OF.contains(&recent.len()) {
-                median(recent.iter().copied()).map(Pace)
-            } else {
-                None
-            };
-            let (load, source) = estimate(activity, &basis, usual);
-            (load * basis.scale, source)
-        });
-        earlier.extend(activity.pace().map(Pace::get));
+        let typed = activity.recordings.iter().find_map(|recording| recording.typed_load);
+        (activity.load, activity.load_source) = match (typed, device_load(activity)) {
+            (Some(load), _) => (load, LoadSource::Typed),
+            (None, Some(load)) => (load, LoadSource::Garmin),
+            (None, None) => {
+                let (load, source) = estimate(activity);
+                (load * scale, source)
+            }
+        };
     }
-    basis
+    scale
 }
 
 /// What an hour and a kilometre of each sport have lately cost this athlete, to price planned workouts.

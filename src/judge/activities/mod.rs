@@ -1,41 +1,75 @@
-//! From recordings to a history in which each activity counts once, in its right sport, with a load.
+//! From recordings to a history in which each activity counts once, in its right sport, with a load and an effort.
 
+mod corrections;
+mod doubts;
 mod duplicates;
+mod effort;
+pub mod laps;
 mod load;
+mod merge;
 mod multisport;
 mod plausibility;
+mod row;
+mod sensors;
 
-use chrono::NaiveDateTime;
+use std::collections::BTreeMap;
 
-use super::trust;
-use crate::model::activity::{ActivityId, Correction, Lap, Recording, Sport};
+use chrono::{NaiveDateTime, TimeDelta};
+
+use super::bands;
+use super::race::Fitness;
+use super::stats::median;
+use super::thresholds::{self, Timeline};
+use crate::model::activity::{ActivityId, Lap, Recording, Sport};
+use crate::model::activity_type::ActivityType;
+use crate::model::analysis::{Bout, Grading};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
-use crate::model::judgment::{ActivityRow, LapRow, Row};
-use crate::model::labels::{Counted, LoadSource};
+use crate::model::judgment::{ActivityRow, Row};
+use crate::model::labels::{Counted, Effort, LoadSource};
 use crate::model::metric::Reading;
-use crate::model::source::Source;
-use crate::model::summary::EstimateBasis;
-use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Units};
+use crate::model::performance::RepeatsFrom;
+use crate::model::summary::{EstimateBasis, Limit};
+use crate::model::thresholds::{Threshold, Thresholds};
+use crate::model::units::{Bpm, KILOMETRE, Load, Measure, Metres, Pace, Seconds, Units};
 
+pub use doubts::Sensor;
+pub use effort::Strain;
 pub(super) use load::ordinary;
 pub use plausibility::impossible;
+pub use row::InPlan;
+
+/// What is usual is the median of so many activities of the sport before.
+const USUAL_OF: std::ops::RangeInclusive<usize> = 5..=30;
+/// A longer activity shares its load among the days that it reaches into.
+const SPREAD_FROM: Seconds = Seconds(8.0 * 3600.0);
+const LONGEST_DAYS: i64 = 40;
 
 /// One real outing: the best of each field from all the recordings of it.
 #[derive(Debug, Clone)]
 pub struct Activity<'a> {
-    /// The most trusted recording, which lends the id, the start and the type.
+    /// The most trusted recording, which lends the id and the start.
     pub main: &'a Recording,
     pub recordings: Vec<&'a Recording>,
     pub day: Day,
     pub start: NaiveDateTime,
     pub sport: Sport,
+    pub kind: &'a ActivityType,
     pub distance: Option<Metres>,
+    /// On the timer.
     pub duration: Option<Seconds>,
+    pub elapsed: Option<Seconds>,
     pub mean_hr: Option<Bpm>,
     pub max_hr: Option<Bpm>,
+    cadence: Option<f64>,
     pub race: bool,
     pub leg_of: Option<&'a ActivityId>,
+    pub sensors: sensors::Sensors<'a>,
+    usual: Usual,
+    /// Those that it shows with no prescription.
+    pub repeats: Option<Repeats>,
+    pub thresholds: Thresholds,
+    pub strains: Vec<Strain>,
     pub load: Load,
     pub load_source: LoadSource,
     device_load: Option<Load>,
@@ -43,25 +77,99 @@ pub struct Activity<'a> {
     note: Option<String>,
 }
 
+/// The athlete's habit in an activity's sport, up to then.
+#[derive(Debug, Clone, Copy, Default)]
+struct Usual {
+    pace: Option<Pace>,
+    heart_rate: Option<Bpm>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Repeats {
+    pub bouts: Vec<Bout>,
+    pub from: RepeatsFrom,
+}
+
+impl Repeats {
+    fn of(any: Option<&Repeats>) -> &[Bout] {
+        any.map_or(&[], |repeats| &repeats.bouts)
+    }
+}
+
 impl<'a> Activity<'a> {
     pub fn id(&self) -> &'a ActivityId {
         &self.main.id
     }
 
+    /// Its recordings, and the devices' own files behind them.
+    pub fn records(&self) -> impl DoubleEndedIterator<Item = &'a Recording> {
+        merge::with_originals(&self.recordings)
+    }
+
+    /// A device's own figure outranks one from the samples, which has only a speed to go by.
+    pub fn moving(&self) -> Option<Seconds> {
+        let moving =
+            self.sensors.summary.moving.or(self.sensors.analysis().map(|analysis| analysis.moving))?;
+        Seconds::measured(moving.0.min(self.duration?.0))
+    }
+
+    pub fn paced_time(&self) -> Option<Seconds> {
+        self.sport.paced_time(self.duration, self.moving())
+    }
+
     pub fn pace(&self) -> Option<Pace> {
-        Pace::between(self.distance, self.duration)
+        Pace::between(self.distance, self.paced_time())
+    }
+
+    /// None indoors, off foot, and where neither the samples nor a source tell.
+    pub fn grading(&self) -> Option<Grading> {
+        if self.kind.is_indoors() || !matches!(self.sport, Sport::Run | Sport::Walk) {
+            return None;
+        }
+        let of_source = || Some(Grading((self.pace()? / self.sensors.summary.graded_pace?) as f32));
+        self.sensors.sampled_grading().or_else(of_source).filter(|grading| (0.4..4.0).contains(&grading.0))
+    }
+
+    /// The pace, graded where the hills made a difference.
+    pub fn level_pace(&self) -> Option<Pace> {
+        Some(bands::telling(self.grading().unwrap_or(Grading::LEVEL)).graded(self.pace()?))
+    }
+
+    /// Whether rough ground or hills may have slowed it by more than is known.
+    pub fn may_be_slowed(&self) -> bool {
+        self.is_off_road() || (self.grading().is_none() && self.sport != Sport::Swim && self.is_hilly())
+    }
+
+    pub fn is_hilly(&self) -> bool {
+        let climb = self
+            .sensors
+            .ascent()
+            .zip(self.distance)
+            .map(|(ascent, distance)| ascent.0 / (distance / KILOMETRE));
+        climb.is_some_and(bands::is_hilly)
+    }
+
+    pub fn believed_hr(&self) -> Option<Bpm> {
+        self.mean_hr.filter(|_| self.sensors.believes(Sensor::Heart))
     }
 
     pub fn laps(&self) -> &'a [Lap] {
-        self.recordings
-            .iter()
-            .map(|recording| recording.laps.as_slice())
-            .find(|laps| !laps.is_empty())
-            .unwrap_or_default()
+        let of_samples = self.sensors.sampled.map(|sampled| sampled.laps);
+        let mut all = of_samples.into_iter().chain(self.records().map(|recording| recording.laps.as_slice()));
+        all.find(|laps| !laps.is_empty()).unwrap_or_default()
+    }
+
+    pub fn effort(&self, units: Units) -> (Effort, String) {
+        effort::of(self, Repeats::of(self.repeats.as_ref()), units)
+    }
+
+    /// What made it hard whatever its mean, if anything did.
+    pub fn hard_part(&self) -> Option<String> {
+        effort::hard_part(self, Repeats::of(self.repeats.as_ref()))
     }
 
     pub fn is_off_road(&self) -> bool {
-        self.main.kind.is_off_road()
+        self.kind.is_off_road()
     }
 
     pub fn is_multisport(&self) -> bool {
@@ -72,49 +180,21 @@ impl<'a> Activity<'a> {
         duplicates::follows((earlier.start, earlier.main), (self.start, self.main))
     }
 
-    fn row(&self, label: Counted, unplanned: bool, units: Units) -> Row<ActivityRow> {
-        let mut sources: Vec<Source> = self.recordings.iter().map(|recording| recording.source).collect();
-        sources.sort_by_key(|source| trust::rank(*source));
-        sources.dedup();
-        let mut merged_ids: Vec<ActivityId> = self
-            .recordings
-            .iter()
-            .map(|recording| &recording.id)
-            .filter(|id| *id != self.id())
-            .cloned()
-            .collect();
-        merged_ids.dedup();
-        let lap = |lap: &Lap| LapRow {
-            role: lap.role,
-            distance_m: lap.distance.map(|distance| distance.rounded(1)),
-            duration_s: lap.duration.map(|duration| duration.rounded(1)),
-            mean_hr: lap.mean_hr,
-            summary_text: units.amount(self.sport, lap.distance, lap.duration),
-            pace_text: Pace::between(lap.distance, lap.duration)
-                .map(|pace| units.sport_pace(self.sport, pace)),
-        };
-        let counted = label == Counted::Yes;
-        let detail = ActivityRow {
-            id: self.id().clone(),
-            date: self.day,
-            start: self.main.start.has_time().then_some(self.start),
-            sport: self.sport,
-            kind: self.main.kind.clone(),
-            name: self.recordings.iter().find_map(|recording| recording.name.clone()),
-            distance_m: self.distance.map(|distance| distance.rounded(2)),
-            duration_s: self.duration.map(|duration| duration.rounded(2)),
-            mean_hr: self.mean_hr,
-            load: counted.then(|| self.load.rounded(2)),
-            load_source: counted.then_some(self.load_source),
-            race: self.race,
-            unplanned,
-            leg_of: self.leg_of.cloned(),
-            sources,
-            merged_ids,
-            reason: self.note.clone(),
-            laps: self.laps().iter().map(lap).collect(),
-        };
-        Row { subject: self.id().to_string(), ..Row::plain(self.day, label, detail) }
+    /// How long it occupies the clock, if that is long enough to be shared among days.
+    fn long_extent(&self) -> Option<Seconds> {
+        let is_long =
+            self.main.start.has_time() && self.duration.is_some_and(|duration| duration >= SPREAD_FROM);
+        is_long.then(|| duplicates::extent_of(self.duration, self.elapsed))
+    }
+
+    fn own_repeats(&self) -> Option<Repeats> {
+        let of_laps = laps::repeats(self);
+        if !of_laps.is_empty() {
+            return Some(Repeats { bouts: of_laps, from: RepeatsFrom::Laps });
+        }
+        let sampled =
+            self.sensors.sampled.filter(|sampled| !sampled.analysis.repeats.is_empty() && !self.race)?;
+        Some(Repeats { bouts: sampled.corrected(&sampled.analysis.repeats), from: RepeatsFrom::Samples })
     }
 }
 
@@ -122,106 +202,116 @@ pub struct History<'a> {
     /// In order of start.
     pub counted: Vec<Activity<'a>>,
     set_aside: Vec<Activity<'a>>,
+    /// The places in `counted` of those that may reach into later days.
+    long: Vec<usize>,
+    pub thresholds: Timeline,
     pub basis: EstimateBasis,
 }
 
 impl<'a> History<'a> {
-    pub fn on(&self, day: Day) -> &[Activity<'a>] {
-        Span::day(day).cut(&self.counted, |activity| activity.day)
+    /// Each activity of a day, with the share of it that fell on that day.
+    pub fn on(&self, day: Day) -> impl Iterator<Item = (&Activity<'a>, f64)> + Clone {
+        let short = Span::day(day).cut(&self.counted, |activity| activity.day).iter();
+        let short = short.filter(|activity| activity.long_extent().is_none()).map(|activity| (activity, 1.0));
+        let begun = Span::ending(day, LONGEST_DAYS).cut(&self.long, |place| self.counted[*place].day);
+        let share = move |place: &usize| {
+            let activity = &self.counted[*place];
+            let extent = activity.long_extent()?;
+            let before = |midnight: NaiveDateTime| {
+                (Seconds((midnight - activity.start).as_seconds_f64()) / extent).clamp(0.0, 1.0)
+            };
+            Some((activity, before(day.midnight() + TimeDelta::days(1)) - before(day.midnight())))
+        };
+        short.chain(begun.iter().filter_map(share))
     }
 
     pub(super) fn habits(&self, today: Day) -> load::Habits {
         load::Habits::new(&self.counted, self.basis.scale, today)
     }
 
-    pub(super) fn rows(
+    pub(super) fn rows<'p>(
         &self,
-        is_unplanned: impl Fn(&Activity) -> bool,
+        in_plan: impl Fn(&Activity) -> InPlan<'p>,
         units: Units,
     ) -> impl Iterator<Item = Row<ActivityRow>> {
         let counted = self
             .counted
             .iter()
-            .map(move |activity| activity.row(Counted::Yes, is_unplanned(activity), units));
-        counted
-            .chain(self.set_aside.iter().map(move |activity| activity.row(Counted::SetAside, false, units)))
+            .map(move |activity| row::of(activity, Counted::Yes, in_plan(activity), units));
+        let aside = move |activity| row::of(activity, Counted::SetAside, InPlan::default(), units);
+        counted.chain(self.set_aside.iter().map(aside))
+    }
+
+    /// From the runs up to and including a day.
+    pub fn run_pace(&self, day: Day) -> Option<Threshold<Pace>> {
+        self.thresholds.run_pace(day, Fitness::on(&self.counted, day).map(|fitness| fitness.threshold_pace()))
     }
 }
 
 pub fn history<'a>(facts: &'a Facts, readings: &[Reading], rules: &Rules, now: Moment) -> History<'a> {
     let recordings =
         facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
-    let (mut counted, mut set_aside) = (Vec::new(), Vec::new());
-    for recordings in duplicates::group(recordings.collect(), rules.timezone) {
-        let corrections = recordings.iter().filter_map(|recording| facts.corrections.get(&recording.id));
-        let correction = corrections.fold(Correction::default(), |all, next| all.over(*next));
-        match merge(recordings, correction, rules) {
+    let groups = duplicates::group(recordings.collect(), rules.timezone);
+    let (mut counted, mut set_aside) = (Vec::with_capacity(groups.len()), Vec::new());
+    for recordings in groups {
+        match merge::merge(recordings, facts, rules) {
             Some((Counted::Yes, activity)) => counted.push(activity),
             Some((Counted::SetAside, activity)) => set_aside.push(activity),
             None => {}
         }
     }
-    counted.sort_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
+    counted.sort_unstable_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
-    let basis = load::assign(&mut counted, trust::zones(&facts.zones), readings, rules, now);
-    History { counted, set_aside, basis }
+    read_sensors(&mut counted, rules.units);
+
+    let today = Day::at(now, rules.timezone);
+    let thresholds = Timeline::new(facts, rules, &counted, readings, today);
+    hold_against(&thresholds, &mut counted);
+    let scale = load::assign(&mut counted, rules);
+    let limit = |rate: Threshold<Bpm>| Limit { bpm: rate.value, source: rate.origin };
+    let Thresholds { max_hr, resting_hr, threshold_hr, .. } = thresholds.on(Sport::Run, today);
+    let basis = EstimateBasis {
+        max_hr: limit(max_hr),
+        resting_hr: limit(resting_hr),
+        threshold_hr: limit(threshold_hr),
+        scale,
+    };
+    let long = (0..counted.len()).filter(|place| counted[*place].long_extent().is_some()).collect();
+    History { counted, set_aside, long, thresholds, basis }
 }
 
-/// Takes each field from the most trusted recording that has it, passing over recordings that are impossible.
-fn merge<'a>(
-    mut recordings: Vec<&'a Recording>,
-    correction: Correction,
-    rules: &Rules,
-) -> Option<(Counted, Activity<'a>)> {
-    let named_sport = recordings
-        .iter()
-        .filter(|recording| recording.sport != Sport::Other || trust::names_every_sport(recording.source));
-    let sport =
-        correction.sport.or(named_sport.map(|recording| recording.sport).next()).unwrap_or(Sport::Other);
-    recordings.sort_by_key(|recording| impossible(recording, sport).is_some());
-    let main = *recordings.first()?;
-    let fault = impossible(main, sport);
-    let sound =
-        recordings.iter().take_while(|recording| fault.is_some() || impossible(recording, sport).is_none());
-    let sound: Vec<&Recording> = sound.copied().collect();
-    let heart_rate = |rate: Option<Bpm>| rate.filter(|rate| plausibility::HEART_RATES.contains(&rate.0));
-    // Without a heart rate, the watch's load is a token one.
-    let with_strap = sound.iter().filter(|recording| recording.mean_hr.or(recording.max_hr).is_some());
-    let start = main.start.local(rules.timezone);
-    let mut activity = Activity {
-        main,
-        day: Day::of(start),
-        start,
-        sport,
-        distance: sound.iter().find_map(|recording| recording.distance),
-        duration: sound.iter().find_map(|recording| recording.duration),
-        mean_hr: sound.iter().find_map(|recording| heart_rate(recording.mean_hr)),
-        max_hr: sound.iter().find_map(|recording| heart_rate(recording.max_hr)),
-        race: correction.race || recordings.iter().any(|recording| recording.is_race()),
-        leg_of: None,
-        load: Load(0.0),
-        load_source: LoadSource::Duration,
-        device_load: with_strap
-            .filter_map(|recording| recording.device_load)
-            .find(|load| *load <= plausibility::MOST_LOAD),
-        ignored: correction.ignore,
-        note: None,
-        recordings,
+/// Gives each of the date-ordered activities what was usual before it, its doubts and its repeats.
+fn read_sensors(activities: &mut [Activity], units: Units) {
+    let usual = |earlier: &[f64]| {
+        let recent = &earlier[earlier.len().saturating_sub(*USUAL_OF.end())..];
+        if USUAL_OF.contains(&recent.len()) { median(recent.iter().copied()) } else { None }
     };
-    if let Some(reason) =
-        correction.ignore.then(|| "ignored with `formd activity --ignore`".to_owned()).or(fault)
-    {
-        activity.note = Some(reason);
-        return Some((Counted::SetAside, activity));
+    let mut earlier: BTreeMap<Sport, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
+    for activity in activities {
+        let (paces, rates) = earlier.entry(activity.sport).or_default();
+        activity.usual = Usual { pace: usual(paces).map(Pace), heart_rate: usual(rates).map(Bpm) };
+        activity.sensors.doubts = doubts::of(activity, units);
+        activity.repeats = activity.own_repeats();
+        paces.extend(activity.level_pace().map(Pace::get));
+        rates.extend(activity.believed_hr().map(Bpm::get));
     }
-    let cadence = sound.iter().find_map(|recording| recording.cadence);
-    if correction.sport.is_none() && plausibility::is_walk(&activity, cadence) {
-        let pace = activity.pace().map(|pace| rules.units.pace(pace)).unwrap_or_default();
-        activity.sport = Sport::Walk;
-        activity.note = Some(format!(
-            "saved as a run, but {pace} is a walk; `formd activity {} --sport run` overrules this",
-            main.id
-        ));
+}
+
+/// Gives each activity its day's thresholds, and its measures against them.
+fn hold_against(timeline: &Timeline, activities: &mut [Activity]) {
+    // The race outlook is too much work for each run of a long history, so a block of days shares one.
+    let mut by_block = BTreeMap::new();
+    for place in 0..activities.len() {
+        let Activity { sport, day, .. } = activities[place];
+        let mut run_pace = None;
+        if sport == Sport::Run {
+            let pace_after = |day: Day| Fitness::on(activities, day).map(|fitness| fitness.threshold_pace());
+            let eve = thresholds::block_of(day).from - 1;
+            let shared = *by_block.entry(eve).or_insert_with(|| pace_after(eve));
+            run_pace = timeline.run_pace(day, shared.or_else(|| pace_after(day - 1)));
+        }
+        let activity = &mut activities[place];
+        activity.thresholds = timeline.on(sport, day);
+        activity.strains = effort::strains(activity, run_pace);
     }
-    Some((Counted::Yes, activity))
 }

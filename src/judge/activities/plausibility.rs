@@ -71,7 +71,7 @@ pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
     (speed? > fastest).then(|| format!("{} is too fast for a {}", amount(), sport.noun()))
 }
 
-pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
+pub fn is_walk(activity: &Activity) -> bool {
     let off_road = activity.is_off_road();
     // Everyone walks parts of an ultra or up a mountain, and some walk parts of a race. Each is still a run.
     let ultra = activity.distance.is_some_and(|distance| distance > MARATHON);
@@ -81,7 +81,7 @@ pub fn is_walk(activity: &Activity, cadence: Option<f64>) -> bool {
         return false;
     }
     let Some(pace) = activity.pace() else { return false };
-    match cadence {
+    match activity.cadence {
         Some(cadence) => {
             cadence < WALKING_CADENCE_BELOW
                 && pace > if off_road { SURELY_WALKING_PACE } else { WALKING_PACE }

@@ -10,7 +10,6 @@ use pathfinding::kuhn_munkres::kuhn_munkres;
 use pathfinding::matrix::Matrix;
 
 use super::edits::Prescription;
-use super::intensity;
 use super::outing::{Fit, Outing};
 use crate::judge::calendar::Calendar;
 use crate::model::activity::Sport;
@@ -28,10 +27,14 @@ pub struct Match<'a> {
     pub lent_to: Option<Day>,
 }
 
+/// Whether an outing was of the right intensity for a workout.
+type Suits<'a> = &'a dyn Fn(&Prescription, &Outing) -> bool;
+
 #[derive(Clone)]
 pub struct Ledger<'a> {
     prescriptions: &'a [Prescription],
     outings: &'a [Outing<'a>],
+    suits: Suits<'a>,
     /// For each prescription, the outing that pays for it; and the reverse.
     payer: Vec<Option<usize>>,
     pays_for: Vec<Option<usize>>,
@@ -49,12 +52,14 @@ struct Move {
 pub fn pair<'a>(
     prescriptions: &'a [Prescription],
     outings: &'a [Outing<'a>],
+    suits: Suits<'a>,
     move_days: i64,
     calendar: &Calendar,
 ) -> Ledger<'a> {
     let mut ledger = Ledger {
         prescriptions,
         outings,
+        suits,
         payer: vec![None; prescriptions.len()],
         pays_for: vec![None; outings.len()],
         likely: vec![None; prescriptions.len()],
@@ -165,12 +170,12 @@ impl<'a> Ledger<'a> {
     /// None where the outing cannot pay for the workout.
     fn merits(&self, workout: usize, outing: usize, place_in_day: usize) -> Option<Merits> {
         let fit = self.fit(workout, outing)?;
-        let (workout, outing) = (&self.prescriptions[workout].workout, &self.outings[outing]);
+        let (owed, outing) = (&self.prescriptions[workout], &self.outings[outing]);
         Some(Merits {
             is_not_walked: fit.execution != Execution::Walked,
             is_on_target: fit.is_on_target(),
-            is_own_sport: !outing.is_cross_for(workout),
-            has_right_intensity: intensity::suits(workout, outing),
+            is_own_sport: !outing.is_cross_for(&owed.workout),
+            has_right_intensity: (self.suits)(owed, outing),
             error: fit.error(),
             place_in_day,
         })

@@ -10,18 +10,22 @@ mod progress;
 mod properties;
 mod verdict;
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
-use super::activities::Activity;
+use super::activities::{Activity, History, InPlan, Repeats};
 use super::calendar::Calendar;
 use crate::model::activity::ActivityId;
+use crate::model::analysis::Search;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{PlanDay, PlanOrigin, Row};
 use crate::model::labels::Verdict;
-
-use crate::model::units::Seconds;
+use crate::model::plan::Plan;
+use crate::model::units::{Pace, Seconds};
 use edits::Prescription;
+use intensity::{Grader, Outlooks};
+use outing::Outing;
 
 pub(super) struct GradedDay {
     pub prescription: Prescription,
@@ -32,13 +36,15 @@ pub(super) struct GradedDay {
 pub(super) struct Graded {
     /// Of every plan, by date.
     pub days: Vec<GradedDay>,
-    pub laps_wanted: Vec<ActivityId>,
+    pub searches_wanted: Vec<Search>,
     pub goal: Option<Seconds>,
     active_plan: i64,
     paying: HashSet<ActivityId>,
+    /// Those that a workout's steps found in an activity.
+    repeats: HashMap<ActivityId, Repeats>,
 }
 
-pub(super) fn grade(facts: &Facts, activities: &[Activity], rules: &Rules, calendar: &Calendar) -> Graded {
+pub(super) fn grade(facts: &Facts, history: &History, rules: &Rules, calendar: &Calendar) -> Graded {
     let prescriptions = edits::timeline(&facts.plans, &facts.library);
     let (Some(active), Some(first), Some(last)) =
         (facts.plans.last(), prescriptions.first(), prescriptions.last())
@@ -46,17 +52,37 @@ pub(super) fn grade(facts: &Facts, activities: &[Activity], rules: &Rules, calen
         return Graded::default();
     };
     let reach = Span { from: first.date - rules.move_days, to: last.date + rules.move_days };
-    let outings = outing::gather(reach.cut(activities, |activity| activity.day), &prescriptions);
-    let matched = matching::pair(&prescriptions, &outings, rules.move_days, calendar);
+    let outings = outing::gather(reach.cut(&history.counted, |activity| activity.day), &prescriptions);
+    let (outlooks, wanted) = (Outlooks::default(), RefCell::default());
+    let grader = Grader {
+        facts,
+        history,
+        outlooks: &outlooks,
+        searches_wanted: Some(&wanted),
+        goal_pace: None,
+        units: rules.units,
+    };
+    let goal_paces: HashMap<i64, Pace> =
+        facts.plans.iter().filter_map(|plan| Some((plan.id, goal_pace(plan, &prescriptions)?))).collect();
+    let grader_of =
+        |owed: &Prescription| Grader { goal_pace: goal_paces.get(&owed.plan_id).copied(), ..grader };
+    let suits = |owed: &Prescription, outing: &Outing| grader_of(owed).suits(&owed.workout, outing);
+    let matched = matching::pair(&prescriptions, &outings, &suits, rules.move_days, calendar);
 
     let mut graded = Graded { goal: active.goal, active_plan: active.id, ..Graded::default() };
     for (index, prescription) in prescriptions.iter().enumerate() {
-        let (row, laps_wanted) = verdict::row(prescription, &matched.of(index), rules.units, calendar);
+        let (row, found) = verdict::row(prescription, &matched.of(index), grader_of(prescription), calendar);
         graded.paying.extend(row.detail.activity_ids.iter().cloned());
-        graded.laps_wanted.extend(laps_wanted);
+        graded.repeats.extend(found);
         graded.days.push(GradedDay { prescription: prescription.clone(), row });
     }
-    graded
+    Graded { searches_wanted: wanted.take(), ..graded }
+}
+
+/// The goal time over the distance of the plan's last race.
+fn goal_pace(plan: &Plan, prescriptions: &[Prescription]) -> Option<Pace> {
+    let race = prescriptions.iter().rfind(|owed| owed.plan_id == plan.id && owed.workout.is_race())?;
+    Pace::between(race.workout.distance, plan.goal)
 }
 
 impl Graded {
@@ -95,7 +121,11 @@ impl Graded {
         that_day.iter().any(|graded| graded.row.label == Verdict::Pending)
     }
 
-    pub fn is_unplanned(&self, activity: &Activity) -> bool {
+    pub fn says_of(&self, activity: &Activity) -> InPlan<'_> {
+        InPlan { is_unplanned: self.is_unplanned(activity), repeats: self.repeats.get(activity.id()) }
+    }
+
+    fn is_unplanned(&self, activity: &Activity) -> bool {
         let after = self.days.partition_point(|day| day.row.date < activity.day);
         let inside_a_plan = self.days.get(after).is_some_and(|next| {
             let previous = after.checked_sub(1).map(|index| self.days[index].prescription.plan_id);

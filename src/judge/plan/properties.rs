@@ -82,7 +82,7 @@ fn random_facts(random: &mut Rng) -> Facts {
 
 fn judged(facts: &Facts, move_days: i64, seed: u64) -> Vec<Judgment> {
     let now = (MONDAY + 5 + (seed % 8) as i64).midnight().and_utc() + TimeDelta::hours(20);
-    judge(facts, &Rules { move_days, ..Rules::default() }, now)
+    judge(facts, &Rules { move_days, ..Rules::default() }, now).rows
 }
 
 fn done(rows: &[Judgment]) -> Vec<PlanDay> {

@@ -1,12 +1,14 @@
 //! The one place that decides a verdict, and words its reason.
 
 use super::edits::Prescription;
-use super::intensity;
+use super::intensity::Grader;
 use super::matching::Match;
 use super::outing::{Fit, Outing};
+use crate::judge::activities::Repeats;
 use crate::judge::bands;
 use crate::judge::calendar::Calendar;
 use crate::model::activity::{ActivityId, Sport};
+use crate::model::activity_type::Demand;
 use crate::model::day::Day;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
@@ -15,15 +17,15 @@ use crate::model::text::{listing, one_line, sentence};
 use crate::model::units::{MINUTE, Measure, Metres, Seconds, Units, round, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
-/// The workout's row, and the activities whose laps would settle its intensity.
+/// The workout's row, and the repeats that its steps found in an activity.
 pub fn row(
     prescription: &Prescription,
     matched: &Match,
-    units: Units,
+    grader: Grader,
     calendar: &Calendar,
-) -> (Row<PlanDay>, Vec<ActivityId>) {
+) -> (Row<PlanDay>, Option<(ActivityId, Repeats)>) {
     let workout = &prescription.workout;
-    let units = units.fitting(workout.distance);
+    let units = grader.units.fitting(workout.distance);
     let (label, execution, mut reason) = match matched.paid_by {
         Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(prescription, outing, fit, units)),
         None if prescription.is_owed() => not_done(prescription, matched, units, calendar),
@@ -32,16 +34,14 @@ pub fn row(
     let (outing, fit) = matched.paid_by.unzip();
     let activity_ids: Vec<_> =
         outing.iter().flat_map(|outing| &outing.parts).map(|part| part.id().clone()).collect();
-    let ran = outing.filter(|outing| execution != Some(Execution::Walked) && !outing.stands_in_for(workout));
-    let finding = ran.and_then(|outing| intensity::judge(workout, outing, units));
-    if let Some(finding) = &finding {
-        reason = format!("{reason}; {}", finding.text);
+    let ran = outing.filter(|outing| {
+        execution != Some(Execution::Walked) && !outing.is_cross_for(workout) && !outing.multisport
+    });
+    let mut finding = ran.and_then(|outing| Grader { units, ..grader }.judge(workout, outing));
+    if let Some(text) = finding.as_ref().and_then(|finding| finding.text.as_ref()) {
+        reason = format!("{reason}; {text}");
     }
-    let laps_wanted = if finding.as_ref().is_some_and(|finding| finding.needs_laps) {
-        activity_ids.clone()
-    } else {
-        Vec::new()
-    };
+    let found = finding.as_mut().and_then(|finding| finding.found.take());
     let detail = PlanDay {
         plan_id: prescription.plan_id,
         prescribed: workout.text.clone(),
@@ -67,7 +67,7 @@ pub fn row(
     let value = fit
         .and_then(|fit| fit.share)
         .map(|share| bands::shown(share, 4, |share| execution_of(workout, share)));
-    (Row { date: prescription.date, subject: prescription.id.clone(), label, value, detail }, laps_wanted)
+    (Row { date: prescription.date, subject: prescription.id.clone(), label, value, detail }, found)
 }
 
 fn execution_of(workout: &Workout, share: f64) -> Execution {
@@ -174,8 +174,14 @@ fn rest(
     today: Day,
 ) -> (Verdict, Option<Execution>, String) {
     let label = if prescription.date > today { Verdict::Pending } else { Verdict::Rest };
-    let training: Vec<&Outing> =
-        matched.unplanned.iter().copied().filter(|outing| outing.sport != Sport::Walk).collect();
+    let breaks_rest = |outing: &&Outing| {
+        outing.sport != Sport::Walk
+            && outing
+                .parts
+                .iter()
+                .any(|part| part.sport != Sport::Other || part.kind.demand() == Demand::Full)
+    };
+    let training: Vec<&Outing> = matched.unplanned.iter().copied().filter(breaks_rest).collect();
     let (execution, reason) = match (prescription.excused.as_deref(), matched.lent_to) {
         (Some(""), _) => (Some(Execution::Excused), "excused, so nothing is owed".to_owned()),
         (Some(why), _) => {

@@ -1,18 +1,16 @@
 //! What the history shows of the athlete's racing fitness on a given day.
 
+use super::efforts::{Effort, best_part, runs};
 use super::models;
 use crate::judge::activities::Activity;
 use crate::judge::stats::median;
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Span};
 use crate::model::labels::Confidence;
-use crate::model::units::{HALF_MARATHON, MARATHON, MILE, Metres, Pace, Seconds};
+use crate::model::units::{HALF_MARATHON, MARATHON, Metres, Pace, Seconds};
 
 const EVIDENCE_DAYS: i64 = 365;
 const TRAINING_DAYS: i64 = 56;
-const SHORTEST_EFFORT: Metres = Metres(1500.0);
-/// Slower than this, the VDOT equations no longer describe running.
-const SLOWEST_EFFORT: Pace = Pace(660.0);
 const RUNS_TO_KNOW_A_RUNNER: usize = 5;
 
 /// An effort keeps its full worth for a month, and then loses this share of its VDOT each month.
@@ -32,41 +30,14 @@ const MOST_SPEED_IN_HAND: f64 = 0.03;
 /// An effort this much above the median VDOT of the runner's training was a hard one.
 const HARD_ABOVE_MEDIAN: f64 = 1.12;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Effort<'a> {
-    pub activity: &'a Activity<'a>,
-    pub distance: Metres,
-    pub duration: Seconds,
-    /// As run.
-    pub vdot: f64,
-    /// What it shows today: credited for a low heart rate, and faded by age.
-    worth: f64,
-    pub hard: bool,
-}
-
-impl Effort<'_> {
-    /// A watch measures a road race a little long.
-    pub fn is_race_distance(&self) -> bool {
-        let standard =
-            [Metres(5000.0), Metres(10_000.0), Metres(15_000.0), MILE * 10.0, HALF_MARATHON, MARATHON];
-        standard.into_iter().any(|standard| (0.985..=1.035).contains(&(self.distance / standard)))
-    }
-
-    fn pace(&self) -> Pace {
-        Pace::of(self.distance, self.duration)
-    }
-
-    fn is_indoors(&self) -> bool {
-        self.activity.main.kind.is_indoors()
-    }
-}
-
 pub struct Evidence<'a> {
     /// Only the best effort counts, since a slower run may not have been run hard.
     pub best: Effort<'a>,
     /// None when the history holds too little recent running to tell.
     pub weekly: Option<Metres>,
     training_pace: Option<Pace>,
+    /// Whether there are enough runs to tell a hard one from the rest.
+    knows_the_runner: bool,
     today: Day,
 }
 
@@ -78,18 +49,8 @@ pub struct Estimate {
     pub confidence: Confidence,
 }
 
-/// Every run that could be evidence, in order, before any is doubted or weighed.
-pub fn runs<'a>(activities: &'a [Activity<'a>]) -> Vec<Effort<'a>> {
-    let effort = |activity: &'a Activity<'a>| {
-        let (distance, duration) = (activity.distance?, activity.duration?);
-        let vdot = models::vdot(distance, duration);
-        let effort = Effort { activity, distance, duration, vdot, worth: vdot, hard: activity.race };
-        (effort.pace() <= SLOWEST_EFFORT && distance >= SHORTEST_EFFORT).then_some(effort)
-    };
-    activities.iter().filter(|activity| activity.sport == Sport::Run).filter_map(effort).collect()
-}
-
-/// Drops what this runner is unlikely to have run, and weighs the rest against the runner's norms. Best first.
+/// Adds each run's best part, drops what this runner is unlikely to have run, and weighs the rest against the runner's
+/// norms, which are those of whole runs. Best first.
 pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
     // A treadmill's distance is a guess, so it serves only someone who seldom runs anywhere else.
     if efforts.iter().filter(|effort| !effort.is_indoors()).count() >= RUNS_TO_KNOW_A_RUNNER {
@@ -99,26 +60,33 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
 
     // Hills and rough ground say little of the speed on a road.
     let on_the_road = efforts.iter().filter(|effort| !effort.activity.is_off_road());
-    if let Some(usual) = median(on_the_road.map(|effort| effort.pace().0)) {
-        efforts.retain(|effort| {
-            let was_raced = effort.is_race_distance() && heart.shows_strain(effort) == Some(true);
-            effort.activity.race || was_raced || Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER
-        });
-    }
-    efforts.sort_by(|a, b| b.vdot.total_cmp(&a.vdot));
-    if efforts.len() >= RUNS_TO_SEE_ONE_STAND_OUT {
-        let fourth_best = efforts[3].vdot;
-        efforts.retain(|effort| {
-            let is_vouched_for = heart.shows_strain(effort).unwrap_or(effort.is_race_distance());
-            effort.vdot <= fourth_best * STANDS_OUT || effort.activity.race || is_vouched_for
-        });
-    }
-    let usual = median(efforts.iter().map(|effort| effort.vdot)).unwrap_or_default();
+    let usual_pace = median(on_the_road.map(|effort| effort.pace().0));
+    let is_this_runners = |effort: &Effort| {
+        let was_raced = || effort.is_race_distance() && heart.shows_strain(effort) == Some(true);
+        let is_in_reach =
+            usual_pace.is_none_or(|usual| Pace(usual) / effort.pace() < TOO_FAST_FOR_THIS_RUNNER);
+        is_in_reach || effort.activity.race || was_raced()
+    };
+    efforts.retain(is_this_runners);
+    let best_first = |a: &Effort, b: &Effort| b.vdot.total_cmp(&a.vdot);
+    efforts.sort_by(best_first);
+    let parts: Vec<Effort> = efforts.iter().filter_map(best_part).filter(is_this_runners).collect();
+    let fourth_best = (efforts.len() >= RUNS_TO_SEE_ONE_STAND_OUT).then(|| efforts[3].vdot);
+    efforts.extend(parts);
+    efforts.sort_by(best_first);
+    efforts.retain(|effort| {
+        let is_vouched_for = || heart.shows_strain(effort).unwrap_or(effort.is_race_distance());
+        fourth_best.is_none_or(|fourth| effort.vdot <= fourth * STANDS_OUT)
+            || effort.activity.race
+            || is_vouched_for()
+    });
+    let usual =
+        median(efforts.iter().filter(|effort| !effort.is_part).map(|effort| effort.vdot)).unwrap_or_default();
     for effort in efforts.iter_mut().filter(|effort| !effort.activity.race) {
         effort.hard = effort.vdot >= usual * HARD_ABOVE_MEDIAN;
-        if let Some((rate, peak)) = effort.activity.mean_hr.zip(heart.peak) {
+        if let Some((rate, peak)) = effort.heart_rate.zip(heart.peak) {
             let in_hand = ((RACING_HEART_RATE * peak / rate.0 - 1.0) / 2.0).clamp(0.0, MOST_SPEED_IN_HAND);
-            effort.worth = models::vdot(effort.distance * (1.0 + in_hand), effort.duration);
+            effort.worth = models::vdot(effort.distance * (1.0 + in_hand), effort.level_time);
         }
     }
     efforts
@@ -135,7 +103,7 @@ struct HeartRateNorms<'a> {
 impl<'a> HeartRateNorms<'a> {
     fn of(efforts: &[Effort<'a>]) -> HeartRateNorms<'a> {
         let runs = efforts.iter().map(|effort| effort.activity);
-        let means: Vec<_> = runs.clone().filter_map(|run| Some((run.id(), run.mean_hr?.0))).collect();
+        let means: Vec<_> = runs.clone().filter_map(|run| Some((run.id(), run.believed_hr()?.0))).collect();
         let mut maxima: Vec<f64> = runs.filter_map(|run| Some(run.max_hr?.0)).collect();
         maxima.sort_by(|a, b| b.total_cmp(a));
         // The 95th percentile, since the very highest are mostly sensor spikes.
@@ -150,7 +118,7 @@ impl<'a> HeartRateNorms<'a> {
 
     /// None where the run has no heart rate, or no other run has one to compare it with.
     fn shows_strain(&self, effort: &Effort) -> Option<bool> {
-        let rate = effort.activity.mean_hr?;
+        let rate = effort.heart_rate?;
         let others = self.means.iter().filter(|(id, _)| *id != effort.activity.id());
         let usual = self.usual.or_else(|| median(others.map(|(_, mean)| *mean)))?;
         Some(rate.0 >= usual * STRAINING && effort.distance >= LONG_ENOUGH_TO_STRAIN)
@@ -161,7 +129,9 @@ impl<'a> Evidence<'a> {
     /// From the date-ordered activities up to and including `today`. None when no run can serve.
     pub fn on(activities: &'a [Activity<'a>], today: Day) -> Option<Evidence<'a>> {
         let year = Span::ending(today, EVIDENCE_DAYS).cut(activities, |activity| activity.day);
-        let faded = believable(runs(year)).into_iter().map(|effort| {
+        let runs = runs(year);
+        let knows_the_runner = runs.len() >= RUNS_TO_KNOW_A_RUNNER;
+        let faded = believable(runs).into_iter().map(|effort| {
             let months_old = (today - effort.activity.day - MONTH).max(0) as f64 / MONTH as f64;
             Effort { worth: effort.worth * (1.0 - FADE_A_MONTH * months_old), ..effort }
         });
@@ -177,11 +147,17 @@ impl<'a> Evidence<'a> {
             best,
             weekly: (training.len() >= RUNS_TO_KNOW_A_RUNNER).then(|| total * (7.0 / days_known as f64)),
             training_pace: timed.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(far, long)| Pace::of(far, long)),
+            knows_the_runner,
             today,
         })
     }
 
-    fn finish(&self, distance: Metres) -> Seconds {
+    /// Whether the basis is likely near the runner's limit, and not just the fastest of some easy runs.
+    pub fn shows_a_limit(&self) -> bool {
+        self.best.hard || (!self.knows_the_runner && self.best.is_race_distance())
+    }
+
+    pub fn finish(&self, distance: Metres) -> Seconds {
         let at_best = |distance| models::time_at_vdot(self.best.worth, distance);
         // The marathon models guess at endurance, which a marathon that was run has already shown.
         if distance <= HALF_MARATHON || (self.best.distance >= MARATHON * 0.97 && distance <= MARATHON) {

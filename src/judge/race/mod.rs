@@ -1,6 +1,8 @@
 //! What the athlete could run today, and how the same model did on their past races.
 
+mod efforts;
 mod evidence;
+mod fitness;
 mod models;
 
 use super::activities::Activity;
@@ -17,7 +19,9 @@ use crate::model::labels::Confidence;
 use crate::model::summary::{EffortUsed, GoalOutlook, Prediction, RaceOutlook};
 use crate::model::text::headline;
 use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Units};
-use evidence::{Effort, Evidence};
+use efforts::Effort;
+use evidence::Evidence;
+pub use fitness::Fitness;
 
 const DISTANCES: [(&str, Metres); 4] = [
     ("5K", Metres(5000.0)),
@@ -28,6 +32,18 @@ const DISTANCES: [(&str, Metres); 4] = [
 /// Outside these distances the models say nothing.
 const PREDICTABLE: std::ops::RangeInclusive<Metres> = Metres(1500.0)..=Metres(100_000.0);
 
+/// `5.0 km in 19:58, within a longer run, taken as 20:41 for its hills or pauses`
+fn effort_text(effort: &Effort, units: Units) -> String {
+    let mut text = format!("{} in {}", units.distance(effort.distance), effort.duration);
+    if effort.is_part {
+        text += ", within a longer run";
+    }
+    if effort.level_time != effort.duration {
+        text += &format!(", taken as {} for its hills or pauses", effort.level_time);
+    }
+    text
+}
+
 fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> Prediction {
     let estimate = evidence.estimate(distance);
     let used = |effort: &Effort| EffortUsed {
@@ -35,7 +51,7 @@ fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> P
         date: effort.activity.day,
         distance_m: effort.distance.rounded(1),
         duration_s: effort.duration.rounded(1),
-        effort_text: format!("{} in {}", units.distance(effort.distance), effort.duration),
+        effort_text: effort_text(effort, units),
     };
     Prediction {
         name: name.to_owned(),
@@ -126,11 +142,11 @@ pub fn backtest(activities: &[Activity], units: Units) -> Backtest {
     const SEASON_DAYS: i64 = 90;
     let was_raced = |run: &Effort| {
         let season = Span { from: run.activity.day - SEASON_DAYS, to: run.activity.day + SEASON_DAYS };
-        let season = evidence::believable(evidence::runs(season.cut(activities, |activity| activity.day)));
+        let season = evidence::believable(efforts::runs(season.cut(activities, |activity| activity.day)));
         let near_best = |effort: &Effort| season.first().is_some_and(|best| effort.vdot >= best.vdot * 0.93);
-        season
-            .iter()
-            .any(|effort| effort.activity.id() == run.activity.id() && effort.hard && near_best(effort))
+        season.iter().any(|effort| {
+            effort.activity.id() == run.activity.id() && !effort.is_part && effort.hard && near_best(effort)
+        })
     };
     let is_race = |run: &Effort| {
         let alone = run.activity.leg_of.is_none() && PREDICTABLE.contains(&run.distance);
@@ -151,6 +167,6 @@ pub fn backtest(activities: &[Activity], units: Units) -> Backtest {
             error_pct,
         }
     };
-    let races: Vec<PastRace> = evidence::runs(activities).into_iter().filter(is_race).map(replay).collect();
+    let races: Vec<PastRace> = efforts::runs(activities).into_iter().filter(is_race).map(replay).collect();
     Backtest { score: score(&races), races, units }
 }

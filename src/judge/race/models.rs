@@ -25,6 +25,16 @@ pub fn time_at_vdot(target: f64, distance: Metres) -> Seconds {
     slow
 }
 
+/// The distance in this time that has this VDOT, by bisection likewise.
+pub fn distance_at_vdot(target: f64, time: Seconds) -> Metres {
+    let (mut near, mut far) = (KILOMETRE * (time.0 / 1800.0), KILOMETRE * (time.0 / 100.0));
+    for _ in 0..24 {
+        let middle = (near + far) * 0.5;
+        *(if vdot(middle, time) > target { &mut far } else { &mut near }) = middle;
+    }
+    near
+}
+
 /// Vickers and Vertosick, 2016: a marathon from one shorter race and the weekly distance.
 pub fn vickers(distance: Metres, time: Seconds, weekly: Metres) -> Seconds {
     let riegel_speed = MARATHON.0 / riegel(distance, time, MARATHON, 1.07).0;

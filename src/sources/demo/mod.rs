@@ -158,11 +158,9 @@ impl Athlete {
 
     fn intervals(&mut self, day: Day, distance: Metres) {
         let lap = |role, metres: f64, pace: f64| Lap {
-            role,
             distance: Some(Metres(metres)),
             duration: Some(Pace(pace).over(Metres(metres))),
-            mean_hr: None,
-            step: None,
+            ..Lap::new(role)
         };
         let mut laps = vec![lap(LapRole::WarmUp, 2000.0, 340.0)];
         for _ in 0..5 {

@@ -31,6 +31,13 @@ impl Place {
         })
     }
 
+    pub fn size(&self) -> io::Result<u64> {
+        match self {
+            Place::File(path) => Ok(path.metadata()?.len()),
+            Place::Member { size, .. } => Ok(*size),
+        }
+    }
+
     fn contents(&self) -> io::Result<Box<dyn Read>> {
         let Place::Member { archive, offset, packed, size, deflated } = self else {
             return Ok(Box::new(self.open()?));

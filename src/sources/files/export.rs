@@ -11,12 +11,14 @@ use super::{File, Format, Output, Split};
 use crate::model::activity::{Recording, Start};
 use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
+use crate::model::measured::Measured;
 use crate::model::metric::{Metric, Reading};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
+use crate::model::text::digest;
 use crate::model::units::{HOUR, Metres, Seconds};
 use crate::sources::garmin::json::{self, measure};
-use crate::sources::garmin::wellness;
+use crate::sources::garmin::{activity, wellness};
 use crate::sources::{Reader, sheet};
 
 pub const FORMAT: Format = Format {
@@ -24,8 +26,9 @@ pub const FORMAT: Format = Format {
     may_be: |name, head| kind_of_file(name, head).is_some(),
     is_promised_by: |_| false,
     largest: 128 << 20,
+    is_a_recording: false,
     split,
-    reader: Reader { source: Source::Export, version: 1, read },
+    reader: Reader { source: Source::Export, version: 2, read },
 };
 
 const LARGEST_RECORD: usize = 1 << 20;
@@ -100,7 +103,9 @@ fn split_zones(text: &str, output: &mut Output) -> Result<()> {
         }
         Ok(())
     })?;
-    (output.take)(json::record(Source::Export, RecordKind::Zones, "", Value::Array(sets)));
+    // Keyed by what they say, so that a later export's zones stand beside these, and do not replace them.
+    let sets = Value::Array(sets);
+    (output.take)(json::record(Source::Export, RecordKind::Zones, digest(sets.to_string()), sets));
     Ok(())
 }
 
@@ -149,7 +154,7 @@ fn day_of(item: &Value) -> Option<Day> {
     dates.into_iter().find_map(json::day)
 }
 
-fn read(Record { id, body }: &Record) -> Option<Fact> {
+fn read(Record { id, body, .. }: &Record) -> Option<Fact> {
     match id.kind {
         RecordKind::Activity => Some(Fact::Activity(Box::new(recording(body)?))),
         RecordKind::Zones => wellness::zones(body).map(Fact::Zones),
@@ -165,7 +170,10 @@ fn recording(item: &Value) -> Option<Recording> {
     };
     let milliseconds = |field: &str| measure::<Seconds>(&item[field]).map(|time| time * 0.001);
     let one_foot = item["avgRunCadence"].as_f64().map(|cadence| cadence * 2.0);
+    let measured = in_api_units(activity::measured(item));
     Some(Recording {
+        limits: activity::limits(item, kind.sport(), &measured),
+        measured,
         name: item["name"].as_str().map(str::to_owned),
         distance: measure::<Metres>(&item["distance"]).map(|centimetres| centimetres * 0.01),
         duration: milliseconds("duration"),
@@ -178,6 +186,20 @@ fn recording(item: &Value) -> Option<Recording> {
         race: item["eventTypeId"].as_i64().map(|event| event == RACE_EVENT),
         ..Recording::new(json::id(&item["activityId"])?, Source::Export, start_of(item)?, kind)
     })
+}
+
+/// The export has milliseconds, centimetres, and centimetres a millisecond.
+fn in_api_units(measured: Measured) -> Measured {
+    Measured {
+        moving: measured.moving.map(|time| time * 0.001),
+        ascent: measured.ascent.map(|height| height * 0.01),
+        descent: measured.descent.map(|height| height * 0.01),
+        graded_pace: measured.graded_pace.map(|pace| pace * 0.1),
+        zone_times: measured.zone_times.map(|times| times.map(|time| time * 0.001)),
+        // No export that was seen has these, so their unit is not known.
+        best_times: Vec::new(),
+        ..measured
+    }
 }
 
 /// A field of the entry in a list whose `key` is `wanted`.

@@ -4,8 +4,15 @@ pub mod activities_csv;
 mod archive;
 mod export;
 pub mod fit;
+mod gpx;
+pub mod original;
+mod sampled;
 mod sport_names;
+mod tcx;
+mod trace;
 mod walk;
+mod workers;
+mod xml;
 
 use std::collections::BTreeSet;
 
@@ -18,7 +25,11 @@ use crate::model::units::{PoolUnit, Unit};
 pub use walk::read;
 
 /// A file is offered to each in turn, until one knows it.
-pub const FORMATS: [Format; 3] = [export::FORMAT, fit::FORMAT, activities_csv::FORMAT];
+pub static FORMATS: [Format; 5] =
+    [export::FORMAT, fit::FORMAT, tcx::FORMAT, gpx::FORMAT, activities_csv::FORMAT];
+
+/// A format is told from this many bytes.
+const HEAD: usize = 4096;
 
 pub struct Format {
     /// What a message calls it, with its article.
@@ -29,6 +40,8 @@ pub struct Format {
     pub is_promised_by: fn(&str) -> bool,
     /// In bytes.
     pub largest: usize,
+    /// A file holds a device's own recording, and `may_be` is sure of it. Such files are split side by side.
+    pub is_a_recording: bool,
     /// Hands over the file's records, one at a time.
     pub split: fn(&File, &mut Output) -> Result<Split>,
     pub reader: Reader,
@@ -80,6 +93,13 @@ pub struct Report {
     pub unreadable_records: usize,
     pub unknown_sports: BTreeSet<String>,
     pub notes: Vec<String>,
-    /// Each names a file and the cause.
+    /// Each of these two names a file and the cause.
+    pub warnings: Vec<String>,
     pub failures: Vec<String>,
+}
+
+impl Report {
+    fn warn_of_part(&mut self, file: &str, fault: &str) {
+        self.warnings.push(format!("{file}: {fault}, so only what comes before that was read"));
+    }
 }

@@ -5,17 +5,17 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use flate2::read::MultiGzDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::{Place, Stream};
-use super::{FORMATS, File, Format, Options, Output, Report, Sink, Split};
+use super::workers::{Done, Job, Workers};
+use super::{FORMATS, File, Format, HEAD, Options, Output, Report, Sink, Split};
 use crate::sources::sheet;
 
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
-/// A format is told from this many bytes.
-const HEAD: u64 = 2048;
 
 /// Why a file was not read, and how much else that ends.
 enum Stop {
@@ -40,6 +40,7 @@ struct Walk<'a> {
     progress: &'a dyn Fn(&str),
     members: usize,
     unpacked: u64,
+    workers: Workers,
 }
 
 /// Reads a file, or a folder of them. A bad file goes into the report; an error is the sink's own.
@@ -51,7 +52,8 @@ pub fn read(
     progress: &dyn Fn(&str),
 ) -> Result<()> {
     let before = (report.files_read, report.failures.len());
-    let mut walk = Walk { options, sink, report, progress, members: 0, unpacked: 0 };
+    let mut walk =
+        Walk { options, sink, report, progress, members: 0, unpacked: 0, workers: Workers::default() };
     for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
@@ -63,6 +65,7 @@ pub fn read(
             }
         }
     }
+    walk.collect_while(|_| true)?;
     if (report.files_read, report.failures.len()) == before {
         report.failures.push(format!(
             "{}: it holds nothing to use, such as {}",
@@ -73,9 +76,9 @@ pub fn read(
     Ok(())
 }
 
-/// `a Garmin export, a FIT file or an Activities.csv`
+/// `a Garmin export, a FIT file or …`
 fn format_names() -> String {
-    let [others @ .., last] = FORMATS.map(|format| format.name);
+    let [others @ .., last] = FORMATS.each_ref().map(|format| format.name);
     format!("{} or {last}", others.join(", "))
 }
 
@@ -98,8 +101,8 @@ impl Walk<'_> {
     /// A foreign file is a failure if it was asked for, or if its name promises more. An export is full of others.
     fn settle(&mut self, name: &str, asked_for: bool, split: Split) {
         let path = name.to_lowercase();
-        let is_promising =
-            path.ends_with(".zip") || FORMATS.iter().any(|format| (format.is_promised_by)(&path));
+        let is_promising = path.ends_with(".zip")
+            || FORMATS.iter().any(|format| (format.is_promised_by)(path.trim_end_matches(".gz")));
         let is_litter = path.contains("__macosx") || file_name(&path).starts_with("._");
         match split {
             Split::Done => {}
@@ -119,23 +122,81 @@ impl Walk<'_> {
     ) -> Result<Split, Stop> {
         (self.progress)(path);
         let name = file_name(path);
-        let mut head = Vec::new();
-        contents.take(HEAD).read_to_end(&mut head).map_err(anyhow::Error::from)?;
+        let head = head_of(contents)?;
         if name.starts_with("._") {
             return Ok(Split::OtherFormat);
         }
         if sheet::is_zip(&head) && !name.to_lowercase().ends_with(".xlsx") {
             return self.archive(path, place, depth).map(|()| Split::Done);
         }
+        if !infer::archive::is_gz(&head) {
+            return self.offer(path, name, head, contents, Some(place.size().map_err(anyhow::Error::from)?));
+        }
+        let mut unzipped = MultiGzDecoder::new(head.as_slice().chain(contents));
+        let head = head_of(&mut unzipped).context("the gzipped file is cut short or damaged")?;
+        self.offer(path, name.trim_end_matches(".gz"), head, &mut unzipped, None)
+    }
+
+    /// Offers a file to each format in turn. Of a gzipped one, the size is not known beforehand.
+    fn offer(
+        &mut self,
+        path: &str,
+        name: &str,
+        head: Vec<u8>,
+        rest: &mut dyn Read,
+        size: Option<u64>,
+    ) -> Result<Split, Stop> {
         let mut bytes = head.clone();
         for format in FORMATS.iter().filter(|format| (format.may_be)(name, &head)) {
-            read_rest(contents, place, format.largest, &mut bytes)?;
+            let outcome = read_rest(rest, size, format.largest, &mut bytes);
+            if size.is_none() {
+                self.count_unpacked(bytes.len() as u64)?;
+            }
+            outcome?;
+            if format.is_a_recording {
+                let (path, name) = (path.to_owned(), name.to_owned());
+                self.workers.start(Job { path, name, bytes, format, options: self.options });
+                self.collect_while(Workers::are_full).map_err(Stop::SinkFailed)?;
+                return Ok(Split::Done);
+            }
+            self.collect_while(|_| true).map_err(Stop::SinkFailed)?;
             let split = self.split(format, &File { name, bytes: &bytes, options: self.options })?;
             if split != Split::OtherFormat {
                 return Ok(split);
             }
         }
         Ok(Split::OtherFormat)
+    }
+
+    /// Takes in what the workers have made, oldest first.
+    fn collect_while(&mut self, is_due: impl Fn(&Workers) -> bool) -> Result<()> {
+        while is_due(&self.workers)
+            && let Some((path, Done { split, records, report })) = self.workers.next()
+        {
+            self.report.notes.extend(report.notes);
+            self.report.warnings.extend(report.warnings);
+            match split {
+                Ok(Split::Done) => {
+                    records.into_iter().for_each(|record| self.sink.take(record));
+                    self.sink.end_file(true)?;
+                    self.report.files_read += 1;
+                }
+                Ok(split) => self.settle(&path, false, split),
+                Err(error) => self.report.failures.push(format!("{path}: {error:#}")),
+            }
+        }
+        Ok(())
+    }
+
+    fn count_unpacked(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.unpacked = self.unpacked.saturating_add(bytes);
+        if self.unpacked > MOST_UNPACKED {
+            return Err(Stop::OverLimit(format!(
+                "it unpacks to more than the limit of {} GiB",
+                MOST_UNPACKED >> 30
+            )));
+        }
+        Ok(())
     }
 
     /// A file that fails adds nothing.
@@ -186,18 +247,12 @@ impl Walk<'_> {
         let mut by_offset = Vec::new();
         for index in 0..directory.len() {
             let entry = directory.entry(index).map_err(anyhow::Error::from)?;
-            self.unpacked = self.unpacked.saturating_add(entry.size());
+            self.count_unpacked(entry.size())?;
             by_offset.push((entry.header_start(), index));
         }
         self.members += by_offset.len();
         if self.members > MOST_MEMBERS {
             return Err(Stop::OverLimit(format!("it has more members than the limit of {MOST_MEMBERS}")));
-        }
-        if self.unpacked > MOST_UNPACKED {
-            return Err(Stop::OverLimit(format!(
-                "it unpacks to more than the limit of {} GiB",
-                MOST_UNPACKED >> 30
-            )));
         }
         by_offset.sort_unstable();
         Ok(by_offset.into_iter().map(|(_, index)| index).collect())
@@ -208,15 +263,18 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn read_rest(contents: &mut dyn Read, place: &Place, limit: usize, bytes: &mut Vec<u8>) -> Result<()> {
-    let declared = match place {
-        Place::File(path) => path.metadata()?.len(),
-        Place::Member { size, .. } => *size,
-    };
+fn head_of(contents: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(HEAD);
+    contents.take(HEAD as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+fn read_rest(contents: &mut dyn Read, size: Option<u64>, limit: usize, bytes: &mut Vec<u8>) -> Result<()> {
+    let declared = size.unwrap_or_default();
     let too_large = || format!("it is over the limit of {} MiB for a file of its kind", limit >> 20);
     ensure!(declared <= limit as u64, too_large());
     bytes.reserve_exact((declared as usize + 1).saturating_sub(bytes.len()));
-    contents.take(limit as u64).read_to_end(bytes)?;
+    contents.take(limit as u64).read_to_end(bytes).context("it is cut short or damaged")?;
     ensure!(bytes.len() <= limit, too_large());
     Ok(())
 }

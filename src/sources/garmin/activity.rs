@@ -5,9 +5,12 @@ use serde_json::Value;
 use super::json::{self, measure};
 use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::activity_type::ActivityType;
+use crate::model::measured::Measured;
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;
 use crate::model::text::digest;
+use crate::model::thresholds::Limits;
+use crate::model::units::{HALF_MARATHON, KILOMETRE, MARATHON, MILE, Metres, Pace, Seconds, Watts};
 
 /// An item with no id is kept too, under its digest, for a better reader.
 pub fn record(item: Value, source: Source) -> Record {
@@ -60,7 +63,65 @@ pub fn recording(item: &Value, source: Source) -> Result<Recording, String> {
     recording.parent = json::id(&item["parentId"]);
     recording.race = either("eventType", "eventTypeDTO")["typeKey"].as_str().map(|event| event == "race");
     recording.manual = flag(&["manualActivity", "isManualActivity"]);
+    recording.measured = measured(figures);
+    recording.limits = limits(figures, recording.sport, &recording.measured);
     Ok(recording)
+}
+
+/// The figures of how it went, in the API's units.
+pub fn measured(figures: &Value) -> Measured {
+    const SPLITS: [(&str, Metres); 7] = [
+        ("fastestSplit_400", Metres(400.0)),
+        ("fastestSplit_1000", KILOMETRE),
+        ("fastestSplit_1609", MILE),
+        ("fastestSplit_5000", Metres(5000.0)),
+        ("fastestSplit_10000", Metres(10_000.0)),
+        ("fastestSplit_21098", HALF_MARATHON),
+        ("fastestSplit_42195", MARATHON),
+    ];
+    const POWERS: [(&str, f64); 6] = [
+        ("maxAvgPower_5", 5.0),
+        ("maxAvgPower_60", 60.0),
+        ("maxAvgPower_300", 300.0),
+        ("maxAvgPower_1200", 1200.0),
+        ("max20MinPower", 1200.0),
+        ("maxAvgPower_3600", 3600.0),
+    ];
+    const ZONES: [&str; 5] =
+        ["hrTimeInZone_1", "hrTimeInZone_2", "hrTimeInZone_3", "hrTimeInZone_4", "hrTimeInZone_5"];
+    let zone_times = ZONES.map(|field| measure::<Seconds>(&figures[field]));
+    let mut best_powers: Vec<(Seconds, Watts)> =
+        POWERS.iter().filter_map(|(field, time)| Some((Seconds(*time), measure(&figures[field])?))).collect();
+    best_powers.dedup_by_key(|(time, _)| *time);
+    Measured {
+        moving: measure(&figures["movingDuration"]),
+        ascent: measure(&figures["elevationGain"]),
+        descent: measure(&figures["elevationLoss"]),
+        graded_pace: measure::<Metres>(&figures["avgGradeAdjustedSpeed"])
+            .map(|in_a_second| Pace::of(in_a_second, Seconds(1.0))),
+        mean_power: measure(&figures["avgPower"]).or(measure(&figures["averagePower"])),
+        normalized_power: measure(&figures["normPower"]).or(measure(&figures["normalizedPower"])),
+        tss: measure(&figures["trainingStressScore"]),
+        zone_times: zone_times.iter().any(Option::is_some).then(|| zone_times.map(Option::unwrap_or_default)),
+        best_times: SPLITS
+            .iter()
+            .filter_map(|(field, distance)| Some((*distance, measure(&figures[field])?)))
+            .collect(),
+        best_powers,
+    }
+}
+
+/// The thresholds of that day. The list's `maxFtp` is another figure than the FTP that was set.
+pub fn limits(figures: &Value, sport: Sport, measured: &Measured) -> Limits {
+    match sport {
+        Sport::Ride => Limits {
+            ftp: measure(&figures["functionalThresholdPower"])
+                .or(measured.ftp_at(figures["intensityFactor"].as_f64())),
+            ..Limits::default()
+        },
+        Sport::Run => Limits { threshold: measure(&figures["lactateThresholdBpm"]), ..Limits::default() },
+        _ => Limits::default(),
+    }
 }
 
 /// By the type's number or its parent's, so that a type that Garmin adds later still finds its sport.

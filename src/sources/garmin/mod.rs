@@ -8,7 +8,7 @@ pub mod wellness;
 
 use super::Reader;
 use super::account::{Account, Configured};
-use super::files::fit;
+use super::files::{fit, original};
 use crate::clock::Clock;
 use crate::model::account::Profile;
 use crate::model::record::{Fact, Record, RecordKind};
@@ -19,7 +19,7 @@ pub use client::KEY_PAGE;
 use client::{Client, Failure};
 
 pub const ACCOUNT: Account = Account {
-    reader: Reader { source: Source::Garmin, version: 1, read },
+    reader: Reader { source: Source::Garmin, version: 2, read },
     configured,
     connect: |key, settings, clock| {
         Ok(Box::new(Client::new(key, settings.garmin.requests_per_minute, clock)?))
@@ -47,9 +47,11 @@ pub async fn check_key(key: Secret, settings: &Settings, clock: Clock) -> anyhow
     Ok(wellness::profile(&client.json(wellness::PROFILE).await?))
 }
 
-pub fn read(Record { id, body }: &Record) -> Option<Fact> {
+pub fn read(record: &Record) -> Option<Fact> {
+    let Record { id, body, .. } = record;
     match id.kind {
         RecordKind::Activity => Some(Fact::Activity(Box::new(activity::recording(body, id.source).ok()?))),
+        RecordKind::Original => Some(original::read(record)),
         RecordKind::Laps => fit::read_laps(body).map(Fact::Laps),
         RecordKind::Zones => wellness::zones(body).map(Fact::Zones),
         kind => Some(Fact::Readings(wellness::readings(kind, id.day()?, body))),

@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use super::json::{self, measure};
 use crate::model::account::{Profile, UploadMark};
+use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
-use crate::model::facts::HeartRates;
 use crate::model::metric::{Metric, Reading};
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;
+use crate::model::thresholds::{Limits, Zones, floors_of};
 use crate::model::units::{HOUR, PoolUnit, Unit};
 use crate::model::words;
 
@@ -139,16 +140,24 @@ pub fn profile(reply: &Value) -> Profile {
     }
 }
 
-/// The running zones where they are set apart, else the default ones.
-pub fn zones(reply: &Value) -> Option<HeartRates> {
-    let of_sport =
-        |sport: &'static str| json::items(reply).iter().filter(move |zones| zones["sport"] == sport);
-    let field =
-        |name: &str| of_sport("RUNNING").chain(of_sport("DEFAULT")).find_map(|zones| measure(&zones[name]));
-    let rates = HeartRates {
-        max: field("maxHeartRateUsed"),
-        resting: field("restingHeartRateUsed"),
-        threshold: field("lactateThresholdHeartRateUsed"),
+/// The default set serves each sport that has none of its own. Without one, the running set does.
+pub fn zones(reply: &Value) -> Option<Zones> {
+    let set = |name: &str| {
+        let set = json::items(reply).iter().find(|set| set["sport"] == name)?;
+        let floor = |zone: u8| u8::try_from(set[format!("zone{zone}Floor")].as_f64()? as i64).ok();
+        let limits = Limits {
+            max: measure(&set["maxHeartRateUsed"]),
+            resting: measure(&set["restingHeartRateUsed"]),
+            threshold: measure(&set["lactateThresholdHeartRateUsed"]),
+            floors: floors_of(&(1..=5).map_while(floor).collect::<Vec<_>>()),
+            ..Limits::default()
+        };
+        (!limits.is_empty()).then_some(limits)
     };
-    (rates != HeartRates::default()).then_some(rates)
+    let sports = [(Sport::Run, "RUNNING"), (Sport::Ride, "CYCLING"), (Sport::Swim, "SWIMMING")];
+    let zones = Zones {
+        all_sports: set("DEFAULT").or_else(|| set("RUNNING")).unwrap_or_default(),
+        by_sport: sports.into_iter().filter_map(|(sport, name)| Some((sport, set(name)?))).collect(),
+    };
+    (zones != Zones::default()).then_some(zones)
 }

@@ -24,6 +24,11 @@ const STRIDE: &str = "avg stride length|ø schrittlänge|longueur moyenne des fo
 const STEPS: &str = "steps|schritte|pas|stappen|passos|pasos|passi";
 const ELAPSED: &str =
     "elapsed time|verstrichene zeit|temps écoulé|verstreken tijd|duração|tiempo transcurrido|tempo trascorso";
+const MOVING: &str = "moving time|zeit in bewegung|temps de déplacement|tijd bewogen|tempo em movimento|tiempo en movimiento|tempo in movimento";
+const MEAN_POWER: &str = "avg power|ø leistung|durchschnittliche leistung|puissance moyenne|gem. vermogen|potência média|potencia media|potenza media";
+const NORMALIZED_POWER: &str = "normalized power (np)|normalized power";
+const BEST_POWER: &str = "max avg power (20 min)";
+const TSS: &str = "training stress score|tss";
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -40,6 +45,11 @@ pub struct Columns {
     pub stride: Option<usize>,
     pub steps: Option<usize>,
     pub elapsed: Option<usize>,
+    pub moving: Option<usize>,
+    pub mean_power: Option<usize>,
+    pub normalized_power: Option<usize>,
+    pub best_power: Option<usize>,
+    pub tss: Option<usize>,
 }
 
 fn squeezed(name: &str) -> String {
@@ -85,6 +95,11 @@ impl Columns {
             stride: named(STRIDE),
             steps: named(STEPS),
             elapsed: named(ELAPSED),
+            moving: named(MOVING),
+            mean_power: named(MEAN_POWER),
+            normalized_power: named(NORMALIZED_POWER),
+            best_power: named(BEST_POWER),
+            tss: named(TSS),
         })
     }
 }

@@ -26,8 +26,9 @@ pub const FORMAT: Format = Format {
     // The folders of Garmin's export, which start with DI_, hold other tables.
     is_promised_by: |path| path.ends_with(".csv") && !path.contains("di_"),
     largest: 32 << 20,
+    is_a_recording: false,
     split,
-    reader: Reader { source: Source::Csv, version: 1, read },
+    reader: Reader { source: Source::Csv, version: 2, read },
 };
 
 /// The record of a row: its cells, and what only the whole file could tell.

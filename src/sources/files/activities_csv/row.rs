@@ -6,9 +6,10 @@ use chrono::Timelike;
 use super::columns::Columns;
 use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::activity_type::ActivityType;
+use crate::model::measured::Measured;
 use crate::model::source::Source;
 use crate::model::text::{headline, pattern};
-use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit};
+use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit, Watts};
 use crate::sources::files::sport_names;
 use crate::sources::sheet::Line;
 
@@ -136,8 +137,28 @@ impl<'a> Row<'a> {
     }
 
     fn elapsed(&self) -> Option<Seconds> {
-        let parts = clock_parts(self.line.cell(self.columns.elapsed)).filter(|parts| parts.len() == 3)?;
+        self.whole_clock(self.columns.elapsed)
+    }
+
+    /// A time that has its hours, and so cannot be misread.
+    fn whole_clock(&self, column: Option<usize>) -> Option<Seconds> {
+        let parts = clock_parts(self.line.cell(column)).filter(|parts| parts.len() == 3)?;
         Seconds::measured(total_of(&parts).0)
+    }
+
+    fn measured(&self) -> Measured {
+        let watts = |column| self.optional(column).and_then(Watts::measured);
+        Measured {
+            moving: self.whole_clock(self.columns.moving),
+            mean_power: watts(self.columns.mean_power),
+            normalized_power: watts(self.columns.normalized_power),
+            tss: self.optional(self.columns.tss).and_then(Measure::measured),
+            best_powers: watts(self.columns.best_power)
+                .map(|power| (MINUTE * 20.0, power))
+                .into_iter()
+                .collect(),
+            ..Measured::default()
+        }
     }
 
     pub fn recording(&self, start: Start, unit: Option<Unit>, pool: Option<PoolUnit>) -> Result<Recording> {
@@ -161,6 +182,7 @@ impl<'a> Row<'a> {
             mean_hr: self.optional(columns.mean_hr).and_then(Measure::measured),
             max_hr: self.optional(columns.max_hr).and_then(Measure::measured),
             cadence,
+            measured: self.measured(),
             ..Recording::new(id(start, &kind, figure, duration), Source::Csv, start, kind)
         })
     }

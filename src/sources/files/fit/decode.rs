@@ -1,49 +1,69 @@
-//! Picks the summaries out of a FIT file's messages.
+//! Goes through a FIT file's messages, and gathers those of each file in a chain.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use anyhow::{Result, bail, ensure};
 use chrono::DateTime;
 use rustyfit::profile::mesgdef;
-use rustyfit::profile::typedef::{File, MesgNum};
+use rustyfit::profile::typedef::{File, Intensity, MesgNum};
 use rustyfit::proto::Message;
 use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 
+use super::samples::Recorder;
 use super::summary::{Lap, Night, Session};
+use super::zones::Settings;
+use crate::sources::files::sampled;
 
-const CRC: crc::Crc<u16> = crc::Crc::<u16>::new(&crc::CRC_16_ARC);
+static CRC: crc::Crc<u16, crc::Table<16>> = crc::Crc::<u16, crc::Table<16>>::new(&crc::CRC_16_ARC);
 const MOST_LAPS: usize = 10_000;
 const MOST_SESSIONS: usize = 1000;
 const LARGEST_UTC_OFFSET: i64 = 15 * 3600;
-const CUT_SHORT: &str = "the FIT file is cut short";
+pub const CUT_SHORT: &str = "the FIT file is cut short";
 
 /// One file of a chain.
 #[derive(Default)]
 pub struct Part {
     file_type: Option<File>,
+    sport: Option<mesgdef::Sport>,
     sessions: Vec<Session>,
     laps: Vec<Lap>,
+    /// What each step of the workout that was followed is for.
+    steps: HashMap<u16, Intensity>,
+    settings: Settings,
     utc_offset: Option<i64>,
+    pub recorder: Recorder,
     pub nights: Vec<Night>,
+    pub is_cut_short: bool,
 }
 
+/// The last may be cut short.
 pub fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
+    let bytes = with_a_size(bytes);
     let (mut parts, mut part) = (Vec::new(), Part::default());
     // The library's own check leaves the header out, which fails a sound file whose header has no CRC of its own.
     let mut decoder = Box::new(Decoder::builder().checksum(false).build());
-    let mut unchecked = bytes;
-    let mut stream = decoder.stream(bytes);
+    let mut unchecked: &[u8] = &bytes;
+    let mut stream = decoder.stream(unchecked);
     while let Some(event) = stream.next() {
         match event {
             Ok(DecoderEvent::FileHeader(header)) => {
-                let length = usize::from(header.size) + header.data_size as usize + 2;
-                let (whole, rest) = unchecked.split_at_checked(length).context(CUT_SHORT)?;
-                ensure!(CRC.checksum(whole) == 0, "the FIT file is damaged: its checksum is wrong");
-                unchecked = rest;
+                let length =
+                    usize::from(header.size).saturating_add(header.data_size as usize).saturating_add(2);
+                match unchecked.split_at_checked(length) {
+                    Some((whole, rest)) => {
+                        ensure!(CRC.checksum(whole) == 0, "the FIT file is damaged: its checksum is wrong");
+                        unchecked = rest;
+                    }
+                    None => part.is_cut_short = true,
+                }
             }
             Ok(DecoderEvent::Message(message)) => part.take(message),
-            Ok(DecoderEvent::Crc(_)) => parts.push(std::mem::take(&mut part)),
+            Ok(DecoderEvent::Crc(_)) => parts.push(std::mem::take(&mut part).finished()),
             Ok(_) => {}
             // Some devices pad the end of a whole file.
             Err(DecoderError::NotFITFile) if !parts.is_empty() => break,
+            Err(_) if part.is_cut_short => break,
             Err(DecoderError::UnexpectedEof) => bail!(CUT_SHORT),
             Err(error) => bail!("the FIT file is damaged ({error})"),
         }
@@ -52,18 +72,37 @@ pub fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
             return Ok(parts);
         }
     }
+    if part.is_cut_short {
+        parts.push(part.finished());
+    }
     ensure!(!parts.is_empty(), CUT_SHORT);
     Ok(parts)
+}
+
+/// A watch writes the size of the data last, so one that lost power leaves it at zero.
+fn with_a_size(bytes: &[u8]) -> Cow<'_, [u8]> {
+    const SIZE: std::ops::Range<usize> = 4..8;
+    let mut bytes = Cow::Borrowed(bytes);
+    if bytes.get(SIZE) == Some(&[0; 4]) {
+        let beyond_the_end = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
+        bytes.to_mut()[SIZE].copy_from_slice(&beyond_the_end.to_le_bytes());
+    }
+    bytes
 }
 
 impl Part {
     fn take(&mut self, message: &Message) {
         match message.num {
             MesgNum::FILE_ID => self.file_type = Some(mesgdef::FileId::from(message).r#type),
+            MesgNum::SPORT => drop(self.sport.get_or_insert_with(|| message.into())),
             MesgNum::SESSION if self.sessions.len() < MOST_SESSIONS => {
                 self.sessions.push(mesgdef::Session::from(message).into());
             }
             MesgNum::LAP if self.laps.len() < MOST_LAPS => self.laps.push(mesgdef::Lap::from(message).into()),
+            MesgNum::WORKOUT_STEP => {
+                let step = mesgdef::WorkoutStep::from(message);
+                self.steps.insert(step.message_index.0, step.intensity);
+            }
             MesgNum::ACTIVITY => {
                 let activity = mesgdef::Activity::from(message);
                 let clocks =
@@ -78,18 +117,46 @@ impl Part {
                     self.nights.push(Night { timestamp, last_night_average });
                 }
             }
-            _ => {}
+            MesgNum::ZONES_TARGET | MesgNum::HR_ZONE | MesgNum::TIME_IN_ZONE => self.settings.take(message),
+            _ => self.recorder.take(message),
         }
+    }
+
+    fn finished(mut self) -> Part {
+        self.recorder.finish();
+        self
+    }
+
+    pub fn is_an_activity(&self) -> bool {
+        self.file_type.is_none_or(|file_type| file_type == File::ACTIVITY)
+    }
+
+    pub fn says_it_is_an_activity(&self) -> bool {
+        self.file_type == Some(File::ACTIVITY)
+    }
+
+    /// For a file whose summary was never written.
+    fn session_of_samples(&self) -> Option<Session> {
+        let points = &self.recorder.points;
+        let first = points.iter().find(|point| super::summary::moment(point.second).is_some())?;
+        let guess = || sampled::likely_type(points).sport();
+        Some(Session::bare(first.second, self.sport.as_ref(), guess))
     }
 
     /// The sessions of an activity in order of start, each with its own laps.
     pub fn sessions(&self) -> Vec<(Session, Vec<Lap>)> {
-        if self.file_type.is_some_and(|file_type| file_type != File::ACTIVITY) {
+        if !self.is_an_activity() {
             return Vec::new();
         }
+        let mut found: Vec<_> = self.sessions.iter().cloned().enumerate().collect();
+        found.retain(|(_, session)| session.began().is_some());
+        if found.is_empty() {
+            found.extend(self.session_of_samples().map(|session| (0, session)));
+        }
         let mut sessions: Vec<(Session, Vec<Lap>)> = Vec::new();
-        for mut session in self.sessions.iter().filter(|session| session.began().is_some()).cloned() {
+        for (place, mut session) in found {
             session.utc_offset = self.utc_offset;
+            session.setting = self.settings.of_session(place);
             sessions.push((session, Vec::new()));
         }
         sessions.sort_by_key(|(session, _)| session.began());
@@ -97,7 +164,7 @@ impl Part {
             let begun = sessions.partition_point(|(session, _)| session.began() <= lap.began());
             // A lap from before the first session is that session's.
             if let Some((_, laps)) = sessions.get_mut(begun.saturating_sub(1)) {
-                laps.push(lap.clone());
+                laps.push(lap.of_workout(&self.steps));
             }
         }
         sessions

@@ -1,61 +1,71 @@
-//! FIT files: activities with their laps, and the nightly HRV that older exports keep nowhere else.
+//! FIT files: activities with their laps and samples, and the nightly HRV that older exports keep nowhere else.
 
 mod decode;
+mod samples;
 mod summary;
+mod zones;
 
-use std::io::{Cursor, Read};
-
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::sampled::{self, Sampled};
 use super::{File, Format, Output, Split};
+use crate::analysis;
 use crate::model::activity::{ActivityId, Lap};
-use crate::model::day::{Day, Moment};
+use crate::model::day::Day;
 use crate::model::metric::{Metric, Reading};
 use crate::model::record::{Fact, Record, RecordKind};
+use crate::model::samples::Capture;
 use crate::model::source::Source;
 use crate::sources::Reader;
 use decode::Part;
+use samples::Cut;
 use summary::{Night, Summary};
 
 pub const FORMAT: Format = Format {
     name: "a FIT file",
-    may_be: |_, head| is_fit(head),
+    may_be: |_, head| head.get(8..12) == Some(b".FIT"),
     is_promised_by: |path| path.ends_with(".fit"),
     largest: 64 << 20,
+    is_a_recording: true,
     split,
-    reader: Reader { source: Source::Fit, version: 1, read },
+    reader: Reader { source: Source::Fit, version: 2, read },
 };
 
-/// A download holds one file. This bounds the search in one that does not.
-const MEMBERS_SEARCHED: usize = 10;
-
-fn is_fit(head: &[u8]) -> bool {
-    head.get(8..12) == Some(b".FIT")
-}
+/// A file that is cut short is worth reading from this many points.
+const FEWEST_POINTS: usize = 10;
 
 fn split(file: &File, output: &mut Output) -> Result<Split> {
     let mut split = Split::NothingToUse;
     for part in decode::parts(file.bytes)? {
+        if part.is_cut_short {
+            ensure!(split == Split::Done || part.recorder.points.len() >= FEWEST_POINTS, decode::CUT_SHORT);
+            output.report.warn_of_part(file.name, decode::CUT_SHORT);
+        }
         let nights = part.nights.iter().map(|night| {
-            Record::new(
-                Source::Fit,
-                RecordKind::Hrv,
-                Day::at(night.timestamp, file.options.timezone),
-                json!(night),
-            )
+            let day = Day::at(night.timestamp, file.options.timezone);
+            Record::new(Source::Fit, RecordKind::Hrv, day, json!(night))
         });
-        for record in activities(&part).into_iter().chain(nights) {
+        let mut warn = |fault: anyhow::Error| {
+            output.report.warnings.push(format!("{}: only its summary was read, since {fault}", file.name));
+        };
+        for record in activities(&part, &mut warn).into_iter().chain(nights) {
             (output.take)(record);
             split = Split::Done;
+        }
+        if split != Split::Done && part.says_it_is_an_activity() {
+            output
+                .report
+                .warnings
+                .push(format!("{}: skipped, since it has neither a summary nor samples", file.name));
         }
     }
     Ok(split)
 }
 
 /// A record for each session and, where there are several, one for the whole.
-fn activities(part: &Part) -> Vec<Record> {
+fn activities(part: &Part, warn: &mut dyn FnMut(anyhow::Error)) -> Vec<Record> {
     let record =
         |id: ActivityId, summary: Summary| Record::new(Source::Fit, RecordKind::Activity, id, json!(summary));
     let sessions = part.sessions();
@@ -67,17 +77,31 @@ fn activities(part: &Part) -> Vec<Record> {
         _ => None,
     };
     let (mut records, mut earlier_load_peak) = (Vec::new(), None);
-    for (session, laps) in sessions {
+    for (place, (mut session, laps)) in sessions.into_iter().enumerate() {
+        let cut = session.cut(legs.get(place + 1), &laps);
+        session.swimming_time = part.recorder.swimming_time(&cut.during);
+        let (sampled, capture) = capture(part, &cut).map_err(&mut *warn).unwrap_or_default().unzip();
         let (id, load_peak) = (session.id(), session.training_load_peak);
-        let summary = Summary::Session { session, laps, whole: whole.clone(), earlier_load_peak };
-        records.extend(id.map(|id| record(id, summary)));
+        let summary = Summary::Session {
+            session: Box::new(session),
+            laps,
+            whole: whole.clone(),
+            earlier_load_peak,
+            sampled,
+        };
+        records.extend(id.map(|id| record(id, summary).with_samples(capture)));
         earlier_load_peak = Some(load_peak);
     }
     records.extend(whole.map(|id| record(id, Summary::Whole { legs })));
     records
 }
 
-fn read(Record { id, body }: &Record) -> Option<Fact> {
+fn capture(part: &Part, cut: &Cut) -> Result<Option<(Sampled, Capture)>> {
+    ensure!(!part.recorder.has_too_many, analysis::too_many());
+    sampled::capture(&part.recorder.samples(cut))
+}
+
+fn read(Record { id, body, .. }: &Record) -> Option<Fact> {
     match id.kind {
         RecordKind::Activity => {
             Some(Fact::Activity(Box::new(Summary::deserialize(body).ok()?.read(id.activity())?)))
@@ -91,22 +115,7 @@ fn read(Record { id, body }: &Record) -> Option<Fact> {
     }
 }
 
-/// The body of a record of laps: those of the session nearest to `start`, in the ZIP that an account serves.
-pub fn laps_in_download(zipped: &[u8], start: Option<Moment>) -> Result<Value> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(zipped))?;
-    for index in 0..archive.len().min(MEMBERS_SEARCHED) {
-        let mut bytes = Vec::new();
-        archive.by_index(index)?.take(FORMAT.largest as u64).read_to_end(&mut bytes)?;
-        if is_fit(&bytes) {
-            let sessions = decode::parts(&bytes)?.into_iter().flat_map(|part| part.sessions());
-            let nearest =
-                sessions.min_by_key(|(session, _)| session.began().zip(start).map(|(a, b)| (a - b).abs()));
-            return Ok(json!(nearest.map(|(_, laps)| laps).unwrap_or_default()));
-        }
-    }
-    Ok(json!([]))
-}
-
+/// The body of a record of laps, which the first release kept of a download.
 pub fn read_laps(body: &Value) -> Option<Vec<Lap>> {
     Some(Vec::<summary::Lap>::deserialize(body).ok()?.iter().map(summary::Lap::read).collect())
 }

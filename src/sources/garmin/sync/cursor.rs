@@ -24,8 +24,8 @@ pub struct Cursor {
     pub page_size: Option<usize>,
     /// Multisport parents whose legs have been asked for.
     pub legs_asked: BTreeSet<ActivityId>,
-    /// Activities whose FIT file could not be had today.
-    pub laps_put_off: BTreeSet<ActivityId>,
+    /// How often each activity's original file could not be had today.
+    pub files_failed: BTreeMap<ActivityId, u32>,
     pub first_summary: Option<Day>,
     /// Sleep can appear a little after the upload that moved the mark.
     pub look_again_for_night: bool,

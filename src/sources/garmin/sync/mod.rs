@@ -2,7 +2,7 @@
 
 mod activities;
 mod cursor;
-mod laps;
+mod originals;
 mod wellness;
 
 use serde_json::{Value, json};
@@ -52,39 +52,52 @@ struct Pass<'a> {
 impl Service for Client {
     fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, PassReport> {
         Box::pin(async move {
-            let mut pass = Pass {
-                inbox,
-                client: self,
-                cursor: serde_json::from_value::<Option<Cursor>>(inbox.cursor()?)?.unwrap_or_default(),
-                today: inbox.today()?,
-                has_new_activities: false,
-                unreadable: Vec::new(),
-                problems: Vec::new(),
-                awaits_night: false,
-            };
-            let mut needs_person = false;
+            let mut pass = Pass::new(self, inbox)?;
+            let (mut needs_person, mut is_reachable) = (false, true);
             match pass.run().await {
                 Ok(()) => {}
                 Err(Halt::Garmin(failure)) => {
                     pass.problems.push(failure.to_string());
-                    needs_person = matches!(failure, Failure::KeyRefused(_));
+                    (needs_person, is_reachable) = (matches!(failure, Failure::KeyRefused(_)), false);
                 }
                 Err(Halt::Inbox(error)) => return Err(error),
             }
             let error = (!pass.problems.is_empty())
                 .then(|| SyncError { message: pass.problems.join("; "), needs_person });
-            Ok(PassReport { requests: pass.client.take_request_count(), error })
+            Ok(PassReport { requests: pass.client.take_request_count(), error, is_reachable })
+        })
+    }
+
+    fn fetch_originals<'a>(&'a mut self, inbox: &'a dyn Inbox, most: usize) -> Pending<'a, u64> {
+        Box::pin(async move {
+            if let Err(Halt::Inbox(error)) = Pass::new(self, inbox)?.originals(most).await {
+                return Err(error);
+            }
+            Ok(self.take_request_count())
         })
     }
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(client: &'a mut Client, inbox: &'a dyn Inbox) -> anyhow::Result<Pass<'a>> {
+        Ok(Pass {
+            inbox,
+            client,
+            cursor: serde_json::from_value::<Option<Cursor>>(inbox.cursor()?)?.unwrap_or_default(),
+            today: inbox.today()?,
+            has_new_activities: false,
+            unreadable: Vec::new(),
+            problems: Vec::new(),
+            awaits_night: false,
+        })
+    }
+
     async fn run(&mut self) -> Step {
         // Once a day, look at what can change without the watch: settings, a scale, edits to older activities.
         let is_review = self.cursor.reviewed_on != Some(self.today);
         if is_review {
             self.cursor.owe_everything();
-            self.cursor.laps_put_off.clear();
+            self.cursor.files_failed.clear();
             self.cursor.page_size = None;
         }
         if is_review || self.cursor.owes_profile {
@@ -100,8 +113,6 @@ impl Pass<'_> {
             self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable: self.unreadable.clone() })?;
         }
         self.wellness().await?;
-        let outcome = self.laps().await;
-        self.went_well("laps", outcome)?;
         self.save_cursor()
     }
 
@@ -132,7 +143,7 @@ impl Pass<'_> {
         self.deliver(Delivery::Profile(profile))?;
         self.today = self.inbox.today()?;
         let zones = super::json::record(Source::Garmin, RecordKind::Zones, "", self.optional(ZONES).await?);
-        self.deliver(Delivery::Records(vec![zones])).map(drop)
+        self.deliver(Delivery::Zones(zones)).map(drop)
     }
 
     /// A path that Garmin may not offer to this account.

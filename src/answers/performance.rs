@@ -1,0 +1,177 @@
+//! How one activity went, laid out in the athlete's units.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+
+use super::View;
+use crate::model::activity::Sport;
+use crate::model::analysis::Split;
+use crate::model::judgment::ActivityRow;
+use crate::model::labels::Decoupling;
+use crate::model::performance::{Performance, Repeat, RepeatsFrom};
+use crate::model::text::sentence;
+use crate::model::thresholds::{Floors, Origin, Thresholds, Told};
+use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Units, Watts};
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct HowItWent {
+    pub effort_reason: String,
+    pub elapsed_s: Option<Seconds>,
+    pub ascent_m: Option<Metres>,
+    /// The pace on level ground that would have cost the same.
+    pub graded_pace_text: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hr_zones: Vec<ZoneTime>,
+    pub hr_zones_origin: Option<Origin>,
+    /// The time with no heart rate, which is in no zone.
+    pub hr_missing_s: Option<Seconds>,
+    pub mean_power_w: Option<Watts>,
+    pub normalized_power_w: Option<Watts>,
+    pub intensity_factor: Option<f64>,
+    pub tss: Option<Load>,
+    /// The clock runs through pauses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bests: Vec<BestEffort>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeats: Vec<ToldRepeat>,
+    pub repeats_from: Option<RepeatsFrom>,
+    /// On the timer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub splits: Vec<ToldSplit>,
+    pub decoupling_pct: Option<f64>,
+    pub decoupling: Option<Decoupling>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
+    /// Those of its sport and day.
+    pub thresholds: Vec<Told>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ZoneTime {
+    pub zone: u8,
+    pub from_bpm: u8,
+    pub seconds: u32,
+}
+
+#[skip_serializing_none]
+#[derive(Default, Serialize, JsonSchema)]
+pub struct BestEffort {
+    distance_m: Option<Metres>,
+    time_s: Option<Seconds>,
+    duration_s: Option<Seconds>,
+    power_w: Option<Watts>,
+    pub text: String,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct ToldRepeat {
+    #[serde(flatten)]
+    pub figures: Repeat,
+    pub pace_text: Option<String>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct ToldSplit {
+    pub distance_m: Metres,
+    pub duration_s: Seconds,
+    pub pace_text: String,
+    pub graded_pace_text: Option<String>,
+    pub rise_m: Option<i16>,
+    pub mean_hr: Option<Bpm>,
+    pub power_w: Option<Watts>,
+}
+
+impl View<'_> {
+    /// None for an activity that was set aside.
+    pub fn how_it_went(&self, activity: &ActivityRow) -> Result<Option<HowItWent>> {
+        let Some(stored) = activity.performance.as_deref() else { return Ok(None) };
+        let pace_text = |pace: Pace| activity.pace_text(pace, self.units);
+        let thresholds: Option<Thresholds> =
+            self.rows.about_on_or_before(activity.sport.into(), activity.date)?.map(|row| row.detail);
+        let zones = thresholds.map(|thresholds| thresholds.floors).zip(stored.zone_seconds);
+        let repeat = |figures: &Repeat| ToldRepeat {
+            figures: *figures,
+            pace_text: Pace::between(figures.distance_m, Some(figures.duration_s)).map(pace_text),
+        };
+        let (decoupling_pct, decoupling) = stored.decoupling.unzip();
+        Ok(Some(HowItWent {
+            effort_reason: sentence(&stored.effort_reason),
+            elapsed_s: stored.elapsed,
+            ascent_m: stored.ascent,
+            graded_pace_text: stored.graded_pace.map(pace_text),
+            hr_zones: zones.map(|(floors, seconds)| zone_times(floors.value, seconds)).unwrap_or_default(),
+            hr_zones_origin: zones.map(|(floors, _)| floors.origin),
+            hr_missing_s: stored.without_heart_rate,
+            mean_power_w: stored.mean_power,
+            normalized_power_w: stored.normalized_power,
+            intensity_factor: stored.intensity_factor,
+            tss: stored.tss,
+            bests: bests(stored, activity.sport, self.units),
+            repeats: stored.repeats.iter().map(repeat).collect(),
+            repeats_from: stored.repeats_from,
+            splits: self.splits(activity, stored)?,
+            decoupling_pct,
+            decoupling,
+            doubts: stored.doubts.clone(),
+            thresholds: thresholds
+                .map(|thresholds| thresholds.told(activity.sport, self.units))
+                .unwrap_or_default(),
+        }))
+    }
+
+    /// A swim has laps instead.
+    fn splits(&self, activity: &ActivityRow, stored: &Performance) -> Result<Vec<ToldSplit>> {
+        let Some(samples) = stored.splits_of.as_ref().filter(|_| activity.sport != Sport::Swim) else {
+            return Ok(Vec::new());
+        };
+        let tell = |split: &Split| {
+            let (distance, duration) = (Metres(split.metres.into()), Seconds(split.seconds.into()));
+            let pace = Pace::of(distance, duration);
+            ToldSplit {
+                distance_m: distance.rounded(1),
+                duration_s: duration.rounded(1),
+                pace_text: activity.pace_text(pace, self.units),
+                graded_pace_text: stored
+                    .graded_pace
+                    .map(|_| activity.pace_text(split.grading.graded(pace), self.units)),
+                rise_m: split.rise_m,
+                mean_hr: split.heart_rate.map(|rate| Bpm(rate.into())),
+                power_w: split.power.map(|power| Watts(power.into())),
+            }
+        };
+        let analysis = self.rows.analysis(samples)?.unwrap_or_default();
+        Ok(analysis.splits(self.units.road).iter().map(tell).collect())
+    }
+}
+
+/// Where zone 1 has no floor, there is nothing below it.
+fn zone_times(floors: Floors, seconds: [u32; 6]) -> Vec<ZoneTime> {
+    let rows = (0..).zip([0].into_iter().chain(floors)).zip(seconds);
+    let rows = rows.map(|((zone, from_bpm), seconds)| ZoneTime { zone, from_bpm, seconds });
+    rows.skip(usize::from(floors[0] == 0)).collect()
+}
+
+fn bests(stored: &Performance, sport: Sport, units: Units) -> Vec<BestEffort> {
+    let times = stored.best_times.iter().map(|&(distance, time)| BestEffort {
+        distance_m: Some(distance),
+        time_s: Some(time),
+        text: format!(
+            "{} in {time} ({})",
+            distance.as_a_race(),
+            units.sport_pace(sport, Pace::of(distance, time))
+        ),
+        ..BestEffort::default()
+    });
+    let powers = stored.best_powers.iter().map(|&(duration, power)| BestEffort {
+        duration_s: Some(duration),
+        power_w: Some(power),
+        text: format!("{} at {:.0} W", duration.spoken(), power.0),
+        ..BestEffort::default()
+    });
+    times.chain(powers).collect()
+}

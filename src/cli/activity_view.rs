@@ -1,0 +1,125 @@
+//! How an activity went, in the terminal.
+
+use super::output::{say, table_of_any_width};
+use crate::answers::performance::{HowItWent, ToldRepeat, ToldSplit};
+use crate::model::judgment::ActivityRow;
+use crate::model::units::{Bpm, Metres, Seconds, Units, Watts};
+
+fn line(name: &str, parts: impl IntoIterator<Item = Option<String>>) {
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    if !parts.is_empty() {
+        say(format!("{name:<12}{}", parts.join(", ")));
+    }
+}
+
+pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
+    line("Effort", [activity.effort.map(|effort| format!("{effort}. {}", how.effort_reason))]);
+    line(
+        "Time",
+        [
+            activity.moving_s.map(|moving| format!("{moving} moving")),
+            how.elapsed_s.map(|elapsed| format!("{elapsed} elapsed")),
+        ],
+    );
+    line(
+        "Pace",
+        [
+            activity.pace().map(|pace| activity.pace_text(pace, units)),
+            how.graded_pace_text.as_ref().map(|pace| format!("{pace} graded")),
+            how.ascent_m.map(|ascent| format!("{} m of ascent", ascent.0)),
+        ],
+    );
+    line(
+        "Power",
+        [
+            how.mean_power_w.map(|power| format!("{:.0} W", power.0)),
+            how.normalized_power_w.map(|power| format!("{:.0} W normalized", power.0)),
+            how.intensity_factor.map(|factor| format!("IF {factor:.2}")),
+            how.tss.map(|tss| format!("TSS {:.0}", tss.0)),
+        ],
+    );
+    let zones = how.hr_zones.iter().filter(|zone| zone.seconds > 0).map(|zone| {
+        let name = if zone.zone == 0 {
+            "below Z1".to_owned()
+        } else {
+            format!("Z{} (from {})", zone.zone, zone.from_bpm)
+        };
+        Some(format!("{name} {}", Seconds(zone.seconds.into())))
+    });
+    line("Heart", zones.chain([how.hr_missing_s.map(|missing| format!("none for {missing}"))]));
+    line(
+        "Decoupling",
+        [how.decoupling_pct.zip(how.decoupling).map(|(percent, label)| format!("{percent:.1}%, {label}"))],
+    );
+    line("Bests", how.bests.iter().map(|best| Some(best.text.clone())));
+    line(
+        "Thresholds",
+        how.thresholds
+            .iter()
+            .map(|told| Some(format!("{} {} ({})", told.name.title(), told.text, told.origin))),
+    );
+    for doubt in &how.doubts {
+        line("Doubt", [Some(doubt.clone())]);
+    }
+    if let Some(from) = how.repeats_from {
+        say(format!("\nRepeats, from the {from}:"));
+        let row = |repeat| repeat_cells(repeat, activity, units);
+        numbered(
+            ["Start", "Time", "Distance", "Pace", "Power", "Heart"],
+            how.repeats.iter().map(row).collect(),
+        );
+    }
+    if !how.splits.is_empty() {
+        say(format!("\nSplits, each {}:", units.road));
+        numbered(
+            ["Time", "Pace", "Graded", "Rise", "Power", "Heart"],
+            how.splits.iter().map(split_cells).collect(),
+        );
+    }
+}
+
+fn watts(power: Option<Watts>) -> Option<String> {
+    power.map(|power| format!("{:.0} W", power.0))
+}
+
+fn beats(rate: Option<Bpm>) -> Option<String> {
+    rate.map(|rate| format!("{:.0}", rate.0))
+}
+
+fn repeat_cells(repeat: &ToldRepeat, activity: &ActivityRow, units: Units) -> [Option<String>; 6] {
+    let figures = repeat.figures;
+    let distance = |distance: Metres| match units.for_sport(activity.sport) {
+        (Metres(..2.0), _) => units.sport_distance(activity.sport, distance),
+        _ => format!("{:.0} m", distance.0),
+    };
+    [
+        Some(figures.start_s.to_string()),
+        Some(figures.duration_s.to_string()),
+        figures.distance_m.map(distance),
+        repeat.pace_text.clone(),
+        watts(figures.power_w),
+        beats(figures.mean_hr),
+    ]
+}
+
+fn split_cells(split: &ToldSplit) -> [Option<String>; 6] {
+    [
+        Some(split.duration_s.to_string()),
+        Some(split.pace_text.clone()),
+        split.graded_pace_text.clone(),
+        split.rise_m.map(|rise| format!("{rise:+} m")),
+        watts(split.power_w),
+        beats(split.mean_hr),
+    ]
+}
+
+/// A table of numbered rows, without the columns that are empty.
+fn numbered<const N: usize>(header: [&str; N], rows: Vec<[Option<String>; N]>) {
+    let columns: Vec<usize> = (0..N).filter(|column| rows.iter().any(|row| row[*column].is_some())).collect();
+    let cells = |(number, row): (usize, &[Option<String>; N])| {
+        let filled = columns.iter().map(|column| row[*column].clone().unwrap_or_default());
+        [number.to_string()].into_iter().chain(filled).collect()
+    };
+    let names = columns.iter().map(|column| header[*column].to_owned());
+    table_of_any_width([String::new()].into_iter().chain(names).collect(), (1..).zip(&rows).map(cells));
+}

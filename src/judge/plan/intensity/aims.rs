@@ -1,0 +1,212 @@
+//! Turns a step's target into numbers, by the thresholds and the race outlook of the day.
+
+use std::ops::RangeInclusive;
+
+use super::Grader;
+use crate::judge::activities::{Activity, Sensor};
+use crate::judge::thresholds::zones;
+use crate::model::activity::Sport;
+use crate::model::target::{Gauge, HeartUnit, NamedPace, PaceName, PowerUnit, Target};
+use crate::model::thresholds::Threshold;
+use crate::model::units::{Bpm, MARATHON, Pace, Watts};
+use crate::model::workout::PaceTarget;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Range {
+    Pace(PaceTarget),
+    /// With no lower end, it is a cap.
+    Heart(Option<Bpm>, Bpm),
+    Power(Watts, Watts),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Aim {
+    pub range: Range,
+    /// What the numbers rest on, where the plan did not give them: `threshold pace, estimated`.
+    pub basis: Option<String>,
+    /// The threshold is the least that it can be, so to exceed the aim proves nothing.
+    pub may_be_low: bool,
+}
+
+/// The error says what would give the target a meaning.
+pub type Resolved = Result<Aim, String>;
+
+/// What each name means, as shares of the threshold's speed, power and heart rate.
+fn shares(name: PaceName) -> Option<[RangeInclusive<f64>; 3]> {
+    Some(match name {
+        PaceName::Easy => [0.74..=0.87, 0.5..=0.75, 0.65..=0.89],
+        PaceName::Marathon => [0.92..=0.95, 0.76..=0.85, 0.88..=0.96],
+        PaceName::Tempo => [0.92..=1.0, 0.76..=0.9, 0.88..=1.0],
+        PaceName::SweetSpot => [0.94..=0.97, 0.88..=0.94, 0.91..=0.98],
+        PaceName::Threshold => [0.98..=1.01, 0.95..=1.05, 0.94..=1.03],
+        PaceName::Interval => [1.06..=1.1, 1.06..=1.2, 0.96..=1.15],
+        PaceName::Repetition => [1.12..=1.2, 1.2..=2.0, 0.85..=1.15],
+        PaceName::Race | PaceName::Goal => return None,
+    })
+}
+
+fn given(range: Range) -> Resolved {
+    Ok(Aim { range, basis: None, may_be_low: false })
+}
+
+fn resting_on<T>(threshold: &Threshold<T>, what: &str, range: Range) -> Resolved {
+    let basis = format!("{what}, {}", threshold.origin.phrase());
+    Ok(Aim { range, basis: Some(basis), may_be_low: threshold.is_guess })
+}
+
+fn paces(pace: Pace, speeds: &RangeInclusive<f64>) -> PaceTarget {
+    PaceTarget { fastest: pace * speeds.end().recip(), slowest: Some(pace * speeds.start().recip()) }
+}
+
+impl Grader<'_> {
+    /// None for a target that is a feeling.
+    pub(super) fn aim(&self, target: Target, activity: &Activity) -> Option<Resolved> {
+        Some(match target {
+            Target::Pace { .. } => given(Range::Pace(target.pace()?)),
+            Target::Power { from, to, unit: PowerUnit::Watts } => given(Range::Power(Watts(from), Watts(to))),
+            Target::Power { from, to, unit: PowerUnit::OfFtp } => {
+                by_ftp(activity, &(from / 100.0..=to / 100.0))
+            }
+            Target::Hr { from, to, unit } => by_heart_unit(activity, from, to, unit),
+            Target::Zone { from, to, of } => self.by_zone(activity, &(from..=to), of),
+            Target::Named(named) => self.by_name(activity, named),
+            Target::Effort { .. } => return None,
+        })
+    }
+
+    fn by_zone(&self, activity: &Activity, asked: &RangeInclusive<u8>, gauge: Option<Gauge>) -> Resolved {
+        let by = |gauge| match gauge {
+            Gauge::Power => by_ftp(activity, &zones::power(asked)),
+            Gauge::Pace => self.by_threshold_pace(activity, &zones::speed(asked)),
+            Gauge::Hr => {
+                let thresholds = &activity.thresholds;
+                let (floors, rates) = (known_rate(thresholds.floors)?, zones::heart_rate(asked, thresholds));
+                let low = Some(Bpm(*rates.start())).filter(|low| low.0 > 0.0);
+                resting_on(&floors, "zones", Range::Heart(low, Bpm(*rates.end())))
+            }
+        };
+        match gauge {
+            Some(gauge) => by(gauge),
+            None => first_that_serves(activity, by),
+        }
+    }
+
+    fn by_name(&self, activity: &Activity, named: NamedPace) -> Resolved {
+        let is_paced = matches!(activity.sport, Sport::Run | Sport::Swim) && activity.distance.is_some();
+        if !is_paced {
+            let [_, power, heart] =
+                shares(named.name).ok_or("a race's pace is known only for a run with a distance")?;
+            return first_that_serves(activity, |gauge| match gauge {
+                Gauge::Power => by_ftp(activity, &power),
+                _ => by_threshold_hr(activity, &heart),
+            });
+        }
+        let mut aim = self.named_pace(activity, named)?;
+        if let Range::Pace(PaceTarget { fastest, slowest }) = aim.range {
+            let adjusted = |pace: Pace| {
+                pace * (100.0 / named.percent.unwrap_or(100.0)) + named.offset_s_per_km.unwrap_or_default()
+            };
+            aim.range =
+                Range::Pace(PaceTarget { fastest: adjusted(fastest), slowest: slowest.map(adjusted) });
+        }
+        Ok(aim)
+    }
+
+    fn named_pace(&self, activity: &Activity, named: NamedPace) -> Resolved {
+        let exactly = |pace| Range::Pace(paces(pace, &(1.0..=1.0)));
+        let race = if named.name == PaceName::Marathon { Some(MARATHON) } else { named.race_m };
+        if named.name == PaceName::Goal {
+            let pace = self
+                .goal_pace
+                .ok_or("goal pace needs a race with a distance in the plan, and `formd plan goal`")?;
+            return Ok(Aim { range: exactly(pace), basis: Some("goal pace".to_owned()), may_be_low: false });
+        }
+        let fitness = self.fitness_before(activity).filter(|_| activity.sport == Sport::Run);
+        match (race.zip(fitness), shares(named.name)) {
+            (Some((distance, fitness)), _) => {
+                let pace = fitness.race_pace(distance);
+                resting_on(&pace, "that race's pace", exactly(pace.value))
+            }
+            (None, Some([speeds, ..])) => self.by_threshold_pace(activity, &speeds),
+            (None, None) => Err("that pace needs a recent race or hard run to go by".to_owned()),
+        }
+    }
+
+    fn by_threshold_pace(&self, activity: &Activity, speeds: &RangeInclusive<f64>) -> Resolved {
+        let threshold = match activity.sport {
+            Sport::Run => {
+                let estimate = self.fitness_before(activity).map(|fitness| fitness.threshold_pace());
+                self.history.thresholds.run_pace(activity.day, estimate)
+            }
+            _ => activity.thresholds.pace,
+        };
+        let sport = activity.sport;
+        let threshold = threshold.ok_or_else(|| match sport {
+            Sport::Run => {
+                "that pace needs a recent race or hard run to go by, or `formd threshold set --pace`"
+                    .to_owned()
+            }
+            _ => format!("that pace needs `formd threshold set --sport {sport} --pace`"),
+        })?;
+        let what = format!("threshold pace {}", self.units.sport_pace(sport, threshold.value));
+        resting_on(&threshold, &what, Range::Pace(paces(threshold.value, speeds)))
+    }
+}
+
+/// Where a target names no gauge: the first that was recorded, is believed, and has a threshold.
+fn first_that_serves(activity: &Activity, by: impl Fn(Gauge) -> Resolved) -> Resolved {
+    let sensors = &activity.sensors;
+    let gauges = [
+        (
+            Gauge::Power,
+            activity.sport == Sport::Ride
+                && sensors.mean_power().is_some()
+                && sensors.believes(Sensor::Power),
+        ),
+        (Gauge::Hr, activity.believed_hr().is_some()),
+        (
+            Gauge::Pace,
+            activity.sport != Sport::Ride && activity.mean_hr.is_none() && activity.distance.is_some(),
+        ),
+    ];
+    let mut tried = gauges.into_iter().filter(|(_, was_recorded)| *was_recorded).map(|(gauge, _)| by(gauge));
+    match tried.next() {
+        Some(first) => first.or_else(|lack| tried.find(Result::is_ok).unwrap_or(Err(lack))),
+        None => {
+            Err(sensors.doubt_of(Sensor::Heart).unwrap_or("no heart rate or power was recorded").to_owned())
+        }
+    }
+}
+
+fn by_ftp(activity: &Activity, shares: &RangeInclusive<f64>) -> Resolved {
+    let sport =
+        if activity.sport == Sport::Ride { String::new() } else { format!("--sport {} ", activity.sport) };
+    let ftp = activity.thresholds.ftp.filter(|ftp| !ftp.is_guess);
+    let ftp = ftp.ok_or_else(|| format!("that power needs an FTP: `formd threshold set {sport}--ftp`"))?;
+    let range = Range::Power(ftp.value * *shares.start(), ftp.value * *shares.end());
+    resting_on(&ftp, &format!("FTP {:.0} W", ftp.value.0), range)
+}
+
+fn known_rate<T>(threshold: Threshold<T>) -> Result<Threshold<T>, String> {
+    if threshold.is_guess {
+        return Err("that needs your heart rates: `formd threshold set --max-hr` or `--hr`".to_owned());
+    }
+    Ok(threshold)
+}
+
+fn by_threshold_hr(activity: &Activity, shares: &RangeInclusive<f64>) -> Resolved {
+    by_heart_unit(activity, Some(shares.start() * 100.0), shares.end() * 100.0, HeartUnit::OfThreshold)
+}
+
+fn by_heart_unit(activity: &Activity, from: Option<f64>, to: f64, unit: HeartUnit) -> Resolved {
+    let thresholds = &activity.thresholds;
+    let (top, name, bottom) = match unit {
+        HeartUnit::Bpm => return given(Range::Heart(from.map(Bpm), Bpm(to))),
+        HeartUnit::OfMaximum => (thresholds.max_hr, "maximum", 0.0),
+        HeartUnit::OfThreshold => (thresholds.threshold_hr, "threshold", 0.0),
+        HeartUnit::OfReserve => (thresholds.max_hr, "maximum", thresholds.resting_hr.value.0),
+    };
+    let top = known_rate(top)?;
+    let rate = |percent: f64| Bpm((bottom + (top.value.0 - bottom) * percent / 100.0).round());
+    resting_on(&top, &format!("{name} {:.0}", top.value.0), Range::Heart(from.map(rate), rate(to)))
+}

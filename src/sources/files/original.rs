@@ -1,0 +1,79 @@
+//! The original file that an account serves for one of its activities.
+
+use std::io::{Cursor, Read};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::workers::Job;
+use super::{FORMATS, HEAD, Options};
+use crate::model::activity::Recording;
+use crate::model::record::{Fact, Record, RecordId, RecordKind};
+use crate::model::source::Source;
+use crate::model::units::PoolUnit;
+use crate::sources;
+
+/// A download holds one file. This bounds the search in one that does not.
+const MEMBERS_SEARCHED: usize = 10;
+const LARGEST_MEMBER: u64 = 64 << 20;
+
+/// The record that an import of the file would have made.
+#[derive(Serialize, Deserialize)]
+struct Body {
+    format: Source,
+    record: Value,
+}
+
+/// Says that the account has no file of this activity.
+pub fn none(activity: &Recording) -> Record {
+    Record::new(activity.source, RecordKind::Original, &activity.id, Value::Null)
+}
+
+fn of_record(activity: &Recording, in_file: Record) -> Record {
+    let body = json!(Body { format: in_file.id.source, record: in_file.body });
+    Record { body, samples: in_file.samples, ..none(activity) }
+}
+
+/// From the ZIP that holds the file. Of a multisport file, it is the leg that began nearest to the activity.
+pub fn in_download(activity: &Recording, zipped: &[u8]) -> Result<Record> {
+    let apart = |record: &Record| match sources::read(record) {
+        Some(Fact::Activity(leg)) if !leg.is_multisport() => {
+            Some(leg.start.utc().zip(activity.start.utc()).map(|(a, b)| (a - b).abs()))
+        }
+        _ => None,
+    };
+    let legs = records_in(zipped)?.into_iter().filter_map(|record| Some((apart(&record)?, record)));
+    Ok(match legs.min_by_key(|(apart, _)| *apart) {
+        Some((_, leg)) => of_record(activity, leg),
+        None => none(activity),
+    })
+}
+
+fn records_in(zipped: &[u8]) -> Result<Vec<Record>> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(zipped))?;
+    for index in 0..archive.len().min(MEMBERS_SEARCHED) {
+        let mut bytes = Vec::new();
+        archive.by_index(index)?.take(LARGEST_MEMBER + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= LARGEST_MEMBER, "it is over the limit of {} MiB", LARGEST_MEMBER >> 20);
+        let head = &bytes[..bytes.len().min(HEAD)];
+        if let Some(format) = FORMATS.iter().find(|format| format.is_a_recording && (format.may_be)("", head))
+        {
+            let options = Options { unit: None, pool: PoolUnit::M, timezone: chrono_tz::UTC };
+            let done = Job { path: String::new(), name: String::new(), bytes, format, options }.run();
+            return done.split.map(|_| done.records);
+        }
+    }
+    Ok(Vec::new())
+}
+
+pub fn read(original: &Record) -> Fact {
+    let recording = Body::deserialize(&original.body).ok().and_then(|Body { format, record }| {
+        let id = RecordId::new(format, RecordKind::Activity, &original.id.key);
+        match sources::read(&Record { id, body: record, samples: None })? {
+            Fact::Activity(recording) => Some(recording),
+            _ => None,
+        }
+    });
+    Fact::Original(recording)
+}

@@ -1,0 +1,92 @@
+//! A walk through an XML file, in one pass. An entity that the file declares is never expanded, and nothing is fetched.
+
+use anyhow::{Result, ensure};
+use quick_xml::Reader;
+use quick_xml::escape::resolve_xml_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+
+const DEEPEST: usize = 64;
+/// An element's text is read to this many bytes.
+const LONGEST_TEXT: usize = 500;
+
+/// Elements are named in lower case, without their prefix.
+pub trait Visitor {
+    fn open(&mut self, name: &str, element: &Element) -> Result<()>;
+    /// `parent` is empty for the root.
+    fn close(&mut self, name: &str, parent: &str, text: &str) -> Result<()>;
+}
+
+pub struct Element<'a>(&'a BytesStart<'a>);
+
+impl Element<'_> {
+    pub fn attribute(&self, name: &str) -> Option<String> {
+        let mut attributes = self.0.attributes();
+        let mut attributes = attributes.with_checks(false).map_while(Result::ok);
+        let found = attributes
+            .find(|attribute| attribute.key.local_name().into_inner().eq_ignore_ascii_case(name))?;
+        Some(found.value.trim().to_owned())
+    }
+}
+
+/// Whether a file's first bytes are XML that opens an element of this name.
+pub fn opens(head: &[u8], root: &str) -> bool {
+    let head = encoding_rs::UTF_8.decode(head).0.to_lowercase();
+    let is_root = |tag: &str| {
+        let name = tag.split(|mark: char| mark.is_whitespace() || mark == '>').next().unwrap_or_default();
+        name.rsplit(':').next() == Some(root)
+    };
+    head.trim_start().starts_with('<') && head.split('<').any(is_root)
+}
+
+/// A number, with a point or a comma.
+pub fn number(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replace(',', ".").parse()).ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Visits all that can be read. Returns what is wrong with the rest, if the file does not end as it should.
+pub fn walk(bytes: &[u8], visitor: &mut impl Visitor) -> Result<Option<String>> {
+    let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut reader = Reader::from_str(&whole);
+    reader.config_mut().expand_empty_elements = true;
+    reader.config_mut().allow_dangling_amp = true;
+    let (mut open, mut text): (Vec<String>, String) = (Vec::new(), String::new());
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(element)) => {
+                ensure!(open.len() < DEEPEST, "its elements are nested deeper than the limit of {DEEPEST}");
+                let name = element.local_name().into_inner().to_ascii_lowercase();
+                visitor.open(&name, &Element(&element))?;
+                open.push(name);
+                text.clear();
+            }
+            Ok(Event::End(_)) => {
+                let name = open.pop().unwrap_or_default();
+                visitor.close(&name, open.last().map_or("", String::as_str), text.trim())?;
+                text.clear();
+            }
+            Ok(Event::Text(part)) => append(&mut text, &part),
+            Ok(Event::CData(part)) => append(&mut text, &part),
+            Ok(Event::GeneralRef(reference)) => append(&mut text, &resolved(&reference)),
+            Ok(Event::Eof) if open.is_empty() => return Ok(None),
+            Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) => {
+                return Ok(Some("it is cut short".to_owned()));
+            }
+            Err(_) => return Ok(Some(format!("it is damaged at byte {}", reader.error_position()))),
+            Ok(_) => {}
+        }
+    }
+}
+
+fn append(text: &mut String, part: &str) {
+    let part = if text.is_empty() { part.trim_start() } else { part };
+    text.push_str(&part[..part.floor_char_boundary(LONGEST_TEXT.saturating_sub(text.len()))]);
+}
+
+/// A character, or one of XML's own five entities. Any other stays as it was written.
+fn resolved(reference: &BytesRef) -> String {
+    match (reference.resolve_char_ref(), resolve_xml_entity(reference)) {
+        (Ok(Some(character)), _) => character.to_string(),
+        (_, Some(text)) => text.to_owned(),
+        _ => format!("&{};", &**reference),
+    }
+}

@@ -10,6 +10,7 @@ use crate::brief::Format;
 use crate::model::activity::Sport;
 use crate::model::day::Day;
 use crate::model::units::Unit;
+use crate::sources::demo::Athlete;
 
 /// Fitness, fatigue, form and training-plan verdicts from Garmin data.
 ///
@@ -31,6 +32,9 @@ pub struct Cli {
 pub enum Command {
     /// Try formd on a made-up athlete, with no account
     Demo {
+        /// A runner, or one with power and swims
+        #[arg(long, default_value = "marathoner", ignore_case = true, value_parser = word::<Athlete>())]
+        athlete: Athlete,
         /// Years of history
         #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
         years: u32,

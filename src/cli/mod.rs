@@ -91,7 +91,9 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
     let locations = || Locations::find(config.clone(), data_dir.clone());
     let context = || Context::new(locations()?);
     match command {
-        Command::Demo { years, serve } => service::demo(config.clone(), data_dir.clone(), years, serve),
+        Command::Demo { athlete, years, serve } => {
+            service::demo(config.clone(), data_dir.clone(), athlete, years, serve)
+        }
         Command::Init { expires } => init::run(&locations()?, expires),
         Command::Run => service::daemon(&context()?),
         Command::Sync { full } => service::sync(&context()?, full),

@@ -13,6 +13,7 @@ use crate::model::text::quoted;
 use crate::pipeline::{Cause, Link, Pipeline};
 use crate::settings::locations::{Locations, demo_folder};
 use crate::settings::secret::Secret;
+use crate::sources::demo::Athlete;
 use crate::web::Access;
 
 pub fn daemon(context: &Context) -> Result<()> {
@@ -71,14 +72,20 @@ async fn sync_account(pipeline: &Pipeline<'_>, link: &Link, key: Result<Secret>,
 }
 
 /// The demo reads settings only from a file that is named, so that it runs the same beside a real installation.
-pub fn demo(config: Option<PathBuf>, data_dir: Option<PathBuf>, years: u32, serve: bool) -> Result<()> {
+pub fn demo(
+    config: Option<PathBuf>,
+    data_dir: Option<PathBuf>,
+    athlete: Athlete,
+    years: u32,
+    serve: bool,
+) -> Result<()> {
     let own_folder = data_dir.is_none();
     let folder = data_dir.map_or_else(demo_folder, Ok)?;
     let mut context = Context::new(Locations::apart(config, folder.clone()))?;
     context.setup.links.clear();
     context.setup.settings.plan.source = None;
     let pipeline = context.pipeline()?;
-    pipeline.demo(years, own_folder)?;
+    pipeline.demo(athlete, years, own_folder)?;
     context.desk().view(|view| {
         say(Brief::read(view)?.render(Format::Text));
         say("");

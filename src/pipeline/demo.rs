@@ -8,14 +8,14 @@ use crate::sources::{demo, plans};
 
 impl Pipeline<'_> {
     /// Replaces whatever demo the store holds. Unless the folder is the demo's own, real data is refused.
-    pub fn demo(&self, years: u32, own_folder: bool) -> Result<()> {
+    pub fn demo(&self, athlete: demo::Athlete, years: u32, own_folder: bool) -> Result<()> {
         let options = plans::Options {
             unit: None,
             anchor: None,
             timezone: self.rules()?.timezone,
             today: self.today()?,
         };
-        let demo = demo::make(years, options)?;
+        let demo = demo::make(athlete, years, options)?;
         let (late, on_time) = demo.activities.split_last().context("the demo has no activities")?;
         self.change(Cause::Import, |transaction| {
             let facts = transaction.facts();

@@ -78,7 +78,7 @@ fn a_target_that_was_not_measured_is_met_only_if_it_could_have_been() {
 fn one_run_pays_for_one_workout_and_a_double_is_paired_by_fit() {
     assert_eq!(week(&[(1, "8 km"), (1, "8 km")], &[run(1, 8.0)]).verdicts(), ["done on_target", "missed"]);
     let home = week(&[(1, "Easy 5 km"), (1, "Tempo 12 km")], &[run(1, 12.0), other(1, "running", 5.0, 28.0)]);
-    assert_eq!(home.verdicts(), ["done on_target", "done on_target"]);
+    assert_eq!(home.verdicts(), ["done on_target", "done on_target unverified"]);
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_week_that_slips_by_a_day_is_all_done() {
 fn a_move_takes_nothing_that_its_own_day_needs() {
     assert_eq!(
         week(&[(2, "Easy 8 km"), (3, "Tempo 12 km")], &[run(3, 8.0)]).verdicts(),
-        ["missed", "done short"]
+        ["missed", "done short unverified"]
     );
     let would_lower_the_count = week(&[(6, "Long 30 km"), (7, "Easy 8 km")], &[run(6, 3.0), run(7, 30.0)]);
     assert_eq!(would_lower_the_count.verdicts(), ["done short", "done over"]);
@@ -199,7 +199,7 @@ fn a_run_at_walking_pace_is_a_walk_unless_cadence_or_the_trail_says_otherwise() 
     ];
     assert_eq!(
         week(&plan, &done).verdicts(),
-        ["missed", "done on_target", "done on_target", "missed", "done on_target"]
+        ["missed", "done on_target", "done on_target too_easy", "missed", "done on_target"]
     );
 }
 

@@ -155,10 +155,10 @@ fn two_devices_make_one_ride_but_two_outings_stay_two() {
     home.import(&[
         Activity::new("2026-06-10 18:00", "virtual_ride", 30.0, 60.0),
         Activity::new("2026-06-10 18:01", "indoor_cycling", 0.0, 59.0).load(75.0),
-        Activity::run("2026-06-12 08:00", 4.0),
+        Activity::run("2026-06-12 08:00", 1.4),
         Activity::run("2026-06-12 08:08", 8.0),
     ]);
-    home.ok("log 2026-06-12 run --distance 9km");
+    home.ok("log 2026-06-12 run --distance 12km");
     has(
         &home.all_activities()["by_sport"],
         json!({ "ride": { "count": 1, "distance_m": 30_000, "load": 75 }, "run": { "count": 3 } }),
@@ -213,7 +213,11 @@ fn a_bad_file_is_named_and_the_others_are_still_imported() {
         ("flipped.fit", &flipped, "checksum"),
         ("cut.zip", &archive[..archive.len() / 2], "cut short"),
         ("a_summarizedActivities.json", b"[{\"summarizedActivitiesExport\":[{\"activityId\":1", "cut short"),
-        ("notes.txt", b"hello", "not a Garmin export, a FIT file or an Activities.csv"),
+        (
+            "notes.txt",
+            b"hello",
+            "not a Garmin export, a FIT file, a TCX file, a GPX file or an Activities.csv",
+        ),
         ("odd.csv", &CSV.replace("12.50", "far").into_bytes(), "line 2"),
     ];
     for (name, bytes, cause) in bad {

@@ -41,7 +41,7 @@ fn breaches(code: &str, module: &str, depth: usize, allowed: &[String]) -> Vec<S
     let ways_out = [
         ("super::".repeat(depth), true),
         ("rusqlite".to_owned(), module != "store"),
-        ("std::fs".to_owned(), ["model", "workout", "judge"].contains(&module)),
+        ("std::fs".to_owned(), ["model", "workout", "analysis", "judge"].contains(&module)),
     ];
     found.extend(
         ways_out

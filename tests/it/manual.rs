@@ -62,9 +62,19 @@ fn the_example_config_loads_with_every_line_switched_on() {
     }
     // The error for an unknown key lists the known ones, so none can be left out of the example.
     let quoted = Regex::new(r"`(\w+)`").unwrap();
-    for section in
-        ["athlete", "garmin", "load", "grading", "plan", "http", "mcp", "brief", "brief.email", "brief.model"]
-    {
+    for section in [
+        "athlete",
+        "garmin",
+        "sync",
+        "load",
+        "grading",
+        "plan",
+        "http",
+        "mcp",
+        "brief",
+        "brief.email",
+        "brief.model",
+    ] {
         home.write("config.toml", format!("[{section}]\nmisspelt = 1\n"));
         let error = home.fails("judge");
         says(&error, &["misspelt"]);

@@ -11,7 +11,8 @@ fn file(name: &str) -> Vec<u8> {
 }
 
 fn lines(name: &str) -> Vec<Value> {
-    serde_json::Deserializer::from_slice(&file(name)).into_iter().map(Result::unwrap).collect()
+    let text = String::from_utf8(file(name)).unwrap().replace(CORRECTED.0, CORRECTED.1);
+    serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect()
 }
 
 /// The released store, after the first command that writes.
@@ -28,6 +29,9 @@ fn selected(home: &Home, sql: &str) -> Vec<Value> {
     home.select(sql).iter().map(|row| serde_json::from_str(row).unwrap()).collect()
 }
 
+/// That release gave the pace that was asked for as the pace of the repeats.
+const CORRECTED: (&str, &str) = ("4 of 4 repeats at 4:15/km.", "4 of 4 repeats at 4:16/km (4:15 asked).");
+
 /// Later releases may add fields, so each stored value must be there, and no row more.
 #[track_caller]
 pub fn assert_as_released(home: &Home) {
@@ -39,7 +43,11 @@ pub fn assert_as_released(home: &Home) {
     );
     let released = lines("judgments.jsonl");
     assert_eq!(judgments.len(), released.len());
-    for (row, released) in judgments.iter().zip(released) {
+    for (row, mut released) in judgments.iter().zip(released) {
+        // An activity's row is private, and its laps are now spelt out only in the answer.
+        for lap in released["detail"].get_mut("laps").and_then(Value::as_array_mut).into_iter().flatten() {
+            lap.as_object_mut().unwrap().retain(|field, _| !field.ends_with("_text"));
+        }
         has(row, released);
     }
     let changes = selected(

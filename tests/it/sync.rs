@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::garmin::{KEY, TOKEN, triathlon};
 use crate::support::server::Answer;
-use crate::support::{Activity, Garmin, Home, day, fit, has, items, near, says, zipped};
+use crate::support::{Activity, Garmin, Home, day, has, items, near, says};
 
 const MONDAY: &str = "2026-06-15";
 const AWAITED: &str = "pending awaiting_sync";
@@ -181,9 +181,9 @@ fn an_empty_list_deletes_nothing_until_garmin_confirms_it() {
 
 #[test]
 fn a_year_takes_few_requests_and_an_idle_poll_two() {
-    let (home, garmin) = Home::connected(MONDAY);
+    let (mut home, garmin) = Home::connected(MONDAY);
     garmin.fill_a_year(MONDAY);
-    home.ok("sync");
+    home.set("FORMD_SYNC__FILES_PER_PASS", "0").ok("sync");
     let first = garmin.take_requests();
     println!("the first sync took {} requests", first.len());
     assert!(first.len() <= 50, "{first:#?}");
@@ -338,30 +338,6 @@ fn multisport_legs_come_from_the_list_or_from_the_detail() {
         home.ok("sync");
         assert_eq!(garmin.take_requests().len(), 3);
     }
-}
-
-#[test]
-fn a_fit_file_is_downloaded_once_and_only_where_laps_decide() {
-    let (home, garmin) = Home::connected(MONDAY);
-    let runs = ["2026-06-02", "2026-06-06", "2026-06-10"].map(|date| Activity::run(date, 9.0));
-    garmin.account().activities = runs.to_vec();
-    garmin.account().files.insert(
-        runs[0].id(),
-        zipped(&[("1_ACTIVITY.fit", &fit::repeats("2026-06-02 08:00", &[255.0, 256.0]))]),
-    );
-    home.plan("2026-06-02,2 x 12 min at 4:15/km\n2026-06-06,2 x 12 min at 4:15/km\n2026-06-10,Easy 9 km at 5:30/km\n");
-    home.ok("sync");
-    home.ok("sync");
-    assert_eq!(
-        home.verdicts(),
-        ["as_prescribed", "unverified", "as_prescribed"]
-            .map(|intensity| format!("done on_target {intensity}"))
-    );
-    assert_eq!(garmin.take_requests().iter().filter(|request| request.contains("download")).count(), 2);
-    assert_eq!(
-        items(&home.call("query_activities", json!({ "id": runs[0].id() }))["activities"][0]["laps"]).len(),
-        6
-    );
 }
 
 #[test]

@@ -15,9 +15,8 @@ const STARTS_WITHIN: Seconds = Seconds(600.0);
 const SAME_START_WITHIN: Seconds = Seconds(60.0);
 const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
 const MOSTLY: f64 = 0.7;
-/// Two recordings are at once if the longer surely ran for this share of the shorter.
+/// Two recordings of a sport are at once if the longer surely ran for this share of the shorter.
 const AT_ONCE: f64 = 0.5;
-const AT_ONCE_IN_TWO_SPORTS: f64 = 0.9;
 /// Far above a real day; it keeps a file of thousands of rows on one date from taking hours.
 const MOST_COMPARED: usize = 200;
 const FIGURES_WITHIN: f64 = 0.10;
@@ -128,18 +127,8 @@ fn are_at_once(a: &Recording, b: &Recording, overlap: f64) -> bool {
     let (longer, shorter) = if extent(a) >= extent(b) { (a, b) } else { (b, a) };
     let (Some(long), Some(short)) = (longer.duration, shorter.duration) else { return false };
     let surely_both = overlap - (extent(longer).0 - long.0);
-    // A start that was typed at the source, and not flagged so, has no sensor behind it.
-    let is_by_device = |recording: &Recording| recording.elapsed.is_some() || recording.mean_hr.is_some();
-    let needed = match a.sport == b.sport {
-        true => AT_ONCE,
-        false if is_by_device(a) && is_by_device(b) => AT_ONCE_IN_TWO_SPORTS,
-        false => return false,
-    };
-    a.start.has_time()
-        && b.start.has_time()
-        && a.parent.is_none()
-        && b.parent.is_none()
-        && surely_both >= short.0 * needed
+    let is_own_outing = |recording: &Recording| recording.start.has_time() && recording.parent.is_none();
+    a.sport == b.sport && is_own_outing(a) && is_own_outing(b) && surely_both >= short.0 * AT_ONCE
 }
 
 fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
@@ -164,8 +153,7 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
     let same_figures = near(a.duration, b.duration).is_some()
         && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
-    (overlapping && (a.sport == b.sport || same_figures))
-        || (!same_start && a.sport == b.sport && are_at_once(a, b, overlap))
+    (overlapping && (a.sport == b.sport || same_figures)) || (!same_start && are_at_once(a, b, overlap))
 }
 
 /// How far apart two measures are, as a share of the larger, if both are known and that is within 10%.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::plausibility::MOST_LOAD;
 use super::{Activity, Sensor};
 use crate::judge::stats::median;
 use crate::model::activity::Sport;
@@ -19,8 +18,8 @@ use crate::model::workout::{Workout, WorkoutType};
 const HOUR_AT_THRESHOLD: Load = Load(100.0);
 /// With no heart rate either, power serves if it has this share of the time.
 const LEAST_POWER_COVER: f64 = 0.4;
-/// No one holds more than this many times their FTP for a whole ride.
-const MOST_INTENSITY: f64 = 1.5;
+/// A whole ride at more than this many times the FTP shows a fault of the meter.
+const MOST_INTENSITY: f64 = 2.0;
 /// A run, ride or swim whose mean is below this share of the heart-rate reserve had a strap that dropped out.
 const LEAST_RESERVE: f64 = 0.15;
 /// The factor is fitted on the first activities that have both figures, so later ones cannot move it.
@@ -69,14 +68,12 @@ fn by_heart_rate(activity: &Activity) -> Option<Load> {
 /// Coggan's score, over the time that had power. A source's own stands unless there are samples, or the athlete's FTP.
 pub fn tss(activity: &Activity) -> Option<Load> {
     let (sensors, ftp) = (&activity.sensors, activity.thresholds.ftp);
-    let of_source = sensors.summary.tss.filter(|tss| activity.sport == Sport::Ride && *tss <= MOST_LOAD);
+    let most = HOUR_AT_THRESHOLD * (activity.duration? / HOUR) * MOST_INTENSITY.powi(2);
+    let of_source = sensors.summary.tss.filter(|tss| activity.sport == Sport::Ride && *tss <= most);
     let worked_out = || {
         let time = sensors.power.map(|power| power.time).or(activity.duration)?;
-        Some(
-            HOUR_AT_THRESHOLD
-                * (time / HOUR)
-                * (sensors.ride_power()? / ftp?.value).min(MOST_INTENSITY).powi(2),
-        )
+        let intensity = sensors.ride_power()? / ftp?.value;
+        (intensity <= MOST_INTENSITY).then(|| HOUR_AT_THRESHOLD * (time / HOUR) * intensity.powi(2))
     };
     match ftp.map(|ftp| ftp.origin) {
         Some(Origin::Typed) => worked_out().or(of_source),

@@ -43,6 +43,7 @@ pub fn merge<'a>(
     }
     activity.race |= correction.race;
     activity.ignored = correction.ignore;
+    activity.is_corrected = correction.sport.is_some();
 
     activity.note = correction.ignore.then(|| "ignored with `formd activity --ignore`".to_owned()).or(fault);
     if activity.note.is_none() && correction.sport.is_none() && activity.kind.demand() == Demand::None {
@@ -111,6 +112,7 @@ fn from_sound<'a>(
             .filter_map(|recording| recording.device_load)
             .find(|load| *load <= plausibility::MOST_LOAD),
         ignored: false,
+        is_corrected: false,
         note: None,
         recordings,
     }

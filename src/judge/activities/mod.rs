@@ -8,6 +8,7 @@ pub mod laps;
 mod load;
 mod merge;
 mod multisport;
+mod overlaps;
 mod plausibility;
 mod row;
 mod sensors;
@@ -74,6 +75,8 @@ pub struct Activity<'a> {
     pub load_source: LoadSource,
     device_load: Option<Load>,
     ignored: bool,
+    /// The athlete has said which sport it was.
+    is_corrected: bool,
     note: Option<String>,
 }
 
@@ -262,6 +265,7 @@ pub fn history<'a>(facts: &'a Facts, readings: &[Reading], rules: &Rules, now: M
     }
     counted.sort_unstable_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
+    overlaps::set_aside(&mut counted, &mut set_aside);
     read_sensors(&mut counted, rules.units);
 
     let today = Day::at(now, rules.timezone);

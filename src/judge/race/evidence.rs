@@ -36,8 +36,6 @@ pub struct Evidence<'a> {
     /// None when the history holds too little recent running to tell.
     pub weekly: Option<Metres>,
     training_pace: Option<Pace>,
-    /// Whether there are enough runs to tell a hard one from the rest.
-    knows_the_runner: bool,
     today: Day,
 }
 
@@ -129,9 +127,7 @@ impl<'a> Evidence<'a> {
     /// From the date-ordered activities up to and including `today`. None when no run can serve.
     pub fn on(activities: &'a [Activity<'a>], today: Day) -> Option<Evidence<'a>> {
         let year = Span::ending(today, EVIDENCE_DAYS).cut(activities, |activity| activity.day);
-        let runs = runs(year);
-        let knows_the_runner = runs.len() >= RUNS_TO_KNOW_A_RUNNER;
-        let faded = believable(runs).into_iter().map(|effort| {
+        let faded = believable(runs(year)).into_iter().map(|effort| {
             let months_old = (today - effort.activity.day - MONTH).max(0) as f64 / MONTH as f64;
             Effort { worth: effort.worth * (1.0 - FADE_A_MONTH * months_old), ..effort }
         });
@@ -147,14 +143,13 @@ impl<'a> Evidence<'a> {
             best,
             weekly: (training.len() >= RUNS_TO_KNOW_A_RUNNER).then(|| total * (7.0 / days_known as f64)),
             training_pace: timed.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(far, long)| Pace::of(far, long)),
-            knows_the_runner,
             today,
         })
     }
 
     /// Whether the basis is likely near the runner's limit, and not just the fastest of some easy runs.
     pub fn shows_a_limit(&self) -> bool {
-        self.best.hard || (!self.knows_the_runner && self.best.is_race_distance())
+        self.best.hard
     }
 
     pub fn finish(&self, distance: Metres) -> Seconds {

@@ -32,7 +32,10 @@ impl Element<'_> {
 pub fn opens(head: &[u8], root: &str) -> bool {
     let head = encoding_rs::UTF_8.decode(head).0.to_lowercase();
     let is_root = |tag: &str| {
-        let name = tag.split(|mark: char| mark.is_whitespace() || mark == '>').next().unwrap_or_default();
+        let name = tag
+            .split(|mark: char| mark.is_whitespace() || matches!(mark, '>' | '/'))
+            .next()
+            .unwrap_or_default();
         name.rsplit(':').next() == Some(root)
     };
     head.trim_start().starts_with('<') && head.split('<').any(is_root)

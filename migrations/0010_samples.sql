@@ -12,7 +12,8 @@ CREATE INDEX records_by_samples ON records (samples) WHERE samples IS NOT NULL;
 -- Facts of the samples: their analysis, and what each prescription found in them.
 CREATE TABLE analyses (
     samples TEXT NOT NULL PRIMARY KEY,
-    fact    BLOB NOT NULL
+    fact    BLOB NOT NULL,
+    splits  BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE searches (

@@ -14,7 +14,7 @@ mod track;
 use anyhow::{Result, ensure};
 
 use crate::model::activity::Sport;
-use crate::model::analysis::{Analysis, Bout, Found, Guide};
+use crate::model::analysis::{Analysis, Found, Guide, LapFigures, Splits};
 use crate::model::samples::{Capture, MOST_SAMPLES, Samples, SamplesId};
 use crate::model::text::digest;
 use crate::model::units::{KILOMETRE, MILE, Measure, Metres, Seconds};
@@ -56,19 +56,28 @@ fn analyse(track: &Track, lap_starts: &[u32]) -> Analysis {
         distance: track.distance.last().and_then(|total| Metres::measured(*total)),
         jumped: Metres(track.jumped_in(whole.clone())),
         terrain: terrain::of(track),
+        has_false_heights: track.has_false_heights,
         heart: heart::of(track),
         power: power::of(track),
         cadence: track.mean_cadence(),
         bests: if track.sport == Sport::Ride { Vec::new() } else { bests::of(track) },
-        kilometres: splits::of(track, KILOMETRE),
-        miles: splits::of(track, MILE),
+        splits: Splits { kilometres: splits::of(track, KILOMETRE), miles: splits::of(track, MILE) },
         decoupling: if repeats.is_empty() { drift::decoupling(track) } else { None },
         repeats,
         laps: laps(track, lap_starts),
     }
 }
 
-fn laps(track: &Track, starts: &[u32]) -> Vec<Bout> {
+fn laps(track: &Track, starts: &[u32]) -> Vec<LapFigures> {
     let edges: Vec<usize> = starts.iter().map(|start| track.index_at(*start)).chain([track.len()]).collect();
-    edges.windows(2).map(|edges| track.bout(edges[0]..edges[1].max(edges[0]))).collect()
+    let figures = |edges: &[usize]| {
+        let lap = track.bout(edges[0]..edges[1].max(edges[0]));
+        LapFigures {
+            grading: lap.grading,
+            power: lap.power.map(|power| power.0.round() as u16),
+            heart_rate: lap.heart_rate.map(|rate| rate.0.round() as u8),
+            late_heart_rate: lap.late_heart_rate.map(|rate| rate.0.round() as u8),
+        }
+    };
+    edges.windows(2).map(figures).collect()
 }

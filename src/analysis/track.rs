@@ -38,6 +38,7 @@ pub struct Track {
     /// In metres, at those same edges. Each is empty where it was not recorded.
     pub distance: Vec<f64>,
     pub height: Vec<f64>,
+    pub has_false_heights: bool,
     pub heart_rate: Vec<Option<u8>>,
     pub power: Vec<Option<u16>>,
     pub cadence: Vec<Option<u16>>,
@@ -61,14 +62,18 @@ impl Track {
         }
         let heights =
             points.iter().filter_map(|point| Some((point.second, f64::from(point.height_dm?) / 10.0)));
-        let height = interpolated(&clock, &heights.collect::<Vec<_>>());
+        let mut height = interpolated(&clock, &heights.collect::<Vec<_>>());
         let (speeds, jumps) = speeds(&clock, &distance, sport);
         let speed = Sums::of(speeds.iter().copied());
-        let graded_speed = if sport == Sport::Ride || sport == Sport::Swim {
-            Sums::default()
-        } else {
-            terrain::graded_speeds(&speeds, &distance, &height)
+        let mut graded_speed = match sport {
+            Sport::Ride | Sport::Swim => Sums::default(),
+            _ => terrain::graded_speeds(&speeds, &distance, &height),
         };
+        let has_false_heights =
+            terrain::tells(&speed, &graded_speed) && terrain::is_noise(&distance, &height);
+        if has_false_heights {
+            (height, graded_speed) = (Vec::new(), Sums::default());
+        }
         let spikes = points.iter().filter(|point| point.power.is_some_and(|watts| watts > MOST_WATTS));
         Ok(Track {
             sport,
@@ -83,6 +88,7 @@ impl Track {
             clock,
             distance,
             height,
+            has_false_heights,
             speed,
             graded_speed,
             jumps,

@@ -7,7 +7,7 @@ use serde_with::skip_serializing_none;
 
 use super::View;
 use crate::model::activity::Sport;
-use crate::model::analysis::Split;
+use crate::model::analysis::{Analysis, Split};
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Decoupling;
 use crate::model::performance::{Performance, Repeat, RepeatsFrom};
@@ -69,9 +69,13 @@ pub struct BestEffort {
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct ToldRepeat {
-    #[serde(flatten)]
-    pub figures: Repeat,
+    /// Since the activity's start, pauses included.
+    pub start_s: Seconds,
+    pub duration_s: Seconds,
+    pub distance_m: Option<Metres>,
     pub pace_text: Option<String>,
+    pub power_w: Option<Watts>,
+    pub mean_hr: Option<Bpm>,
 }
 
 #[skip_serializing_none]
@@ -94,9 +98,9 @@ impl View<'_> {
         let thresholds: Option<Thresholds> =
             self.rows.about_on_or_before(activity.sport.into(), activity.date)?.map(|row| row.detail);
         let zones = thresholds.map(|thresholds| thresholds.floors).zip(stored.zone_seconds);
-        let repeat = |figures: &Repeat| ToldRepeat {
-            figures: *figures,
-            pace_text: Pace::between(figures.distance_m, Some(figures.duration_s)).map(pace_text),
+        let analysis = match &stored.samples {
+            Some(samples) => self.rows.analysis(samples)?.unwrap_or_default(),
+            None => Analysis::default(),
         };
         let (decoupling_pct, decoupling) = stored.decoupling.unzip();
         Ok(Some(HowItWent {
@@ -111,10 +115,10 @@ impl View<'_> {
             normalized_power_w: stored.normalized_power,
             intensity_factor: stored.intensity_factor,
             tss: stored.tss,
-            bests: bests(stored, activity.sport, self.units),
-            repeats: stored.repeats.iter().map(repeat).collect(),
+            bests: bests(stored, &analysis, activity.sport, self.units),
+            repeats: stored.repeats.iter().map(|repeat| told_repeat(*repeat, &pace_text)).collect(),
             repeats_from: stored.repeats_from,
-            splits: self.splits(activity, stored)?,
+            splits: self.splits(activity, stored, &analysis),
             decoupling_pct,
             decoupling,
             doubts: stored.doubts.clone(),
@@ -125,10 +129,10 @@ impl View<'_> {
     }
 
     /// A swim has laps instead.
-    fn splits(&self, activity: &ActivityRow, stored: &Performance) -> Result<Vec<ToldSplit>> {
-        let Some(samples) = stored.splits_of.as_ref().filter(|_| activity.sport != Sport::Swim) else {
-            return Ok(Vec::new());
-        };
+    fn splits(&self, activity: &ActivityRow, stored: &Performance, analysis: &Analysis) -> Vec<ToldSplit> {
+        if stored.is_remeasured || activity.sport == Sport::Swim {
+            return Vec::new();
+        }
         let tell = |split: &Split| {
             let (distance, duration) = (Metres(split.metres.into()), Seconds(split.seconds.into()));
             let pace = Pace::of(distance, duration);
@@ -144,8 +148,20 @@ impl View<'_> {
                 power_w: split.power.map(|power| Watts(power.into())),
             }
         };
-        let analysis = self.rows.analysis(samples)?.unwrap_or_default();
-        Ok(analysis.splits(self.units.road).iter().map(tell).collect())
+        analysis.splits.each(self.units.road).iter().map(tell).collect()
+    }
+}
+
+fn told_repeat(Repeat(figures): Repeat, pace_text: &dyn Fn(Pace) -> String) -> ToldRepeat {
+    let [start, tenths, decimetres, watts, rate] = figures.map(f64::from);
+    let (duration_s, distance_m) = (Seconds(tenths / 10.0), Metres::measured(decimetres / 10.0));
+    ToldRepeat {
+        start_s: Seconds(start),
+        duration_s,
+        distance_m,
+        pace_text: Pace::between(distance_m, Some(duration_s)).map(pace_text),
+        power_w: Watts::measured(watts),
+        mean_hr: Bpm::measured(rate),
     }
 }
 
@@ -156,10 +172,15 @@ fn zone_times(floors: Floors, seconds: [u32; 6]) -> Vec<ZoneTime> {
     rows.skip(usize::from(floors[0] == 0)).collect()
 }
 
-fn bests(stored: &Performance, sport: Sport, units: Units) -> Vec<BestEffort> {
-    let times = stored.best_times.iter().map(|&(distance, time)| BestEffort {
+fn bests(stored: &Performance, analysis: &Analysis, sport: Sport, units: Units) -> Vec<BestEffort> {
+    let mut times = Vec::new();
+    if !stored.is_remeasured && matches!(sport, Sport::Run | Sport::Walk | Sport::Swim) {
+        times.extend(analysis.believed_bests().map(|best| (best.distance, best.time)));
+        times.extend(&stored.best_times);
+    }
+    let times = times.into_iter().map(|(distance, time)| BestEffort {
         distance_m: Some(distance),
-        time_s: Some(time),
+        time_s: Some(time.rounded(1)),
         text: format!(
             "{} in {time} ({})",
             distance.as_a_race(),
@@ -167,9 +188,10 @@ fn bests(stored: &Performance, sport: Sport, units: Units) -> Vec<BestEffort> {
         ),
         ..BestEffort::default()
     });
-    let powers = stored.best_powers.iter().map(|&(duration, power)| BestEffort {
+    let powers = analysis.power.iter().flat_map(|power| &power.bests).chain(&stored.best_powers);
+    let powers = powers.map(|&(duration, power)| BestEffort {
         duration_s: Some(duration),
-        power_w: Some(power),
+        power_w: Some(power.rounded(1)),
         text: format!("{} at {:.0} W", duration.spoken(), power.0),
         ..BestEffort::default()
     });

@@ -87,18 +87,17 @@ fn beats(rate: Option<Bpm>) -> Option<String> {
 }
 
 fn repeat_cells(repeat: &ToldRepeat, activity: &ActivityRow, units: Units) -> [Option<String>; 6] {
-    let figures = repeat.figures;
     let distance = |distance: Metres| match units.for_sport(activity.sport) {
         (Metres(..2.0), _) => units.sport_distance(activity.sport, distance),
         _ => format!("{:.0} m", distance.0),
     };
     [
-        Some(figures.start_s.to_string()),
-        Some(figures.duration_s.to_string()),
-        figures.distance_m.map(distance),
+        Some(repeat.start_s.to_string()),
+        Some(repeat.duration_s.to_string()),
+        repeat.distance_m.map(distance),
         repeat.pace_text.clone(),
-        watts(figures.power_w),
-        beats(figures.mean_hr),
+        watts(repeat.power_w),
+        beats(repeat.mean_hr),
     ]
 }
 

@@ -19,22 +19,47 @@ pub struct Analysis {
     /// The part of the distance that came faster than anyone moves on foot.
     pub jumped: Metres,
     pub terrain: Option<Terrain>,
+    /// Heights were recorded, and are left out as noise.
+    pub has_false_heights: bool,
     pub heart: Option<Heart>,
     pub power: Option<Power>,
     pub cadence: Option<f64>,
     pub bests: Vec<Best>,
-    pub kilometres: Vec<Split>,
-    pub miles: Vec<Split>,
+    /// They are stored apart, since judging has no use for them.
+    #[serde(skip)]
+    pub splits: Splits,
     /// In percent. None unless the effort was long and steady.
     pub decoupling: Option<f64>,
     /// Found with no prescription.
     pub repeats: Vec<Bout>,
     /// One for each lap of the file.
-    pub laps: Vec<Bout>,
+    pub laps: Vec<LapFigures>,
 }
 
 impl Analysis {
-    pub fn splits(&self, unit: Unit) -> &[Split] {
+    /// Less those that a jump made.
+    pub fn believed_bests(&self) -> impl Iterator<Item = &Best> {
+        self.bests.iter().filter(|best| !best.is_doubtful)
+    }
+}
+
+/// What the samples add to a lap's own figures. Small numbers, since there are many.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct LapFigures {
+    pub grading: Grading,
+    pub power: Option<u16>,
+    pub heart_rate: Option<u8>,
+    pub late_heart_rate: Option<u8>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Splits {
+    pub kilometres: Vec<Split>,
+    pub miles: Vec<Split>,
+}
+
+impl Splits {
+    pub fn each(&self, unit: Unit) -> &[Split] {
         match unit {
             Unit::Km => &self.kilometres,
             Unit::Mi => &self.miles,
@@ -131,7 +156,7 @@ pub struct Best {
     pub heart_rate: Option<Bpm>,
 }
 
-/// One kilometre or mile, on the timer. Small numbers, since there are many.
+/// One kilometre or mile, on the timer.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Split {
     pub metres: f32,

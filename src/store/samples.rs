@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use rusqlite::{Connection, params};
+use rusqlite::params;
 use serde::de::DeserializeOwned;
 
 use super::{FactsView, Snapshot, Transaction, json, select};
@@ -17,11 +17,6 @@ fn id(row: &rusqlite::Row) -> Result<SamplesId> {
 /// Judging reads one for every activity, which JSON would make several times slower.
 fn compact<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Result<T> {
     Ok(postcard::from_bytes(row.get_ref(column)?.as_blob()?)?)
-}
-
-fn analysis(connection: &Connection, id: &SamplesId) -> Result<Option<Analysis>> {
-    Ok(select(connection, "SELECT fact FROM analyses WHERE samples = ?", [&id.0], |row| compact(row, 0))?
-        .pop())
 }
 
 impl FactsView<'_> {
@@ -52,9 +47,10 @@ impl FactsView<'_> {
 }
 
 impl Snapshot<'_> {
-    /// For the figures of one activity that no judgment rests on, such as its splits.
+    /// For the figures of one activity that no judgment rests on, its splits and its bests.
     pub fn analysis(self, id: &SamplesId) -> Result<Option<Analysis>> {
-        analysis(self.0, id)
+        let whole = |row: &rusqlite::Row| Ok(Analysis { splits: compact(row, 1)?, ..compact(row, 0)? });
+        Ok(select(self.0, "SELECT fact, splits FROM analyses WHERE samples = ?", [&id.0], whole)?.pop())
     }
 }
 
@@ -68,8 +64,8 @@ impl Transaction<'_> {
     }
 
     pub fn add_analysis(&self, id: &SamplesId, analysis: &Analysis) -> Result<()> {
-        self.run("INSERT INTO analyses VALUES (?, ?)", params![id.0, postcard::to_stdvec(analysis)?])
-            .map(drop)
+        let row = params![id.0, postcard::to_stdvec(analysis)?, postcard::to_stdvec(&analysis.splits)?];
+        self.run("INSERT INTO analyses VALUES (?, ?, ?)", row).map(drop)
     }
 
     pub fn add_search(&self, search: &Search, found: &Found) -> Result<()> {

@@ -17,15 +17,15 @@ impl FactsView<'_> {
 
     /// Oldest first. The key of an account's starts with their day. A file's hold from the end of each edition that had them.
     pub fn zones(self) -> Result<Vec<DatedZones>> {
-        let sql = "SELECT DISTINCT zones.source, zones.key, fact, settled FROM zones
+        let sql = "SELECT DISTINCT zones.source, zones.key, fact, newest FROM zones
                    JOIN records ON (records.source, kind, records.key) = (zones.source, 'zones', zones.key)
                    LEFT JOIN batch_records USING (version) LEFT JOIN batches ON batches.id = batch_id
                    ORDER BY zones.source, zones.key";
         let mut all = select(self.0, sql, [], |row| {
             let edition =
-                row.get::<_, Option<i64>>(3)?.and_then(|settled| DateTime::from_timestamp(settled, 0));
+                row.get::<_, Option<i64>>(3)?.and_then(|newest| DateTime::from_timestamp(newest, 0));
             let from = edition
-                .map(|settled| Day::of(settled.naive_utc()))
+                .map(|newest| Day::of(newest.naive_utc()))
                 .or(text(row, 1)?.get(..10).and_then(|day| day.parse().ok()));
             Ok(DatedZones { source: word(row, 0)?, from, zones: json(row, 2)? })
         })?;

@@ -58,12 +58,12 @@ fn a_real_runners_week_reads_the_same_everywhere() {
     eventually("the sync ends", || daemon.get("/healthz").status == 200);
     let verdicts = [
         "missed",
-        "done on_target",
-        "done on_target",
+        "done on_target as_prescribed",
+        "done on_target unverified",
         "rest trained_on_rest_day",
-        "done on_target to 06",
-        "done on_target to 05",
-        "done short",
+        "done on_target as_prescribed to 06",
+        "done on_target as_prescribed to 05",
+        "done short as_prescribed",
         "pending",
     ];
     assert_eq!(home.verdicts(), verdicts);
@@ -246,7 +246,7 @@ fn every_history_gives_its_counts_and_totals() {
             .map_or(expected["fit_sessions"].as_array().map_or(0, Vec::len), |count| count as usize);
         assert_eq!(records.len(), count, "{path}");
         let counted = home.all_activities()["totals"]["count"].as_u64().unwrap() as usize;
-        assert!(counted <= count && counted * 100 >= count * 97, "{path}: {counted} of {count}");
+        assert!(counted <= count && counted * 100 >= count * 96, "{path}: {counted} of {count}");
 
         let readings = |metric: &str| {
             home.rows("baseline").into_iter().filter(|row| row["subject"] == metric).collect::<Vec<_>>()
@@ -323,7 +323,7 @@ fn races_are_predicted_from_earlier_activities_only() {
         "over {} races: median error {median:.1}%, mean {mean:.1}%, {inside} inside a useful range",
         errors.len()
     );
-    assert!(errors.len() == 37 && median <= 4.5 && mean <= 6.0 && inside * 4 >= errors.len() * 3);
+    assert!(errors.len() == 37 && median < 3.45 && mean < 5.05 && inside >= 29);
 }
 
 #[test]

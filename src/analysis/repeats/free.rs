@@ -18,6 +18,8 @@ const MOST_BOUTS: usize = 100;
 const EDGE: usize = 20;
 
 const ALIKE_WITHIN: f64 = 0.15;
+/// A first or last bout that is this many usual rests away is no part of the set.
+const LONGEST_OUTER_REST: f64 = 2.5;
 const MOSTLY: f64 = 0.8;
 /// How much easier than the work each rest must be, and how much harder the work than all else.
 const LEAST_CONTRAST: f64 = 0.15;
@@ -74,7 +76,10 @@ fn is_regular(set: &[Stretch]) -> bool {
     }
     let has_even_bouts =
         share_alike(bouts, ALIKE_WITHIN) >= MOSTLY && share_alike(rests.clone(), 0.5) >= MOSTLY;
-    has_even_bouts || (set.len() >= 4 && share_alike(rests, ALIKE_WITHIN) >= MOSTLY)
+    let usual_rest = quantile(rests.clone().map(|rest| rest as f64), 0.5).unwrap_or_default();
+    let mut outermost = rests.clone().take(1).chain(rests.clone().last());
+    let has_a_straggler = outermost.any(|rest| rest as f64 > usual_rest * LONGEST_OUTER_REST);
+    !has_a_straggler && (has_even_bouts || (set.len() >= 4 && share_alike(rests, ALIKE_WITHIN) >= MOSTLY))
 }
 
 fn work_level(effort: &Sums, set: &[Stretch]) -> f64 {

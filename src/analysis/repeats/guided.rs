@@ -11,6 +11,7 @@ const STRETCHES: [f64; 8] = [0.94, 0.96, 0.98, 1.0, 1.02, 1.04, 1.06, 1.08];
 /// What straying from the prescribed length costs, as a share of the window's effort for each share strayed.
 const COST_OF_STRAYING: f64 = 1.0;
 const EDGE: usize = 20;
+const STEP_AT_EITHER_END: f64 = 0.25;
 
 /// How much easier than both its neighbours each recovery must be.
 const LEAST_CONTRAST: f64 = 0.15;
@@ -68,7 +69,9 @@ fn fit(track: &Track, effort: &Sums, guide: &Guide) -> Vec<Vec<Option<Fitting>>>
     let (mut table, mut windows): (Vec<Vec<Option<Fitting>>>, _) = (Vec::new(), Vec::new());
     for (place, piece) in guide.pieces.iter().enumerate() {
         if place == 0 || guide.pieces[place - 1] != *piece {
-            windows = (0..effort.len()).map(|start| best_window(track, effort, start, *piece)).collect();
+            windows = (0..effort.len())
+                .map(|start| best_window(track, effort, start, *piece, guide.apart.0 > 0.0))
+                .collect();
         }
         let mut row: Vec<Option<Fitting>> = vec![None; effort.len() + 1];
         for (start, window) in windows.iter().enumerate() {
@@ -113,8 +116,14 @@ fn windows_of(table: &[Vec<Option<Fitting>>], apart: usize) -> Vec<Stretch> {
     windows
 }
 
-/// A window is good for being hard, and for beginning with a rise and ending with a fall.
-fn best_window(track: &Track, effort: &Sums, start: usize, length: Length) -> Option<Window> {
+/// A window is good for being hard and, if it is a repeat, for beginning with a rise and ending with a fall.
+fn best_window(
+    track: &Track,
+    effort: &Sums,
+    start: usize,
+    length: Length,
+    is_a_repeat: bool,
+) -> Option<Window> {
     let window = |stretch: f64| {
         let end = match length {
             Length::Time(time) => start + (time.0 * stretch).round() as usize,
@@ -127,8 +136,9 @@ fn best_window(track: &Track, effort: &Sums, start: usize, length: Length) -> Op
             return None;
         }
         let level = effort.mean(start..end);
+        let steps = if is_a_repeat { edges(effort, &(start..end)) } else { 0.0 };
         let straying = level * COST_OF_STRAYING * (stretch - 1.0).abs();
-        Some(Window { end, score: 2.0 * level + edges(effort, &(start..end)) - straying })
+        Some(Window { end, score: 2.0 * level + steps - straying })
     };
     STRETCHES.into_iter().filter_map(window).max_by(|a, b| a.score.total_cmp(&b.score))
 }
@@ -136,7 +146,12 @@ fn best_window(track: &Track, effort: &Sums, start: usize, length: Length) -> Op
 /// The mean of the rise at a window's start and the fall at its end.
 fn edges(effort: &Sums, window: &Stretch) -> f64 {
     let width = EDGE.min(window.len());
-    (effort.rise_at(window.start, width) - effort.rise_at(window.end, width)) / 2.0
+    let (rise, fall) = (effort.rise_at(window.start, width), -effort.rise_at(window.end, width));
+    // Every recording starts from nothing and ends in nothing, which must not outweigh a real edge.
+    let at_most = effort.mean(window.clone()) * STEP_AT_EITHER_END;
+    let rise = if window.start < width { rise.min(at_most) } else { rise };
+    let fall = if window.end + width > effort.len() { fall.min(at_most) } else { fall };
+    rise.midpoint(fall)
 }
 
 /// Windows are found in any recording, so this says whether they were repeats.

@@ -18,6 +18,9 @@ type Stretch = Range<usize>;
 const LONGEST_SEARCHED: usize = 8 * 3600;
 /// Up to this many metres of climb for each kilometre, plain speed is a fair measure of effort too.
 const GENTLE_CLIMB: f64 = 15.0;
+/// In seconds: a pause that no one takes within a repeat, and how much of the running before it may look like work.
+const BREAK: usize = 60;
+const LONGEST_LEAD_IN: usize = 45;
 const FAST_ON_THE_GROUND: f64 = 1.05;
 
 /// With no prescription, a set must be regular and stand well apart from the rest.
@@ -30,20 +33,40 @@ pub fn unguided(track: &Track) -> Vec<Bout> {
         Sport::Run if track.has_distance() => on_foot(track),
         _ => Vec::new(),
     };
+    let by_effort: Vec<Stretch> = by_effort.into_iter().map(|bout| without_a_break(track, bout)).collect();
     let between_stops = stops::equal_stretches(track);
     bouts(track, if between_stops.len() > by_effort.len() { between_stops } else { by_effort })
 }
 
-fn on_foot(track: &Track) -> Vec<Stretch> {
-    let mut graded = free::find(track.level_speed());
-    if is_only_terrain(track, &graded) {
-        graded.clear();
+/// A set may start as the timer does after the warm-up, whose end then looks like part of the first repeat.
+fn without_a_break(track: &Track, bout: Stretch) -> Stretch {
+    let resumed = bout.clone().skip(1).find(|second| track.paused_in(second - 1..*second) >= BREAK);
+    match resumed {
+        Some(second) if second - bout.start <= LONGEST_LEAD_IN.min(bout.end - second) => second..bout.end,
+        _ => bout,
     }
-    let kilometres = track.metres_in(0..track.len()).unwrap_or_default() / 1000.0;
-    let is_gentle =
-        || super::terrain::of(track).is_some_and(|terrain| terrain.ascent.0 <= kilometres * GENTLE_CLIMB);
-    // An altimeter's errors can hide a set on level ground.
-    if graded.is_empty() && is_gentle() { free::find(&track.speed) } else { graded }
+}
+
+/// An altimeter lags, and its errors can hide a set on level ground. So the set is sought with all of the grading, with
+/// half and with none, and the one with the most even repeats is kept.
+fn on_foot(track: &Track) -> Vec<Stretch> {
+    let mut sets = vec![free::find(track.level_speed())];
+    if let Some(terrain) = super::terrain::of(track) {
+        let half_graded =
+            |second: usize| track.speed.around(second, 0).midpoint(track.graded_speed.around(second, 0));
+        sets.push(free::find(&Sums::of((0..track.len()).map(half_graded))));
+        let kilometres = track.metres_in(0..track.len()).unwrap_or_default() / 1000.0;
+        if terrain.ascent.0 <= kilometres * GENTLE_CLIMB {
+            sets.push(free::find(&track.speed));
+        }
+    }
+    sets.retain(|set| !is_only_terrain(track, set));
+    let even_repeats =
+        |set: &[Stretch]| (share_alike(set.iter().map(Stretch::len), 0.1) * set.len() as f64).round();
+    let merit = |set: &[Stretch]| set.len() + even_repeats(set) as usize;
+    sets.into_iter()
+        .reduce(|best, other| if merit(&other) > merit(&best) { other } else { best })
+        .unwrap_or_default()
 }
 
 /// Any climb is hard on the graded speed. Repeats are fast on the ground too, or else go up one hill again and again.

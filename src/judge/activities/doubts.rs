@@ -56,6 +56,7 @@ pub fn of(activity: &Activity, units: Units) -> Vec<Doubt> {
             )
         }),
         jumps(activity, units),
+        false_heights(activity),
         corrected(activity, units),
     ];
     doubts.into_iter().flatten().collect()
@@ -102,7 +103,7 @@ fn wild_heart_rate(activity: &Activity) -> Option<Doubt> {
 }
 
 fn missing(activity: &Activity, sensor: Sensor, name: &str, recorded: Seconds) -> Option<Doubt> {
-    let whole = activity.duration?;
+    let whole = activity.sampled_time()?;
     let share = 1.0 - recorded / whole;
     if share <= MISSING_REMARKED {
         return None;
@@ -128,6 +129,17 @@ fn jumps(activity: &Activity, units: Units) -> Option<Doubt> {
         Sensor::Distance,
         share > JUMPED_WITHHELD,
         format!("the distance jumped by {jumped}, faster than anyone runs"),
+    )
+}
+
+fn false_heights(activity: &Activity) -> Option<Doubt> {
+    if !activity.sensors.analysis()?.has_false_heights || activity.kind.is_indoors() {
+        return None;
+    }
+    doubt(
+        Sensor::Distance,
+        false,
+        "the heights wander with no effect on the speed, so they grade no pace".to_owned(),
     )
 }
 

@@ -11,7 +11,7 @@ use crate::model::text::count;
 use crate::model::thresholds::{Origin, Threshold};
 use crate::model::units::{Bpm, Pace, Seconds, Units};
 
-/// An estimate from easy training alone is too low. So a threshold is taken to be at least so far above what is usual.
+/// An estimate from easy training alone is too low, so what is usual is taken to be at most this share of the threshold.
 const USUAL_HEART_RATE_SHARE: f64 = 0.86;
 const USUAL_SPEED_SHARE: f64 = 0.82;
 /// So long at a hard heart rate makes a session hard, whatever its mean.
@@ -31,6 +31,8 @@ pub struct Strain {
     /// In bpm, watts, or metres a second.
     pub value: f64,
     pub threshold: Threshold<f64>,
+    /// The athlete's usual value, where the threshold rests on that.
+    usual: Option<f64>,
 }
 
 impl Strain {
@@ -42,26 +44,30 @@ impl Strain {
     pub fn text(&self, sport: Sport, units: Units) -> String {
         let (value, threshold) = (self.value, self.threshold.value);
         let (percent, origin) = (self.share() * 100.0, self.threshold.origin.phrase());
-        match self.gauge {
-            Gauge::Hr => format!(
+        let pace = |speed: f64| units.sport_pace(sport, Pace::at_speed(speed));
+        match (self.gauge, self.usual) {
+            (Gauge::Hr, Some(usual)) => format!("mean heart rate {value:.0}, against a usual {usual:.0}"),
+            (Gauge::Hr, None) => format!(
                 "mean heart rate {value:.0}, {percent:.0}% of a threshold of {threshold:.0} ({origin})"
             ),
-            Gauge::Power => format!("{value:.0} W, {percent:.0}% of an FTP of {threshold:.0} W ({origin})"),
-            Gauge::Pace => {
-                let [pace, threshold] =
-                    [value, threshold].map(|speed| units.sport_pace(sport, Pace::at_speed(speed)));
-                format!("{pace}, against a threshold pace of {threshold} ({origin})")
+            (Gauge::Power, _) => {
+                format!("{value:.0} W, {percent:.0}% of an FTP of {threshold:.0} W ({origin})")
+            }
+            (Gauge::Pace, Some(usual)) => format!("{}, against a usual {}", pace(value), pace(usual)),
+            (Gauge::Pace, None) => {
+                format!("{}, against a threshold pace of {} ({origin})", pace(value), pace(threshold))
             }
         }
     }
-}
 
-fn at_least(threshold: Threshold<f64>, by_habit: Option<f64>) -> Threshold<f64> {
-    match by_habit {
-        Some(least) if threshold.is_estimate() => {
-            Threshold { value: threshold.value.max(least), is_guess: false, ..threshold }
+    /// An estimated threshold is raised to where the usual value is at most this share of it.
+    fn by_habit(self, usual: Option<f64>, share: f64) -> Strain {
+        match usual {
+            Some(value) if self.threshold.is_estimate() && value / share > self.threshold.value => {
+                Strain { threshold: Threshold::estimated(value / share, false), usual, ..self }
+            }
+            _ => self,
         }
-        _ => threshold,
     }
 }
 
@@ -70,13 +76,17 @@ pub fn strains(activity: &Activity, run_pace: Option<Threshold<Pace>>) -> Vec<St
     let by_power = || {
         let ftp = activity.thresholds.ftp.filter(|ftp| !ftp.is_guess && activity.sport == Sport::Ride)?;
         let power = activity.sensors.ride_power().filter(|_| activity.sensors.believes(Sensor::Power))?;
-        Some(Strain { gauge: Gauge::Power, value: power.0, threshold: ftp.giving(ftp.value.0) })
+        Some(Strain { gauge: Gauge::Power, value: power.0, threshold: ftp.giving(ftp.value.0), usual: None })
     };
     let by_heart = || {
-        let threshold = activity.thresholds.threshold_hr;
-        let by_habit = activity.usual.heart_rate.map(|usual| (usual.0 / USUAL_HEART_RATE_SHARE).round());
-        let threshold = at_least(threshold.giving(threshold.value.0), by_habit);
-        Some(Strain { gauge: Gauge::Hr, value: activity.believed_hr()?.0, threshold })
+        let (rate, threshold) = (activity.believed_hr()?, activity.thresholds.threshold_hr);
+        let strain = Strain {
+            gauge: Gauge::Hr,
+            value: rate.0,
+            threshold: threshold.giving(threshold.value.0),
+            usual: None,
+        };
+        Some(strain.by_habit(activity.usual.heart_rate.map(|usual| usual.0), USUAL_HEART_RATE_SHARE))
     };
     let by_pace = || {
         let speed = activity
@@ -88,13 +98,11 @@ pub fn strains(activity: &Activity, run_pace: Option<Threshold<Pace>>) -> Vec<St
             Sport::Swim => activity.thresholds.pace.filter(|pace| pace.origin == Origin::Typed)?,
             _ => return None,
         };
-        let by_habit = activity
-            .usual
-            .pace
-            .filter(|_| pace.is_guess)
-            .map(|usual| usual.metres_per_second() / USUAL_SPEED_SHARE);
-        let threshold = at_least(pace.giving(pace.value.metres_per_second()), by_habit);
-        (!threshold.is_guess).then_some(Strain { gauge: Gauge::Pace, value: speed, threshold })
+        let threshold = pace.giving(pace.value.metres_per_second());
+        let usual = activity.usual.pace.filter(|_| pace.is_guess).map(Pace::metres_per_second);
+        let strain = Strain { gauge: Gauge::Pace, value: speed, threshold, usual: None }
+            .by_habit(usual, USUAL_SPEED_SHARE);
+        (!strain.threshold.is_guess).then_some(strain)
     };
     [by_power(), by_heart(), by_pace()].into_iter().flatten().collect()
 }

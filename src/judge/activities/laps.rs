@@ -41,9 +41,15 @@ pub fn as_bouts(activity: &Activity) -> Vec<Bout> {
             duration,
             distance: lap.distance.map(|distance| distance * stretch),
             grading: measured.map_or(Grading::LEVEL, |measured| measured.grading),
-            power: lap.power.or(measured.and_then(|measured| measured.power)),
-            heart_rate: lap.mean_hr.or(measured.and_then(|measured| measured.heart_rate)),
-            late_heart_rate: measured.and_then(|measured| measured.late_heart_rate),
+            power: lap
+                .power
+                .or(measured.and_then(|measured| measured.power).map(|watts| Watts(watts.into()))),
+            heart_rate: lap
+                .mean_hr
+                .or(measured.and_then(|measured| measured.heart_rate).map(|rate| Bpm(rate.into()))),
+            late_heart_rate: measured
+                .and_then(|measured| measured.late_heart_rate)
+                .map(|rate| Bpm(rate.into())),
         }
     };
     laps.iter().enumerate().map(bout).collect()

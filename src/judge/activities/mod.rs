@@ -116,6 +116,11 @@ impl<'a> Activity<'a> {
         Seconds::measured(moving.0.min(self.duration?.0))
     }
 
+    /// The time in which its sensors could have read something.
+    fn sampled_time(&self) -> Option<Seconds> {
+        Some(Seconds(self.sensors.analysis()?.timer.0.min(self.duration?.0)))
+    }
+
     pub fn paced_time(&self) -> Option<Seconds> {
         self.sport.paced_time(self.duration, self.moving())
     }

@@ -2,10 +2,12 @@
 
 use super::Activity;
 use super::duplicates::extent_of;
+use crate::model::activity::Sport;
 use crate::model::units::Seconds;
 
 /// The longer's timer must surely have run for this share of the shorter.
 const INSIDE: f64 = 0.9;
+const ALIKE: std::ops::RangeInclusive<f64> = 0.8..=1.25;
 
 /// A start that was typed at the source, and not flagged so, has no sensor behind it.
 fn is_by_a_device(activity: &Activity) -> bool {
@@ -20,7 +22,9 @@ fn is_inside(inner: &Activity, outer: &Activity) -> bool {
     let overlap = outer_extent.min(after + short.0) - after;
     // The shorter may have been done while the longer's timer was stopped.
     let surely_both = Seconds(overlap - (outer_extent - long.0));
-    after > 0.0 && surely_both / short >= INSIDE
+    // A run, or anything at another speed, is real: the longer is then a device that was left running.
+    let moves_alike = inner.pace().zip(outer.pace()).is_none_or(|(own, host)| ALIKE.contains(&(own / host)));
+    after > 0.0 && surely_both / short >= INSIDE && moves_alike && inner.sport != Sport::Run
 }
 
 /// Takes them out of the date-ordered activities. The athlete's word on a sport or a race stands.

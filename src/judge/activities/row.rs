@@ -2,14 +2,13 @@
 
 use super::{Activity, Repeats, effort, laps, load};
 use crate::judge::{bands, trust};
-use crate::model::activity::{ActivityId, Sport};
-use crate::model::analysis::Bout;
+use crate::model::activity::ActivityId;
 use crate::model::judgment::{ActivityRow, LapRow, Row};
 use crate::model::labels::Counted;
 use crate::model::performance::{Performance, Repeat, RepeatsFrom};
 use crate::model::source::Source;
 use crate::model::text::sentence;
-use crate::model::units::{Bpm, Measure, Metres, Seconds, Units, round};
+use crate::model::units::{Bpm, Measure, Seconds, Units, round};
 
 /// What the plan says of an activity.
 #[derive(Default)]
@@ -79,11 +78,12 @@ fn performance(activity: &Activity, repeats: Option<&Repeats>, effort_reason: St
     let normalized = sensors.normalized_power();
     let missing = sensors
         .heart
-        .zip(activity.duration)
+        .zip(activity.sampled_time())
         .map(|(heart, whole)| Seconds(whole.0 - heart.time().0).rounded(0));
     Performance {
         effort_reason,
-        splits_of: sensors.as_measured().map(|sampled| sampled.id.clone()),
+        samples: sensors.sampled.map(|sampled| sampled.id.clone()),
+        is_remeasured: sensors.sampled.is_some() && sensors.as_measured().is_none(),
         elapsed: activity.elapsed.map(|elapsed| elapsed.rounded(1)),
         ascent: sensors.ascent().map(|ascent| ascent.rounded(0)),
         graded_pace: activity
@@ -98,24 +98,13 @@ fn performance(activity: &Activity, repeats: Option<&Repeats>, effort_reason: St
             .zip(activity.thresholds.ftp)
             .map(|(power, ftp)| round(power / ftp.value, 3)),
         tss: load::tss(activity).map(|tss| tss.rounded(1)),
-        best_times: best_times(activity),
-        best_powers: sensors.best_powers().iter().map(|(time, power)| (*time, power.rounded(1))).collect(),
-        repeats: Repeats::of(repeats).iter().map(repeat).collect(),
+        best_times: if sensors.sampled.is_none() { sensors.summary.best_times.clone() } else { Vec::new() },
+        best_powers: if sensors.power.is_none() { sensors.summary.best_powers.clone() } else { Vec::new() },
+        repeats: Repeats::of(repeats).iter().map(Repeat::from).collect(),
         repeats_from: repeats.map(|repeats| repeats.from),
         decoupling: drift
             .map(|percent| (bands::shown(percent, 1, bands::decoupling), bands::decoupling(percent))),
         doubts: sensors.doubts.iter().map(|doubt| sentence(&doubt.text)).collect(),
-    }
-}
-
-fn best_times(activity: &Activity) -> Vec<(Metres, Seconds)> {
-    let sensors = &activity.sensors;
-    match sensors.sampled {
-        _ if !matches!(activity.sport, Sport::Run | Sport::Walk | Sport::Swim) => Vec::new(),
-        Some(_) => sensors.bests().map(|best| (best.distance, best.time.rounded(1))).collect(),
-        None => {
-            sensors.summary.best_times.iter().map(|(distance, time)| (*distance, time.rounded(1))).collect()
-        }
     }
 }
 
@@ -140,14 +129,4 @@ fn zone_seconds(activity: &Activity) -> Option<[u32; 6]> {
         }
     }
     Some(std::array::from_fn(|zone| (from_each[zone] - from_each[zone + 1]).round() as u32))
-}
-
-fn repeat(bout: &Bout) -> Repeat {
-    Repeat {
-        start_s: bout.start.rounded(0),
-        duration_s: bout.duration.rounded(1),
-        distance_m: bout.distance.map(|distance| distance.rounded(1)),
-        power_w: bout.power.map(|power| power.rounded(0)),
-        mean_hr: bout.heart_rate.map(|rate| rate.rounded(0)),
-    }
 }

@@ -14,6 +14,7 @@ const COVERS_WITHIN: f64 = 0.1;
 const COVERS_WITHIN_SECONDS: f64 = 120.0;
 /// A distance that is further than this from the samples' has been corrected.
 const SAME_DISTANCE_WITHIN: f64 = 0.03;
+const ALTIMETER_DRIFT: Metres = Metres(20.0);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sampled<'a> {
@@ -115,10 +116,8 @@ impl<'a> Sensors<'a> {
         self.sampled.filter(|sampled| sampled.stretch == 1.0)
     }
 
-    /// The best efforts in the samples, less those that a jump made.
     pub fn bests(&self) -> impl Iterator<Item = &'a Best> + use<'a> {
-        let all = self.as_measured().map_or(&[][..], |sampled| &sampled.analysis.bests);
-        all.iter().filter(|best| !best.is_doubtful)
+        self.as_measured().into_iter().flat_map(|sampled| sampled.analysis.believed_bests())
     }
 
     pub fn best_powers(&self) -> &[(Seconds, Watts)] {
@@ -144,8 +143,12 @@ impl<'a> Sensors<'a> {
             .or(self.analysis().and_then(|analysis| analysis.terrain).map(|terrain| terrain.ascent))
     }
 
+    /// None where a source, which may have a map to go by, found far less climbing than the device did.
     pub fn sampled_grading(&self) -> Option<Grading> {
-        Some(self.analysis()?.terrain?.grading)
+        let terrain = self.analysis()?.terrain?;
+        let is_overruled =
+            self.summary.ascent.is_some_and(|ascent| terrain.ascent > ascent * 2.0 + ALTIMETER_DRIFT);
+        (!is_overruled).then_some(terrain.grading)
     }
 }
 

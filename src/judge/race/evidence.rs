@@ -1,6 +1,6 @@
 //! What the history shows of the athlete's racing fitness on a given day.
 
-use super::efforts::{Effort, best_part, runs};
+use super::efforts::{Effort, best_part, charge_for_rests, runs};
 use super::models;
 use crate::judge::activities::Activity;
 use crate::judge::stats::median;
@@ -66,6 +66,7 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
         is_in_reach || effort.activity.race || was_raced()
     };
     efforts.retain(is_this_runners);
+    charge_for_rests(&mut efforts, HARD_ABOVE_MEDIAN);
     let best_first = |a: &Effort, b: &Effort| b.vdot.total_cmp(&a.vdot);
     efforts.sort_by(best_first);
     let parts: Vec<Effort> = efforts.iter().filter_map(best_part).filter(is_this_runners).collect();
@@ -82,10 +83,7 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
         median(efforts.iter().filter(|effort| !effort.is_part).map(|effort| effort.vdot)).unwrap_or_default();
     for effort in efforts.iter_mut().filter(|effort| !effort.activity.race) {
         effort.hard = effort.vdot >= usual * HARD_ABOVE_MEDIAN;
-        if let Some((rate, peak)) = effort.heart_rate.zip(heart.peak) {
-            let in_hand = ((RACING_HEART_RATE * peak / rate.0 - 1.0) / 2.0).clamp(0.0, MOST_SPEED_IN_HAND);
-            effort.worth = models::vdot(effort.distance * (1.0 + in_hand), effort.level_time);
-        }
+        effort.worth = models::vdot(effort.distance * (1.0 + heart.speed_in_hand(effort)), effort.level_time);
     }
     efforts
 }
@@ -112,6 +110,12 @@ impl<'a> HeartRateNorms<'a> {
             None
         };
         HeartRateNorms { means, usual, peak }
+    }
+
+    /// The share of speed that a low heart rate shows was left.
+    fn speed_in_hand(&self, effort: &Effort) -> f64 {
+        let Some((rate, peak)) = effort.heart_rate.zip(self.peak) else { return 0.0 };
+        ((RACING_HEART_RATE * peak / rate.0 - 1.0) / 2.0).clamp(0.0, MOST_SPEED_IN_HAND)
     }
 
     /// None where the run has no heart rate, or no other run has one to compare it with.

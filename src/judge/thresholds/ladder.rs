@@ -25,21 +25,28 @@ pub struct Rule<T> {
     pub lasts: i64,
 }
 
+/// A value, and the day on which it was said. Its own `from` is the first of the days in a row that said the same.
+type Said<T> = (Option<Day>, Threshold<T>);
+
 /// Each list is in order of date.
 pub struct Ladder<T> {
-    typed_for_sport: Vec<Threshold<T>>,
-    typed_for_all: Vec<Threshold<T>>,
-    setting: Vec<Threshold<T>>,
-    of_sources: Vec<Threshold<T>>,
-    of_other_sports: Vec<Threshold<T>>,
+    typed_for_sport: Vec<Said<T>>,
+    typed_for_all: Vec<Said<T>>,
+    setting: Vec<Said<T>>,
+    of_sources: Vec<Said<T>>,
+    of_other_sports: Vec<Said<T>>,
     lasts: i64,
 }
 
-fn in_force<T: Copy>(values: &[Threshold<T>], day: Day) -> Option<Threshold<T>> {
-    values[..values.partition_point(|value| value.from <= Some(day))].last().copied()
+fn last_said<T: Copy>(values: &[Said<T>], day: Day) -> Option<Said<T>> {
+    values[..values.partition_point(|(on, _)| *on <= Some(day))].last().copied()
 }
 
-impl<T: Copy> Ladder<T> {
+fn in_force<T: Copy>(values: &[Said<T>], day: Day) -> Option<Threshold<T>> {
+    last_said(values, day).map(|(_, threshold)| threshold)
+}
+
+impl<T: Copy + PartialEq> Ladder<T> {
     /// `all` is in order of date, and within a day the most binding is last.
     pub fn new(all: &[Given], sport: Sport, rule: &Rule<T>) -> Ladder<T> {
         let mut ladder = Ladder {
@@ -64,7 +71,11 @@ impl<T: Copy> Ladder<T> {
                 (Origin::Settings, _) => &mut ladder.setting,
                 _ => &mut ladder.of_sources,
             };
-            list.push(Threshold { value, origin: given.origin, from: given.from, is_guess: false });
+            let threshold = match list.last() {
+                Some((_, same)) if same.value == value && same.origin == given.origin => *same,
+                _ => Threshold { value, origin: given.origin, from: given.from, is_guess: false },
+            };
+            list.push((given.from, threshold));
         }
         ladder
     }
@@ -72,6 +83,11 @@ impl<T: Copy> Ladder<T> {
     /// What a source gave for this sport and day.
     pub fn of_source(&self, day: Day) -> Option<Threshold<T>> {
         in_force(&self.of_sources, day)
+    }
+
+    /// The last day up to this one on which a source gave it.
+    pub fn last_given(&self, day: Day) -> Option<Day> {
+        last_said(&self.of_sources, day)?.0
     }
 
     /// The first that fits. A value from a later day serves only where the history gives no more than a guess, so
@@ -82,19 +98,19 @@ impl<T: Copy> Ladder<T> {
         estimate: Option<Threshold<T>>,
         fits: impl Fn(T) -> bool,
     ) -> Option<Threshold<T>> {
-        let is_current = |given: &Threshold<T>| given.from.is_none_or(|from| day - from <= self.lasts);
+        let is_current = self.last_given(day).is_none_or(|given| day - given <= self.lasts);
         let of_source = self.of_source(day);
         let known = [
             in_force(&self.typed_for_sport, day),
             in_force(&self.typed_for_all, day),
             in_force(&self.setting, day),
-            of_source.filter(is_current),
+            if is_current { of_source } else { None },
             in_force(&self.of_other_sports, day),
             estimate.filter(|estimate| !estimate.is_guess),
             of_source,
         ];
         let later = [&self.typed_for_sport, &self.typed_for_all, &self.of_sources, &self.of_other_sports];
-        let later = later.into_iter().filter_map(|values| values.first().copied());
+        let later = later.into_iter().filter_map(|values| values.first().map(|(_, first)| *first));
         known.into_iter().flatten().chain(later).find(|threshold| fits(threshold.value)).or(estimate)
     }
 }

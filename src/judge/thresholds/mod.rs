@@ -62,6 +62,10 @@ fn all_given(facts: &Facts, rules: &Rules, activities: &[Activity]) -> Vec<Given
     let mut all =
         vec![Given { sport: None, from: None, origin: Origin::Settings, limits: rules.heart_rates }];
     let mut zones: Vec<_> = facts.zones.iter().collect();
+    // The first release kept no date with an account's zones, so no file can be known to be newer.
+    let undated =
+        zones.iter().filter(|zones| zones.from.is_none()).map(|zones| trust::rank(zones.source)).min();
+    zones.retain(|zones| undated.as_ref().is_none_or(|best| trust::rank(zones.source) <= *best));
     zones.sort_by_key(|zones| (zones.from, Reverse(trust::rank(zones.source))));
     for (place, dated) in zones.into_iter().enumerate() {
         // An account tells only what holds now, so the first that it told must serve for all before.
@@ -126,7 +130,6 @@ impl Timeline {
             true => threshold_hr.giving(zones::by_threshold(threshold_hr.value)),
             false => max_hr.giving(zones::by_maximum(max_hr.value)),
         });
-        let ftp = if sport == Sport::Ride { self.estimates.ftp(day) } else { None };
         let pace = if sport == Sport::Swim { self.estimates.swim_pace(day) } else { None };
         Thresholds {
             max_hr,
@@ -134,9 +137,21 @@ impl Timeline {
             threshold_hr,
             floors,
             has_own_zones: own_floors.is_some(),
-            ftp: ladders.ftp.on(day, ftp, |ftp| (30.0..=1000.0).contains(&ftp.0)),
+            ftp: self.ftp(sport, day),
             pace: ladders.pace.on(day, pace, |_| true),
         }
+    }
+
+    /// Each maker has its own scale of running power, so a run's file speaks only for its own day.
+    fn ftp(&self, sport: Sport, day: Day) -> Option<Threshold<Watts>> {
+        let ladder = &self.ladders[sport as usize].ftp;
+        let fits = |ftp: Watts| (30.0..=1000.0).contains(&ftp.0);
+        if sport == Sport::Ride {
+            return ladder.on(day, self.estimates.ftp(day), fits);
+        }
+        ladder
+            .on(day, None, fits)
+            .filter(|ftp| ftp.origin == Origin::Typed || ladder.last_given(day) == Some(day))
     }
 
     /// `estimate` is from the race outlook, which the caller has.
@@ -210,7 +225,7 @@ fn own_floors(
     let is_overruled = |chosen: Threshold<Bpm>, ladder: &Ladder<Bpm>| {
         is_the_athletes_word(&chosen) && ladder.of_source(day).is_none_or(|given| given.value != chosen.value)
     };
-    let is_outdated = ladders.max_hr.of_source(day).is_some_and(|given| given.from > floors.from);
+    let is_outdated = ladders.max_hr.last_given(day) > ladders.floors.last_given(day);
     let holds = !(is_outdated
         || is_overruled(max, &ladders.max_hr)
         || is_overruled(threshold, &ladders.threshold_hr));

@@ -98,22 +98,22 @@ impl Odometer {
     }
 }
 
-/// By the speed while moving, for a file that names no sport.
+/// By the median speed while moving, for a file that names no sport.
 pub fn likely_type(points: &[Point]) -> ActivityType {
     let places: Vec<(f64, f64)> = points
         .iter()
         .filter_map(|point| Some((point.second.into(), f64::from(point.distance_dm?) / 10.0)))
         .collect();
-    let steps = places.windows(2).map(|pair| (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1));
-    let moving = steps.filter(|(seconds, metres)| *metres > seconds.abs() * MOVING_FROM);
-    let (seconds, metres) = moving.fold((0.0, 0.0), |sum, step| (sum.0 + step.0, sum.1 + step.1));
-    if seconds <= 0.0 {
-        let has_power = points.iter().any(|point| point.power.is_some_and(|watts| watts > 0));
-        return if has_power { ActivityType::IndoorCycling } else { ActivityType::Other };
-    }
-    match metres / seconds {
-        RIDES_FROM.. => ActivityType::Cycling,
-        RUNS_FROM.. => ActivityType::Running,
-        _ => ActivityType::Walking,
+    let speeds = places.windows(2).map(|pair| (pair[1].1 - pair[0].1) / (pair[1].0 - pair[0].0).max(1.0));
+    let mut speeds: Vec<f64> = speeds.filter(|speed| *speed > MOVING_FROM).collect();
+    speeds.sort_by(f64::total_cmp);
+    match speeds.get(speeds.len() / 2) {
+        Some(RIDES_FROM..) => ActivityType::Cycling,
+        Some(RUNS_FROM..) => ActivityType::Running,
+        Some(_) => ActivityType::Walking,
+        None if points.iter().any(|point| point.power.is_some_and(|watts| watts > 0)) => {
+            ActivityType::IndoorCycling
+        }
+        None => ActivityType::Other,
     }
 }

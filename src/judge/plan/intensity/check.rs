@@ -77,16 +77,8 @@ pub struct Check<'a> {
 impl Check<'_> {
     /// The error says why there is none to go by.
     pub fn reading(&self, bout: &Bout) -> Result<Reading, String> {
-        let grading =
-            if self.activity.grading().is_some() { bands::telling(bout.grading) } else { Grading::LEVEL };
         let (sensor, reading, lack) = match self.aim.range {
-            Range::Pace(_) => {
-                let pace = bout.pace().map(|pace| Reading::Pace {
-                    pace: grading.graded(pace),
-                    is_graded: grading != Grading::LEVEL,
-                });
-                (Sensor::Distance, pace, "no pace was recorded")
-            }
+            Range::Pace(_) => (Sensor::Distance, self.pace(bout), "no pace was recorded"),
             Range::Heart(from, _) => {
                 let rate = bout.late_heart_rate.filter(|_| self.is_part).or(bout.heart_rate);
                 let lack = if from.is_none() {
@@ -105,6 +97,18 @@ impl Check<'_> {
             Some(doubt) => Err(doubt.to_owned()),
             None => reading.ok_or_else(|| lack.to_owned()),
         }
+    }
+
+    /// On ground that only rolls, a slope excuses a repeat that is off its pace, and does not spoil one that is on it.
+    fn pace(&self, bout: &Bout) -> Option<Reading> {
+        let pace = bout.pace()?;
+        let plain = Reading::Pace { pace, is_graded: false };
+        let grading = bands::telling(bout.grading);
+        let stands = self.is_part && !self.activity.is_hilly() && self.band(plain) == Intensity::AsPrescribed;
+        if stands || grading == Grading::LEVEL || self.activity.grading().is_none() {
+            return Some(plain);
+        }
+        Some(Reading::Pace { pace: grading.graded(pace), is_graded: true })
     }
 
     fn band(&self, reading: Reading) -> Intensity {

@@ -7,7 +7,7 @@ use crate::model::change::{Cause, Change, Difference, SUMMARISED, StoredRow};
 use crate::model::day::{Day, Moment};
 use crate::model::facts::Rules;
 use crate::model::judgment::{Judgment, Kind, PlanDay, StoreState};
-use crate::model::labels::{Execution, Position, Readiness, Verdict};
+use crate::model::labels::{Execution, Intensity, Position, Readiness, Verdict};
 use crate::model::source::Source;
 use crate::model::text::count;
 
@@ -149,7 +149,7 @@ impl Occasion {
             new_qualifiers: qualifiers(&day),
             ..self.between(row.kind, row.date, &row.subject, &old.label, row.label)
         };
-        if change.old_label == change.new_label && change.old_qualifiers == change.new_qualifiers {
+        if change.old_label == change.new_label && is_no_news(&was, &day) {
             return None;
         }
         let verdicts = (old.label.parse().ok()?, row.label.parse().ok()?);
@@ -223,6 +223,14 @@ impl Occasion {
         };
         text.to_owned()
     }
+}
+
+/// An easy day that a new threshold shows to have been easy is what it seemed to be.
+fn is_no_news(was: &PlanDay, day: &PlanDay) -> bool {
+    if was.intensity.is_none() && day.intensity == Some(Intensity::AsPrescribed) {
+        return qualifiers(was) == qualifiers(&PlanDay { intensity: None, ..day.clone() });
+    }
+    qualifiers(was) == qualifiers(day)
 }
 
 /// Waiting for an upload comes and goes every night, so it is no change.

@@ -4,6 +4,7 @@ mod daemon;
 pub mod fit;
 pub mod garmin;
 pub mod server;
+pub mod track;
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -18,6 +19,7 @@ use tempfile::TempDir;
 
 pub use daemon::Daemon;
 pub use garmin::{Activity, Garmin};
+pub use track::Track;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_formd");
 
@@ -224,6 +226,20 @@ impl Home {
 
     pub fn all_activities(&self) -> Value {
         self.call("query_activities", json!({ "from": "1990-01-01", "limit": 10_000 }))
+    }
+
+    /// The whole answer for the newest activity of a day.
+    pub fn activity_on(&self, date: &str) -> Value {
+        let listed = self.call("query_activities", json!({ "from": date, "to": date }));
+        self.call("query_activities", json!({ "id": listed["activities"][0]["id"] }))["activities"][0].take()
+    }
+
+    /// Imports each as a FIT file.
+    #[track_caller]
+    pub fn record(&self, tracks: &[Track]) -> String {
+        let names: Vec<String> =
+            tracks.iter().map(|track| self.write(&format!("{}.fit", track.began()), track.fit())).collect();
+        self.ok(&format!("import {}", names.join(" ")))
     }
 
     /// Imports rows of `date,workout`.

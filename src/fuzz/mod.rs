@@ -4,16 +4,19 @@
 
 #[cfg(test)]
 mod mutations;
+mod recordings;
 
 use crate::judge::judge;
 use crate::model::day::Day;
 use crate::model::entry::{Entry, Units};
 use crate::model::facts::{Facts, Rules};
+use crate::model::judgment::{ActivityRow, Kind};
 use crate::model::plan::{Plan, Planned};
 use crate::model::units::{Measure, Unit};
 use crate::model::workout::Workout;
 use crate::sources::plans::{self as plan, Anchor, Draft, Options};
 use crate::workout;
+pub use recordings::recording_file;
 
 const TODAY: Day = Day::literal(2026, 6, 15);
 
@@ -36,6 +39,9 @@ pub fn plan_file(bytes: &[u8], flags: u8) -> bool {
 fn assert_can_be_judged(facts: Facts) {
     let rows = judge(&facts, &Rules::default(), TODAY.midnight().and_utc()).rows;
     assert!(rows.iter().all(|row| !row.detail.is_empty()));
+    for row in rows.iter().filter(|row| row.kind == Kind::Activity) {
+        serde_json::from_str::<ActivityRow>(&row.detail).unwrap();
+    }
 }
 
 fn assert_sound(draft: &Draft) {

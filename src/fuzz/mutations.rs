@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{TODAY, assert_can_be_judged, plan_file, workout_text};
+use super::{TODAY, assert_can_be_judged, plan_file, recording_file, workout_text};
 use crate::model::facts::Facts;
 use crate::model::record::Fact;
 use crate::model::units::{PoolUnit, Unit};
@@ -108,5 +108,56 @@ fn activities_csv() {
         }
         assert_can_be_judged(Facts { recordings, ..Facts::default() });
         true
+    });
+}
+
+#[test]
+fn tcx_and_gpx() {
+    let seeds = [
+        "<TrainingCenterDatabase><Activity Sport='Running'><Lap StartTime='2026-06-01T08:00:00Z'><TotalTimeSeconds>90</TotalTimeSeconds>\
+         <Track><Trackpoint><Time>2026-06-01T08:00:00Z</Time><DistanceMeters>0</DistanceMeters><AltitudeMeters>3</AltitudeMeters></Trackpoint>\
+         <Trackpoint><Time>2026-06-01T08:01:30Z</Time><DistanceMeters>420</DistanceMeters><HeartRateBpm><Value>150</Value></HeartRateBpm>\
+         <Watts>200</Watts></Trackpoint></Track></Lap></Activity></TrainingCenterDatabase>",
+        "<gpx><trk><name>A &amp; B</name><trkseg><trkpt lat='47' lon='8'><ele>400</ele><time>2026-06-01T10:00:00+02:00</time></trkpt></trkseg>\
+         <trkseg><trkpt lat='47.001' lon='8'><time>2026-06-01T10:00:40+02:00</time><hr>140</hr></trkpt>\
+         <trkpt lat='47.01' lon='8'><ele>440</ele><time>2026-06-01T10:06:00+02:00</time><cad>80</cad></trkpt></trkseg></trk></gpx>",
+    ];
+    fuzz(&seeds, |text, _| recording_file(text.as_bytes(), false));
+}
+
+/// Two minutes of a run, less its checksum.
+fn fit_seed() -> Vec<u8> {
+    use rustyfit::profile::{mesgdef, typedef::DateTime};
+    let at = |second: u32| DateTime(1_149_000_000 + second);
+    let record = |second: u32| {
+        let mut record = mesgdef::Record::new();
+        (record.timestamp, record.distance, record.altitude) =
+            (at(second * 4), second * 1400, 3000 + second as u16);
+        (record.heart_rate, record.power, record.cadence) = (150, 250, 85);
+        record.into()
+    };
+    let (mut lap, mut session) = (mesgdef::Lap::new(), mesgdef::Session::new());
+    (lap.start_time, lap.total_timer_time) = (at(0), 120_000);
+    (session.start_time, session.sport.0, session.total_timer_time) = (at(0), 1, 120_000);
+    let messages = (0..30).map(record).chain([lap.into(), session.into()]).collect();
+    let mut file = embedded_io_adapters::std::FromStd::new(std::io::Cursor::new(Vec::new()));
+    rustyfit::Encoder::new()
+        .encode(&mut file, &mut rustyfit::proto::FIT { messages, ..Default::default() })
+        .unwrap();
+    let mut bytes = file.into_inner().into_inner();
+    bytes.truncate(bytes.len() - 2);
+    bytes
+}
+
+#[test]
+fn fit() {
+    let seed = fit_seed();
+    fuzz(&["its bytes are changed below"], |_, random| {
+        let mut bytes = seed.clone();
+        for _ in 0..random.u8(1..6) {
+            let place = random.usize(12..bytes.len());
+            bytes[place] = random.choice([0, 1, 0x7f, 0xfe, 0xff, bytes[place] ^ 0x10]).unwrap();
+        }
+        recording_file(&bytes, random.u8(..4) > 0)
     });
 }

@@ -59,9 +59,10 @@ fn no_arrow_runs_backwards() {
     let mut all_breaches = Vec::new();
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
         let path = file.strip_prefix(&source).unwrap().with_extension("");
-        let is_wiring_or_test = ["lib", "main", "fuzz/mod", "fuzz/mutations", "judge/plan/properties"]
-            .iter()
-            .any(|name| path == Path::new(name));
+        let is_wiring_or_test =
+            ["lib", "main", "fuzz/mod", "fuzz/mutations", "fuzz/recordings", "judge/plan/properties"]
+                .iter()
+                .any(|name| path == Path::new(name));
         if is_wiring_or_test {
             continue;
         }

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures the release build, each figure against a yardstick taken in the same run. Exits 1 if one misses its limit.
 
-Needs Linux, cargo and the sqlite3 shell. The import figures need the sample data in ../shared.
+Needs Linux, cargo and the sqlite3 shell. The figures of imports and samples need the sample data in ../shared, and
+`pip install garmin-fit-sdk`.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import http.server
 import json
 import os
 import re
+import shutil
 import signal
 import statistics
 import subprocess
@@ -25,6 +27,13 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent.parent
 BINARY = str(PROJECT / "target/release/formd")
 EXPORT = PROJECT.parent / "shared/samples/export/triathlete-2022.zip"
+STREAMS = PROJECT.parent / "shared/samples/streams"
+FIT_FILES = str(PROJECT / "target/release/examples/fit_files")
+DECODE_IN_PYTHON = """import sys, time, garmin_fit_sdk as sdk
+began = time.perf_counter()
+for path in sys.argv[1:]:
+    sdk.Decoder(sdk.Stream.from_file(path)).read()
+print(time.perf_counter() - began)"""
 MIB = 1024 * 1024
 Action = Callable[[], object]
 misses: list[str] = []
@@ -192,6 +201,66 @@ def importing(scratch: Path) -> None:
     ratio("Importing ten times that, against it", 12, 5, lambda: fresh(larger), lambda: fresh(EXPORT))
 
 
+def fit_files(folder: Path, count: int) -> list[Path]:
+    """Ten years of copies of the real runs and rides. Returns one copy of each."""
+    originals = [*sorted(STREAMS.glob("run-*.fit")), *sorted(STREAMS.glob("ride-*.fit"))]
+    subprocess.run([FIT_FILES, "copy", folder, str(count), *originals], check=True)
+    return sorted(folder.iterdir())[: len(originals)]
+
+
+def sql(data: Path, statement: str) -> str:
+    return subprocess.run(["sqlite3", data / "formd.db", statement], check=True, capture_output=True, text=True).stdout
+
+
+def importing_samples(scratch: Path) -> None:
+    files, data = scratch / "fit", scratch / "fit-data"
+    one_of_each = fit_files(files, 1000)
+
+    def fresh() -> float:
+        shutil.rmtree(data, ignore_errors=True)
+        return formd(data, "import", str(files))
+
+    def decode() -> None:
+        subprocess.run([FIT_FILES, "decode", files], check=True, stdout=subprocess.DEVNULL)
+
+    ratio("Importing 1,000 FIT files, against decoding them", 2, 3, fresh, decode)
+    in_python = float(subprocess.check_output([sys.executable, "-c", DECODE_IN_PYTHON, *one_of_each]))
+    in_python *= 1000 / len(one_of_each)
+    began, before = time.perf_counter(), os.times()
+    peak = fresh()
+    took, after = time.perf_counter() - began, os.times()
+    busy = after.children_user + after.children_system - before.children_user - before.children_system
+    report("That import, against Garmin's Python SDK", took / in_python * 100, 2, "%", f"against {in_python:.0f} s")
+    report("Its time, against its time on all cores", took / busy, 0.75, "times")
+    report("Memory to import 1,000 FIT files", peak, 150, "MiB")
+    stored = "SELECT sum(pgsize) FROM dbstat WHERE name IN ('samples', 'analyses')"
+    hours = float(sql(data, "SELECT sum(fact ->> 'duration') / 3600 FROM recordings"))
+    report("Samples and analysis of a recorded hour", float(sql(data, stored)) / 1000 / hours, 15, "kB")
+    shutil.rmtree(files)
+    fit_files(files, 10_000)
+    report("Memory to import 10,000 FIT files", fresh(), 150, "MiB")
+    shutil.rmtree(files)
+
+
+def judging_samples(scratch: Path) -> None:
+    """A recording on six days of seven, and the demo's nights and plan."""
+    files, full, bare = scratch / "fit", scratch / "with", scratch / "without"
+    fit_files(files, 3130)
+    formd(full, "demo", "--years", "10")
+    sql(
+        full,
+        "DELETE FROM recordings; DELETE FROM originals; DELETE FROM records WHERE kind IN ('activity', 'original')",
+    )
+    formd(full, "import", str(files))
+    shutil.rmtree(files)
+    shutil.copytree(full, bare)
+    sql(bare, "DELETE FROM samples; DELETE FROM analyses; DELETE FROM searches")
+    formd(bare, "judge")
+    sql(bare, "VACUUM")
+    name = "Judging ten years with samples, against without"
+    ratio(name, 1.5, 15, lambda: formd(full, "judge"), lambda: formd(bare, "judge"))
+
+
 class QuietGarmin(http.server.BaseHTTPRequestHandler):
     """An account with a month of runs, and never anything new."""
 
@@ -248,7 +317,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--polls", type=int, default=10_000, help="how many idle polls to make")
     polls = parser.parse_args().polls
-    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=PROJECT, check=True)
+    subprocess.run(["cargo", "build", "--release", "--locked", "--bins", "--examples"], cwd=PROJECT, check=True)
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         ten, hundred = scratch / "10", scratch / "100"
@@ -259,6 +328,8 @@ def main() -> None:
         page(ten)
         if EXPORT.exists():
             importing(scratch)
+            importing_samples(scratch)
+            judging_samples(scratch)
         else:
             print(f"Imports were not measured: there is no {EXPORT}")
         idling(scratch / "idle", polls)

@@ -117,7 +117,8 @@ fn a_dry_run_shows_what_was_understood_and_stores_nothing() {
             "Race: \"Half marathon\"",
         ],
     );
-    says(&shown.err, &["\"wibble\" is not known", "\"Z2\" is kept as text"]);
+    says(&shown.err, &["\"wibble\" is not known"]);
+    assert!(!shown.err.contains("Z2"), "a zone is judged, and needs no warning");
     assert!(!std::path::Path::new(&home.path("data")).exists());
 }
 

@@ -55,6 +55,10 @@ impl CellReader<'_> {
                 self.columns.target = aims
                     .iter()
                     .find_map(|aim| if let Aim::Whole(target) = aim { Some(*target) } else { None });
+                if self.columns.target.is_some() {
+                    self.columns.pace_note = Some(cell.to_owned());
+                    return Ok(());
+                }
                 format!("the pace {:?} is kept as text, and is not checked", headline(cell))
             }
         };

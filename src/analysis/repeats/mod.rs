@@ -33,9 +33,21 @@ pub fn unguided(track: &Track) -> Vec<Bout> {
         Sport::Run if track.has_distance() => on_foot(track),
         _ => Vec::new(),
     };
+    let by_effort = if is_only_interrupted(track, &by_effort) { Vec::new() } else { by_effort };
     let by_effort: Vec<Stretch> = by_effort.into_iter().map(|bout| without_a_break(track, bout)).collect();
     let between_stops = stops::equal_stretches(track);
     bouts(track, if between_stops.len() > by_effort.len() { between_stops } else { by_effort })
+}
+
+/// Long stretches with nothing but standing between and around them are a steady outing with a stop in it.
+fn is_only_interrupted(track: &Track, work: &[Stretch]) -> bool {
+    let time: usize = work.iter().map(Stretch::len).sum();
+    let is_working = |second: &usize| match track.sport {
+        Sport::Ride => track.power.get(*second).copied().flatten().is_some_and(|watts| watts > 0),
+        _ => track.is_moving(*second),
+    };
+    let elsewhere = (0..track.len()).filter(is_working).count().saturating_sub(time);
+    time > work.len() * stops::LONGEST_BY_ITSELF && elsewhere < stops::SOME_OTHER_RUNNING
 }
 
 /// A set may start as the timer does after the warm-up, whose end then looks like part of the first repeat.

@@ -9,9 +9,9 @@ const SHORTEST_REST_AT_THE_WALL: usize = 4;
 const SHORTEST_PAUSE: usize = 15;
 /// On land, repeats are this much faster than the rest of the outing, if there is any to speak of.
 const FASTER: f64 = 1.1;
-const SOME_OTHER_RUNNING: usize = 180;
+pub const SOME_OTHER_RUNNING: usize = 180;
 /// With nothing to compare them with, longer stretches may be the loops of a steady run.
-const LONGEST_BY_ITSELF: usize = 480;
+pub const LONGEST_BY_ITSELF: usize = 480;
 
 fn between_stops(track: &Track) -> Vec<Stretch> {
     let is_swim = track.sport == Sport::Swim;

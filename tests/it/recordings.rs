@@ -55,7 +55,7 @@ fn three_formats_of_one_run_count_once_and_undo_takes_their_samples_away() {
         "all.zip",
         zipped(&[("a.tcx.gz", &gzipped(track.tcx().as_bytes())), ("b.gpx", track.gpx().as_bytes())]),
     );
-    home.record(&[track.clone()]);
+    home.record(std::slice::from_ref(&track));
     home.record(&[track]);
     home.ok("import all.zip");
     has(&home.all_activities()["activities"], json!([{ "sources": ["fit", "tcx", "gpx"] }]));

@@ -68,6 +68,49 @@ fn rolling_ground_spoils_no_repeat_that_was_on_its_pace() {
 }
 
 #[test]
+fn an_easy_mean_does_not_hide_hard_work() {
+    let surges = Track::ride(DAY).times(20, |track, _| track.watts(1, 380).watts(2, 70));
+    says(&judged("Ride 60 min Z2", &[KNOWN], surges), &["too_hard", "not easy"]);
+    says(&judged("Ride 60 min Z2", &[KNOWN], Track::ride(DAY).watts(60, 173)), &["as_prescribed"]);
+    let halves = Track::run(DAY).heart(120).at(5000.0, 360.0).heart(169).at(5000.0, 280.0);
+    says(&judged("Easy 10 km, HR < 148", &[KNOWN], halves), &["too_hard", "near or above threshold"]);
+}
+
+#[test]
+fn a_wait_with_the_timer_running_is_no_slow_run_and_no_rest_between_repeats() {
+    let with_a_wait = |pace| Track::run(DAY).at(5000.0, pace).at(1.0, 900_000.0).at(5000.0, pace);
+    let home = planned("Easy 10 km at 5:30/km", &[]);
+    home.record(&[with_a_wait(330.0)]);
+    says(&verdict(&home), &["as_prescribed", "while moving, 5:30/km"]);
+    has(&home.activity_on(DAY), json!({ "repeats": null }));
+    says(&judged("Easy 10 km at 5:30/km", &[], with_a_wait(400.0)), &["too_easy"]);
+}
+
+#[test]
+fn repeats_of_half_the_length_are_too_easy() {
+    let of = |metres: f64| {
+        let repeat = |track: Track, _| track.at(metres, 240.0).at(500.0, 420.0);
+        judged(
+            "5 x 1 km at 4:00/km",
+            &[],
+            Track::run(DAY).at(2000.0, 340.0).times(5, repeat).at(1500.0, 345.0),
+        )
+    };
+    says(&of(500.0), &["too_easy", "half of the work"]);
+    says(&of(1000.0), &["as_prescribed"]);
+}
+
+#[test]
+fn marathon_pace_goes_by_a_typed_threshold_pace() {
+    let typed = [
+        "threshold set --from 2026-01-01 --pace 4:20/km",
+        "log 2026-05-31 run --distance 10km --duration 50m --race",
+    ];
+    let told = judged("12 km at marathon pace", &typed, Track::run(DAY).at(12_000.0, 278.0));
+    says(&told, &["as_prescribed", "threshold pace 4:20/km"]);
+}
+
+#[test]
 fn a_steady_run_has_no_repeats_whatever_was_prescribed() {
     let home = planned("5 x 1 km at 4:10/km", &[]);
     home.record(&[Track::run(DAY).at(10_000.0, 330.0)]);

@@ -114,7 +114,11 @@ impl Grader<'_> {
 
     fn named_pace(&self, activity: &Activity, named: NamedPace) -> Resolved {
         let exactly = |pace| Range::Pace(paces(pace, &(1.0..=1.0)));
-        let race = if named.name == PaceName::Marathon { Some(MARATHON) } else { named.race_m };
+        let has_typed_pace = self.history.thresholds.run_pace(activity.day, None).is_some();
+        let race = match named.name {
+            PaceName::Marathon => Some(MARATHON).filter(|_| !has_typed_pace),
+            _ => named.race_m,
+        };
         if named.name == PaceName::Goal {
             let pace = self
                 .goal_pace
@@ -125,7 +129,7 @@ impl Grader<'_> {
         match (race.zip(fitness), shares(named.name)) {
             (Some((distance, fitness)), _) => {
                 let pace = fitness.race_pace(distance);
-                resting_on(&pace, "that race's pace", exactly(pace.value))
+                resting_on(&pace, "the race outlook", exactly(pace.value))
             }
             (None, Some([speeds, ..])) => self.by_threshold_pace(activity, &speeds),
             (None, None) => Err("that pace needs a recent race or hard run to go by".to_owned()),

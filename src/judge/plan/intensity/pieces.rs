@@ -17,6 +17,8 @@ use crate::model::workout::Length;
 
 /// The last repeats faded if each is this far below the mean of those before them.
 const FADED_BY: f64 = 0.02;
+/// Half, and what a watch and the edges of a repeat may add to it.
+const HALF_AS_MEASURED: f64 = 0.55;
 const MOST_STEPS_TOLD: usize = 4;
 
 struct Checked {
@@ -44,7 +46,8 @@ impl Grader<'_> {
         } else {
             checked.len()
         };
-        let intensity = overall(&checked, asked);
+        let is_cut_short = *likeness == Likeness::Other && is_half_the_work(&repeats.bouts, pieces);
+        let intensity = if is_cut_short { Intensity::TooEasy } else { overall(&checked, asked) };
         let mut clauses = vec![match likeness {
             _ if checked.len() == 1 && asked == 1 => told.one(&checked[0]),
             Likeness::Other => {
@@ -56,6 +59,7 @@ impl Grader<'_> {
             }
             _ => format!("{} of {asked} repeats {}", checked.len(), told.mean()),
         }];
+        clauses.extend(is_cut_short.then(|| "that is half of the work at most".to_owned()));
         clauses.extend(if told.has_one_aim() { told.fade().or_else(|| told.strays()) } else { None });
         clauses.extend(
             checked
@@ -144,6 +148,15 @@ impl Grader<'_> {
         bands::is_short_of_power(mean.0 * ride.duration?.0 / needed)
             .then(|| Finding::new(Intensity::TooEasy, text))
     }
+}
+
+fn is_half_the_work(bouts: &[Bout], pieces: &Pieces) -> bool {
+    let Some(done) = laps::joined(bouts).filter(|_| pieces.is_counted()) else { return false };
+    let shares = pieces.all.iter().map(|piece| match piece.length? {
+        Length::Time(time) => Some(time / done.duration),
+        Length::Distance(distance) => Some(distance / done.distance?),
+    });
+    shares.sum::<Option<f64>>().is_some_and(|asked| asked * HALF_AS_MEASURED >= 1.0)
 }
 
 /// More than half of what was asked for must be on target.

@@ -53,7 +53,7 @@ impl Grader<'_> {
         };
         let is_gentle = matches!(workout.kind, WorkoutType::Easy | WorkoutType::Long) || is_low(target);
         let check = Check { activity, aim: &aim, is_gentle, is_part: false };
-        let whole = self.finding(check, &mean_of(parts, &aim, is_gentle)?, "");
+        let whole = self.on_the_mean(check, workout, parts)?;
         let is_a_cap = matches!(aim.range, Range::Heart(None, _));
         if workout.kind != WorkoutType::Tempo || is_a_cap {
             return Some(whole);
@@ -75,6 +75,24 @@ impl Grader<'_> {
             self.finding(check, &part, &format!("{} of it at ", length.unwrap_or_default()))
         });
         Some(inside.filter(|inside| inside.intensity != Intensity::TooEasy).unwrap_or(whole))
+    }
+
+    /// A mean can hide hard work in an easy day, and a wait with the timer running slows it.
+    fn on_the_mean(&self, check: Check, workout: &Workout, parts: &[&Activity]) -> Option<Finding> {
+        let mean = mean_of(parts, check.aim, check.is_gentle)?;
+        let whole = self.finding(check, &mean, "");
+        let instead = match (whole.intensity, check.aim.range, parts) {
+            (Intensity::TooEasy, Range::Pace(_), [activity]) => activity
+                .moving()
+                .map(|duration| self.finding(check, &Bout { duration, ..mean }, "while moving, "))
+                .filter(|moving| moving.intensity == Intensity::AsPrescribed),
+            (Intensity::AsPrescribed, ..) if is_meant_even(workout) && is_plainly_easy(check) => {
+                let part = check.activity.hard_part();
+                part.map(|part| Finding::new(Intensity::TooHard, format!("not easy: {part}")))
+            }
+            _ => None,
+        };
+        Some(instead.unwrap_or(whole))
     }
 
     /// A pace in figures is for the whole length, though the outing may be longer.
@@ -140,12 +158,7 @@ impl Grader<'_> {
                 format!("not easy: {}", strain.text(activity.sport, self.units)),
             ));
         }
-        // A long run may end fast, and a run of steps may be meant to alternate.
-        let is_meant_even = !is_long
-            && steps::leaves(&workout.steps)
-                .iter()
-                .all(|leaf| leaf.times == 1 || leaf.step.role == Role::Strides);
-        if let Some(part) = activity.hard_part().filter(|_| is_meant_even) {
+        if let Some(part) = activity.hard_part().filter(|_| is_meant_even(workout)) {
             return Some(Finding::new(Intensity::TooHard, format!("not easy: {part}")));
         }
         if let Some(doubt) = activity
@@ -158,6 +171,25 @@ impl Grader<'_> {
         let is_known = telling.clone().any(|strain| !strain.threshold.is_estimate());
         is_known.then_some(Finding { text: None, ..Finding::new(Intensity::AsPrescribed, String::new()) })
     }
+}
+
+/// A long run may end fast, and a run of steps may be meant to alternate.
+fn is_meant_even(workout: &Workout) -> bool {
+    workout.kind != WorkoutType::Long
+        && steps::leaves(&workout.steps).iter().all(|leaf| leaf.times == 1 || leaf.step.role == Role::Strides)
+}
+
+/// Whether the top of the aim is itself easy, so that no hard work can have been meant.
+fn is_plainly_easy(check: Check) -> bool {
+    let (gauge, top) = match check.aim.range {
+        Range::Heart(_, top) => (Gauge::Hr, top.0),
+        Range::Power(_, top) => (Gauge::Power, top.0),
+        Range::Pace(paces) => (Gauge::Pace, paces.fastest.metres_per_second()),
+    };
+    let strain = check.activity.strains.iter().find(|strain| strain.gauge == gauge);
+    let band = |strain: &Strain| bands::gentle_intensity(gauge, top / strain.threshold.value, false);
+    check.is_gentle
+        && strain.is_some_and(|strain| !strain.threshold.is_guess && band(strain) == Intensity::AsPrescribed)
 }
 
 /// The whole of an easy outing. Of a hard one in several recordings, its fastest main part.

@@ -17,6 +17,8 @@ const ONE_OUTING_WITHIN: Seconds = Seconds(30.0 * 60.0);
 const MOSTLY: f64 = 0.7;
 /// Two recordings of a sport are at once if the longer surely ran for this share of the shorter.
 const AT_ONCE: f64 = 0.5;
+/// After a flat battery, a watch dates its next run a few minutes into its last one. So near starts need more.
+const AT_ONCE_WITH_NEAR_STARTS: f64 = 0.9;
 /// Far above a real day; it keeps a file of thousands of rows on one date from taking hours.
 const MOST_COMPARED: usize = 200;
 const FIGURES_WITHIN: f64 = 0.10;
@@ -123,12 +125,12 @@ pub fn stretch_by_others(main: &Recording, all: &[&Recording], zone: Tz) -> f64 
 }
 
 /// Nobody does two things at once. One may be done while the other's timer is stopped, so that time is allowed for.
-fn are_at_once(a: &Recording, b: &Recording, overlap: f64) -> bool {
+fn are_at_once(a: &Recording, b: &Recording, overlap: f64, share: f64) -> bool {
     let (longer, shorter) = if extent(a) >= extent(b) { (a, b) } else { (b, a) };
     let (Some(long), Some(short)) = (longer.duration, shorter.duration) else { return false };
     let surely_both = overlap - (extent(longer).0 - long.0);
     let is_own_outing = |recording: &Recording| recording.start.has_time() && recording.parent.is_none();
-    a.sport == b.sport && is_own_outing(a) && is_own_outing(b) && surely_both >= short.0 * AT_ONCE
+    a.sport == b.sport && is_own_outing(a) && is_own_outing(b) && surely_both >= short.0 * share
 }
 
 fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
@@ -141,7 +143,7 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     let (long_a, long_b) = (extent(a).0, extent(b).0);
     let overlap = long_a.min(apart + long_b) - apart.max(0.0);
     if apart.abs() > STARTS_WITHIN.0 {
-        return are_at_once(a, b, overlap);
+        return are_at_once(a, b, overlap, AT_ONCE);
     }
     let same_start = apart.abs() <= SAME_START_WITHIN.0;
     // Started together, one device may have stopped early or run on. Otherwise both must cover much the same time.
@@ -153,7 +155,8 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
     let same_figures = near(a.duration, b.duration).is_some()
         && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
-    (overlapping && (a.sport == b.sport || same_figures)) || (!same_start && are_at_once(a, b, overlap))
+    (overlapping && (a.sport == b.sport || same_figures))
+        || (!same_start && are_at_once(a, b, overlap, AT_ONCE_WITH_NEAR_STARTS))
 }
 
 /// How far apart two measures are, as a share of the larger, if both are known and that is within 10%.

@@ -33,6 +33,7 @@ fn is_possible(reading: &Reading) -> bool {
         Metric::Hrv => 5.0..=250.0,
         Metric::Weight => 20.0..=300.0,
         Metric::SleepHours => 0.5..=18.0,
+        Metric::NapHours => 0.0..=12.0,
         Metric::Vo2max => 10.0..=100.0,
         Metric::Steps => 0.0..=300_000.0,
         _ => 0.0..=100.0,

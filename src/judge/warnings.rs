@@ -65,7 +65,7 @@ fn went_quiet(days_with_value: &[Day], latest_reply: Day) -> Option<Day> {
 fn quiet_readings(facts: &Facts, source: Source, mark: Option<UploadMark>, today: Day) -> Vec<Quiet> {
     let mut days_by_metric: BTreeMap<Metric, Vec<Day>> = BTreeMap::new();
     for (_, reading) in facts.readings.iter().filter(|(from, _)| *from == source) {
-        let is_daily = !matches!(reading.metric, Metric::Weight | Metric::Vo2max);
+        let is_daily = !matches!(reading.metric, Metric::NapHours | Metric::Weight | Metric::Vo2max);
         if is_daily && watched(today).contains(reading.day) {
             days_by_metric.entry(reading.metric).or_default().push(reading.day);
         }

@@ -10,6 +10,7 @@ words!(Metric {
     RestingHr = "resting_hr",
     Hrv = "hrv",
     SleepHours = "sleep_hours",
+    NapHours = "nap_hours",
     SleepScore = "sleep_score",
     Stress = "stress",
     BodyBattery = "body_battery",
@@ -25,10 +26,11 @@ words!(Metric {
 });
 
 impl Metric {
-    pub const WELLNESS: [Metric; 9] = [
+    pub const WELLNESS: [Metric; 10] = [
         Metric::RestingHr,
         Metric::Hrv,
         Metric::SleepHours,
+        Metric::NapHours,
         Metric::SleepScore,
         Metric::Stress,
         Metric::BodyBattery,
@@ -46,6 +48,7 @@ impl Metric {
             Metric::RestingHr => "resting heart rate",
             Metric::Hrv => "HRV",
             Metric::SleepHours => "sleep",
+            Metric::NapHours => "naps",
             Metric::SleepScore => "sleep score",
             Metric::Stress => "stress",
             Metric::BodyBattery => "Body Battery",
@@ -65,7 +68,7 @@ impl Metric {
         match self {
             Metric::RestingHr => "bpm",
             Metric::Hrv => "ms",
-            Metric::SleepHours => "h",
+            Metric::SleepHours | Metric::NapHours => "h",
             Metric::SleepScore | Metric::Stress | Metric::BodyBattery => "of 100",
             Metric::Steps => "steps",
             Metric::Weight => "kg",

@@ -28,7 +28,7 @@ pub const FORMAT: Format = Format {
     largest: 128 << 20,
     is_a_recording: false,
     split,
-    reader: Reader { source: Source::Export, version: 2, read },
+    reader: Reader { source: Source::Export, version: 3, read },
 };
 
 const LARGEST_RECORD: usize = 1 << 20;
@@ -227,8 +227,10 @@ fn readings(kind: RecordKind, day: Day, item: &Value) -> Vec<Reading> {
         RecordKind::Sleep => {
             let stages = ["deepSleepSeconds", "lightSleepSeconds", "remSleepSeconds"];
             let asleep: f64 = stages.into_iter().filter_map(number).sum();
+            let naps = json::items(&item["napList"]).iter().filter_map(|nap| nap["napTimeSec"].as_f64());
             let values = [
                 (Metric::SleepHours, Some(asleep / HOUR.0)),
+                (Metric::NapHours, Some(naps.sum::<f64>() / HOUR.0)),
                 (Metric::SleepScore, item["sleepScores"]["overallScore"].as_f64()),
             ];
             let woke = json::moment(&item["sleepEndTimestampGMT"]);

@@ -19,7 +19,7 @@ pub use client::KEY_PAGE;
 use client::{Client, Failure};
 
 pub const ACCOUNT: Account = Account {
-    reader: Reader { source: Source::Garmin, version: 2, read },
+    reader: Reader { source: Source::Garmin, version: 3, read },
     configured,
     connect: |key, settings, clock| {
         Ok(Box::new(Client::new(key, settings.garmin.requests_per_minute, clock)?))

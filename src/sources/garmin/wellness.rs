@@ -94,6 +94,7 @@ pub fn readings(kind: RecordKind, day: Day, row: &Value) -> Vec<Reading> {
         RecordKind::Sleep => {
             let values = [
                 (Metric::SleepHours, number("/sleepTimeSeconds").map(|seconds| seconds / HOUR.0)),
+                (Metric::NapHours, number("/napTimeSeconds").map(|seconds| seconds / HOUR.0)),
                 (Metric::SleepScore, number("/sleepScores/overall/value")),
             ];
             Reading::all_of(day, night_is_finished(row), json::moment(&row["sleepEndTimestampGMT"]), &values)

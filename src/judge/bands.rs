@@ -65,6 +65,12 @@ const HRV_MILD_BELOW_SD: f64 = -0.5;
 /// Beats and SDs above the mean: both must be passed, so that neither a steady nor a noisy pulse raises alarms.
 const RESTING_HR_STRONG_FROM: (f64, f64) = (7.0, 2.0);
 const RESTING_HR_MILD_FROM: (f64, f64) = (3.0, 1.0);
+/// The same against a few nights, which say little of the athlete's spread, so only a leap counts.
+const EARLY_RESTING_HR_STRONG_FROM: (f64, f64) = (12.0, 3.0);
+const EARLY_RESTING_HR_MILD_FROM: (f64, f64) = (8.0, 2.0);
+/// The share by which one night's HRV fell, and the SDs of its logarithm.
+const EARLY_HRV_STRONG_FROM: (f64, f64) = (0.45, 3.0);
+const EARLY_HRV_MILD_FROM: (f64, f64) = (0.3, 2.0);
 const FORM_STRONG_BELOW_SHARE: f64 = -0.5;
 const FORM_MILD_BELOW_SHARE: f64 = -0.3;
 const EASY_FROM_POINTS: u32 = 2;
@@ -300,8 +306,22 @@ pub fn hrv_concern(sd_distance: f64) -> Concern {
 }
 
 pub fn resting_hr_concern(beats_above_mean: f64, sd: f64) -> Concern {
-    let passes = |(beats, sds): (f64, f64)| beats_above_mean >= beats.max(sds * sd) - SLACK;
-    concern(passes(RESTING_HR_STRONG_FROM), passes(RESTING_HR_MILD_FROM))
+    rise_concern(beats_above_mean, sd, RESTING_HR_STRONG_FROM, RESTING_HR_MILD_FROM)
+}
+
+pub fn early_resting_hr_concern(beats_above_mean: f64, sd: f64) -> Concern {
+    rise_concern(beats_above_mean, sd, EARLY_RESTING_HR_STRONG_FROM, EARLY_RESTING_HR_MILD_FROM)
+}
+
+/// Both figures are of ln HRV.
+pub fn early_hrv_concern(below_mean: f64, sd: f64) -> Concern {
+    let in_ln = |(fall, sds): (f64, f64)| (-(1.0 - fall).ln(), sds);
+    rise_concern(below_mean, sd, in_ln(EARLY_HRV_STRONG_FROM), in_ln(EARLY_HRV_MILD_FROM))
+}
+
+fn rise_concern(rise: f64, sd: f64, strong_from: (f64, f64), mild_from: (f64, f64)) -> Concern {
+    let passes = |(least, sds): (f64, f64)| rise >= least.max(sds * sd) - SLACK;
+    concern(passes(strong_from), passes(mild_from))
 }
 
 /// `share` is TSB / CTL.
@@ -491,6 +511,16 @@ mod tests {
         holds(|b| resting_hr_concern(b, 1.0), &[(2.9, "ok"), (3.0, "mild"), (6.9, "mild"), (7.0, "strong")]);
         holds(|b| resting_hr_concern(b, 5.0), &[(4.9, "ok"), (5.0, "mild"), (9.9, "mild"), (10.0, "strong")]);
         holds(form_concern, &[(-0.51, "strong"), (-0.5, "mild"), (-0.31, "mild"), (-0.3, "ok")]);
+    }
+
+    #[test]
+    fn readiness_signals_against_a_few_nights() {
+        let pulse = |sd| move |beats| early_resting_hr_concern(beats, sd);
+        holds(pulse(1.0), &[(7.9, "ok"), (8.0, "mild"), (11.9, "mild"), (12.0, "strong")]);
+        holds(pulse(5.0), &[(9.9, "ok"), (10.0, "mild"), (14.9, "mild"), (15.0, "strong")]);
+        let hrv = |sd| move |share_left: f64| early_hrv_concern(-share_left.ln(), sd);
+        holds(hrv(0.1), &[(0.71, "ok"), (0.7, "mild"), (0.56, "mild"), (0.55, "strong")]);
+        holds(hrv(0.3), &[(0.55, "ok"), (0.54, "mild"), (0.41, "mild"), (0.4, "strong")]);
     }
 
     #[test]

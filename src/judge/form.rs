@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::activities::History;
+use super::activities::{Activity, History};
 use super::bands;
 use super::calendar::Calendar;
 use super::plan::edits::Prescription;
@@ -19,6 +19,10 @@ use crate::model::units::{Load, Measure, Metres, Seconds, Unit, round};
 
 /// Three time constants of the default CTL: by then a start from zero is 95% forgotten.
 const WARM_UP_DAYS: i64 = 126;
+/// After so many days with no load, fitness lags behind any training, and form reads far too low.
+const LONG_GAP_DAYS: i64 = 14;
+/// It has caught up a week after as many days again, or after this many.
+const CAUGHT_UP_WITHIN_DAYS: i64 = 63;
 const CHART_POINTS: usize = 370;
 
 #[derive(Debug, Clone, Copy)]
@@ -108,6 +112,8 @@ pub struct Form {
     closed: usize,
     /// The day before the first activity, where `load.initial` gives it a value.
     seed: Option<FormDay>,
+    /// The spells that follow long gaps, in order.
+    catching_up: Vec<Span>,
 }
 
 impl Form {
@@ -122,7 +128,13 @@ impl Form {
         };
         let days: Vec<FormDay> = Span { from: first, to: calendar.today }.iter().scan(seed, step).collect();
         let closed = days.partition_point(|day| calendar.is_closed(day.date));
-        Form { days, closed, seed: (rules.initial_load > 0.0).then_some(seed) }
+        let after_a_gap = |pair: &[Activity]| {
+            let (back, gap) = (pair[1].day, pair[1].day - pair[0].day - 1);
+            (gap >= LONG_GAP_DAYS)
+                .then(|| Span { from: back, to: back + (gap + 7).min(CAUGHT_UP_WITHIN_DAYS) })
+        };
+        let catching_up = history.counted.windows(2).filter_map(after_a_gap).collect();
+        Form { days, closed, seed: (rules.initial_load > 0.0).then_some(seed), catching_up }
     }
 
     fn closed_days(&self) -> &[FormDay] {
@@ -144,6 +156,11 @@ impl Form {
 
     pub fn is_warming_up(&self, day: Day) -> bool {
         self.seed.is_none() && self.first_day().is_none_or(|first| day - first < WARM_UP_DAYS)
+    }
+
+    pub fn is_catching_up(&self, day: Day) -> bool {
+        let begun = Span::ending(day, CAUGHT_UP_WITHIN_DAYS + 1).cut(&self.catching_up, |spell| spell.from);
+        begun.iter().any(|spell| spell.contains(day))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<TrainingLoad>> {

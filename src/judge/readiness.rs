@@ -10,12 +10,14 @@ use crate::model::judgment::{ReadinessDay, Row, Signal, SignalName};
 use crate::model::labels::{Concern, Position, Readiness};
 use crate::model::metric::{Metric, Series};
 use crate::model::text::{listing, sentence};
-use crate::model::units::HOUR;
+use crate::model::units::MINUTE;
 
 const HRV_MEAN_DAYS: i64 = 7;
 const HRV_MEAN_READINGS: usize = 3;
 /// A floor under the SD of ln HRV, so that a very steady spell does not make every wobble an alarm.
 const LN_HRV_LEAST_SD: f64 = 0.05;
+/// Before there is a baseline, a leap is told from this many nights.
+const FEW_NIGHTS: usize = 3;
 /// Below this CTL, one ordinary session swings TSB / CTL wildly.
 const LEAST_CTL_FOR_FORM: f64 = 15.0;
 
@@ -28,6 +30,7 @@ pub fn rows<'a>(
     let series = |metric| wellness.series(metric).map_or(&[][..], Vec::as_slice);
     let nights = Nights {
         sleep: series(Metric::SleepHours),
+        naps: series(Metric::NapHours),
         resting_hr: series(Metric::RestingHr),
         ln_hrv: series(Metric::Hrv).iter().map(|(day, hrv)| (*day, hrv.ln())).collect(),
     };
@@ -60,13 +63,14 @@ fn advice(label: Readiness, has_workout: bool) -> Option<&'static str> {
 
 struct Nights<'a> {
     sleep: &'a [(Day, f64)],
+    naps: &'a [(Day, f64)],
     resting_hr: &'a [(Day, f64)],
     ln_hrv: Series,
 }
 
 impl Nights<'_> {
     fn has_arrived(&self, day: Day) -> bool {
-        [self.sleep, self.resting_hr, &self.ln_hrv].iter().any(|series| on(series, day).is_some())
+        self.has_any_in(Span::day(day))
     }
 
     /// The week's HRV speaks even if last night's is missing, but only once something of the night has arrived.
@@ -74,17 +78,39 @@ impl Nights<'_> {
         if !self.has_arrived(day) {
             return [None, None, None];
         }
-        [sleep(self.sleep, day), hrv(&self.ln_hrv, day), resting_hr(self.resting_hr, day)]
+        [self.sleep(day), hrv(&self.ln_hrv, day), resting_hr(self.resting_hr, day)]
+    }
+
+    /// Naps count: the day's own, and the day before's unless they were making up for that day's night.
+    fn sleep(&self, day: Day) -> Option<Signal> {
+        let night = on(self.sleep, day)?;
+        let eve_was_short =
+            on(self.sleep, day - 1).is_some_and(|hours| bands::sleep_concern(hours, false) != Concern::Ok);
+        let naps_of_the_eve = if eve_was_short { None } else { on(self.naps, day - 1) };
+        let naps = on(self.naps, day).unwrap_or(0.0) + naps_of_the_eve.unwrap_or(0.0);
+        let position = baseline::against(self.sleep, day, night + naps).0;
+        let is_usual = matches!(position, Position::Normal | Position::Elevated);
+        let mut text = format!("sleep was {}", spoken(night + naps));
+        if naps > 0.0 {
+            text += &format!(", with {} of naps", spoken(naps));
+        }
+        Some(Signal { name: SignalName::Sleep, concern: bands::sleep_concern(night + naps, is_usual), text })
+    }
+
+    fn has_any_in(&self, days: Span) -> bool {
+        let all = [self.sleep, self.resting_hr, &self.ln_hrv];
+        all.iter().any(|series| !days.cut(series, |night| night.0).is_empty())
     }
 
     fn why_unknown(&self, day: Day, calendar: &Calendar) -> &'static str {
-        let is_worn_at_night =
-            !Span::ending(day, HRV_MEAN_DAYS * 2).cut(self.sleep, |night| night.0).is_empty();
+        let lately = Span::ending(day, HRV_MEAN_DAYS * 2);
+        let is_worn_at_night = !lately.cut(self.sleep, |night| night.0).is_empty();
+        let is_expected = self.has_any_in(lately);
         if self.has_arrived(day) {
             "Too few earlier nights to compare last night with."
-        } else if !calendar.is_closed(day) && (day < calendar.today || is_worn_at_night) {
+        } else if is_expected && !calendar.is_closed(day) && (day < calendar.today || is_worn_at_night) {
             "Waiting for last night's upload from the watch."
-        } else if day == calendar.today {
+        } else if is_expected && day == calendar.today {
             "Nothing from last night yet: waiting for sleep, HRV or resting heart rate."
         } else {
             "No sleep, HRV or resting heart rate from that night."
@@ -95,15 +121,31 @@ impl Nights<'_> {
 fn explain(label: Readiness, signals: &[Signal]) -> String {
     let odd = signals.iter().filter(|signal| matches!(signal.concern, Concern::Mild | Concern::Strong));
     let odd: Vec<String> = odd.map(|signal| signal.text.clone()).collect();
-    match label {
-        _ if odd.is_empty() => {
-            let used = signals.iter().filter(|signal| signal.concern == Concern::Ok);
-            let names: Vec<String> = used.map(|signal| title(signal.name).to_owned()).collect();
-            format!("No concern from {}.", listing(&names))
-        }
+    let finding = match label {
+        _ if odd.is_empty() => format!("No concern from {}.", named(signals.iter(), Concern::Ok)),
         Readiness::Go => sentence(&format!("{}, which alone is no alarm", listing(&odd))),
         _ => sentence(&odd.join("; ")),
+    };
+    match caveat(signals) {
+        Some(caveat) if label == Readiness::Go => format!("{finding} {caveat}"),
+        _ => finding,
     }
+}
+
+/// What a `go` could not go by.
+fn caveat(signals: &[Signal]) -> Option<String> {
+    let of_the_night = signals.iter().filter(|signal| signal.name != SignalName::Form);
+    let unused = named(of_the_night.clone(), Concern::NotUsed);
+    if !unused.is_empty() {
+        return Some(format!("There are too few nights yet for a usual range of {unused}."));
+    }
+    let is_only_a_pulse = of_the_night.clone().all(|signal| signal.name == SignalName::RestingHr);
+    is_only_a_pulse.then(|| "With no sleep or HRV, that is little to go by.".to_owned())
+}
+
+fn named<'a>(signals: impl Iterator<Item = &'a Signal>, concern: Concern) -> String {
+    let such = signals.filter(|signal| signal.concern == concern);
+    listing(&such.map(|signal| title(signal.name).to_owned()).collect::<Vec<_>>())
 }
 
 fn title(name: SignalName) -> &'static str {
@@ -119,16 +161,37 @@ fn on(series: &[(Day, f64)], day: Day) -> Option<f64> {
     series.binary_search_by_key(&day, |point| point.0).ok().map(|found| series[found].1)
 }
 
-fn sleep(series: &[(Day, f64)], day: Day) -> Option<Signal> {
-    let hours = on(series, day)?;
-    let usual = matches!(baseline::against(series, day, hours).0, Position::Normal | Position::Elevated);
-    let to_the_minute = MINUTES_AS_HOURS * (hours / MINUTES_AS_HOURS + 1e-6).floor();
-    let text = format!("sleep was {}", (HOUR * to_the_minute).spoken());
-    Some(Signal { name: SignalName::Sleep, concern: bands::sleep_concern(hours, usual), text })
+/// Rounded down, so that 5 h 59.7 min does not read as the 6 h that would be fine.
+fn spoken(hours: f64) -> String {
+    (MINUTE * (hours * 60.0 + 1e-6).floor()).spoken()
 }
 
-/// Sleep is shown rounded down, so that 5 h 59.7 min does not read as the 6 h that would be fine.
-const MINUTES_AS_HOURS: f64 = 1.0 / 60.0;
+/// The few nights before a day that has no baseline yet: their number, mean and SD.
+fn few_nights(series: &[(Day, f64)], day: Day) -> Option<(usize, f64, f64)> {
+    let earlier = baseline::window_before(day).cut(series, |point| point.0);
+    let spread = Spread::of(earlier.iter().map(|point| point.1)).filter(|spread| spread.n >= FEW_NIGHTS)?;
+    Some((spread.n, spread.mean, spread.sample_sd()?))
+}
+
+fn early_hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<(Concern, String)> {
+    let last = on(ln_hrv, day)?;
+    let was = format!("HRV was {} ms", whole(last.exp()));
+    if let Some((nights, mean, sd)) = few_nights(ln_hrv, day)
+        && let concern @ (Concern::Mild | Concern::Strong) = bands::early_hrv_concern(mean - last, sd)
+    {
+        return Some((concern, format!("{was} against {} in the {nights} nights before", whole(mean.exp()))));
+    }
+    Some((Concern::NotUsed, format!("{was}, with no range yet")))
+}
+
+fn early_resting_hr(series: &[(Day, f64)], day: Day, pulse: f64) -> (Concern, String) {
+    if let Some((nights, mean, sd)) = few_nights(series, day)
+        && let concern @ (Concern::Mild | Concern::Strong) = bands::early_resting_hr_concern(pulse - mean, sd)
+    {
+        return (concern, format!(" against {} in the {nights} nights before", whole(mean)));
+    }
+    (Concern::NotUsed, ", with no range yet".to_owned())
+}
 
 /// The week's mean of ln HRV against the nights before that week.
 fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
@@ -144,7 +207,7 @@ fn hrv(ln_hrv: &[(Day, f64)], day: Day) -> Option<Signal> {
                 whole(mean.exp())
             ),
         ),
-        _ => (Concern::NotUsed, format!("HRV was {} ms, with no range yet", whole(on(ln_hrv, day)?.exp()))),
+        _ => early_hrv(ln_hrv, day)?,
     };
     Some(Signal { name: SignalName::Hrv, concern, text })
 }
@@ -156,7 +219,7 @@ fn resting_hr(series: &[(Day, f64)], day: Day) -> Option<Signal> {
         Some((mean, sd)) => {
             (bands::resting_hr_concern(pulse - mean, sd), format!(" against a usual {}", whole(mean)))
         }
-        None => (Concern::NotUsed, ", with no range yet".to_owned()),
+        None => early_resting_hr(series, day, pulse),
     };
     let text = format!("resting heart rate was {} bpm{against}", whole(pulse));
     Some(Signal { name: SignalName::RestingHr, concern, text })
@@ -167,6 +230,8 @@ fn form_signal(form: &Form, day: Day) -> Option<Signal> {
     let eve = form.on(day - 1)?;
     let (concern, text) = if form.is_warming_up(eve.date) {
         (Concern::NotUsed, "form is left out until there is more training history".to_owned())
+    } else if form.is_catching_up(eve.date) {
+        (Concern::NotUsed, "form is left out while fitness catches up after a gap in the training".to_owned())
     } else if eve.ctl < LEAST_CTL_FOR_FORM {
         (Concern::NotUsed, format!("form is left out while fitness is under {LEAST_CTL_FOR_FORM}"))
     } else {

@@ -113,3 +113,66 @@ fn a_week_of_low_hrv_counts_though_last_nights_is_missing() {
         json!({ "label": "easy", "signals": [{}, { "name": "hrv", "concern": "strong" }, {}] }),
     );
 }
+
+/// A history of ten nights, the last of which has these figures.
+fn tenth_night(hrv: f64, pulse: u32) -> Value {
+    let (home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded(&day(TODAY, -9), "2026-06-15 09:00");
+    garmin.account().nights(TODAY, 10);
+    garmin.account().night(TODAY, 7.5, hrv);
+    garmin.account().summaries[9]["heartRate"]["restingValue"] = pulse.into();
+    readiness(&home)
+}
+
+#[test]
+fn a_few_nights_show_a_leap_and_say_what_they_cannot_show() {
+    let bad = tenth_night(22.0, 66);
+    assert_eq!(bad["label"], "rest");
+    says(
+        &bad["reason"].to_string(),
+        &["HRV was 22 ms against 45 in the 9 nights before", "66 bpm against 50"],
+    );
+    let ordinary = tenth_night(41.0, 53);
+    assert_eq!(ordinary["label"], "go");
+    says(
+        &ordinary["reason"].to_string(),
+        &["too few nights yet for a usual range of HRV and resting heart rate"],
+    );
+}
+
+#[test]
+fn a_resting_rate_alone_is_said_to_be_little() {
+    let (home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded(&day(TODAY, -69), "2026-06-15 09:00");
+    home.ok("sync");
+    let yesterday = home.row("readiness", &day(TODAY, -1), "");
+    assert_eq!(yesterday["label"], "go");
+    says(&yesterday["reason"].to_string(), &["little to go by"]);
+}
+
+#[test]
+fn naps_count_once() {
+    // The hours of the night before last, its day's naps, and today's.
+    for (eve, naps_of_eve, naps, label) in
+        [(7.5, 0.0, 0.0, "easy"), (7.5, 0.0, 1.5, "go"), (7.5, 1.5, 0.0, "go"), (4.5, 1.5, 0.0, "easy")]
+    {
+        let (home, garmin) = ordinary();
+        for (date, hours, naps) in [(day(TODAY, -1), eve, naps_of_eve), (TODAY.to_owned(), 4.5, naps)] {
+            garmin.account().night(&date, hours, 45.0);
+            garmin.account().sleep.last_mut().unwrap()["napTimeSeconds"] = json!(naps * 3600.0);
+        }
+        assert_eq!(readiness(&home)["label"], label, "{eve} {naps_of_eve} {naps}");
+        has(&home.row("baseline", TODAY, "sleep_hours"), json!({ "value": 4.5 }));
+    }
+}
+
+#[test]
+fn months_without_activities_are_no_overload_afterwards() {
+    let (home, garmin) = ordinary();
+    let trained = (1..=40).chain(180..400);
+    garmin.account().activities =
+        trained.map(|back| Activity::run(&day(TODAY, -back), 12.0).load(110.0)).collect();
+    says(&readiness(&home)["signals"][3]["text"].to_string(), &["after a gap"]);
+    let mornings = home.rows("readiness");
+    assert!(mornings.iter().rev().take(40).all(|morning| morning["label"] == "go"));
+}

@@ -12,7 +12,32 @@ fn file(name: &str) -> Vec<u8> {
 
 fn lines(name: &str) -> Vec<Value> {
     let text = String::from_utf8(file(name)).unwrap().replace(CORRECTED.0, CORRECTED.1);
-    serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect()
+    let mut lines: Vec<Value> =
+        serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect();
+    lines.iter_mut().for_each(add_what_readiness_could_not_use);
+    lines
+}
+
+/// That release said `go` with no word on the night's signals that had no usual range yet.
+fn add_what_readiness_could_not_use(value: &mut Value) {
+    let is_unused = |name: &str| {
+        let mut signals = value["signals"].as_array().into_iter().flatten();
+        signals.any(|signal| signal["name"] == name && signal["concern"] == "not used")
+    };
+    let titles = [("hrv", "HRV"), ("resting_hr", "resting heart rate")];
+    let unused: Vec<&str> = titles.iter().filter(|(name, _)| is_unused(name)).map(|named| named.1).collect();
+    if let Some(reason) = value["reason"].as_str().filter(|reason| reason.starts_with("No concern"))
+        && !unused.is_empty()
+    {
+        let unused = unused.join(" and ");
+        value["reason"] =
+            format!("{reason} There are too few nights yet for a usual range of {unused}.").into();
+    }
+    value
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|fields| fields.values_mut())
+        .for_each(add_what_readiness_could_not_use);
 }
 
 /// The released store, after the first command that writes.

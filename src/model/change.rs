@@ -74,7 +74,8 @@ impl Change {
             .map_or(label.clone(), |qualifiers| format!("{label}, {qualifiers},"));
         let new =
             self.new_qualifiers.as_ref().map_or(label.clone(), |qualifiers| format!("{label}, {qualifiers}"));
-        format!("from {old} to {new}").replace('_', " ")
+        // Beside `too_hard`, the length's label would read as a contradiction.
+        format!("from {old} to {new}").replace("on_target, too_", "too_").replace('_', " ")
     }
 
     pub fn text(&self) -> String {

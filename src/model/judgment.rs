@@ -184,7 +184,10 @@ impl Row<PlanDay> {
     pub fn qualifiers(&self) -> Vec<String> {
         let day = &self.detail;
         let intensity = day.intensity.filter(|intensity| intensity.is_off_target());
-        let labels = [day.execution.map(<&str>::from), intensity.map(<&str>::from)];
+        // `on_target` speaks of the length alone, and beside `too_hard` it would read as a contradiction.
+        let execution =
+            day.execution.filter(|execution| intensity.is_none() || *execution != Execution::OnTarget);
+        let labels = [execution.map(<&str>::from), intensity.map(<&str>::from)];
         let moved = day.moved_to.map(|to| format!("moved to {}", to.short()));
         labels.into_iter().flatten().map(|label| label.replace('_', " ")).chain(moved).collect()
     }

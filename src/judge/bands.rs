@@ -20,6 +20,9 @@ const TSB_FRESH_ABOVE: f64 = 5.0;
 const ON_TARGET_FROM: f64 = 0.8;
 const ON_TARGET_TO: f64 = 1.2;
 const FLOOR_FROM: f64 = 0.95;
+/// Only a road race's course is measured well.
+const ROAD_RACE_FINISHED_FROM: f64 = 0.97;
+const RACE_FINISHED_FROM: f64 = 0.9;
 const PACE_TOLERANCE: f64 = 0.03;
 const EASY_PACE_SLOW_TOLERANCE: f64 = 0.10;
 const HEART_RATE_TOLERANCE: Bpm = Bpm(2.0);
@@ -121,6 +124,12 @@ pub fn execution(share: f64) -> Execution {
 /// Anything inside a prescribed range is on target too. `leeway` is how far its ends are from its middle.
 pub fn execution_in_range(share: f64, leeway: f64) -> Execution {
     if (share - 1.0).abs() <= leeway + SLACK { Execution::OnTarget } else { execution(share) }
+}
+
+/// A race is on target only if it was finished. `share` is of its distance.
+pub fn race_execution(share: f64, is_road_race: bool) -> Execution {
+    let finished_from = if is_road_race { ROAD_RACE_FINISHED_FROM } else { RACE_FINISHED_FROM };
+    if share < finished_from - SLACK { Execution::Short } else { execution(share) }
 }
 
 /// `share` is actual / floor. A floor leaves out all that it can, so only a watch's error is allowed for.
@@ -370,6 +379,13 @@ mod tests {
         );
         holds(zone, &[(5.0, "neutral"), (5.01, "fresh"), (f64::NAN, "no training-load data yet")]);
         assert_eq!(tsb_zone(None), TsbZone::NoData);
+    }
+
+    #[test]
+    fn a_race_must_be_finished() {
+        let race = |is_road_race| move |share| race_execution(share, is_road_race);
+        holds(race(true), &[(0.969, "short"), (0.97, "on_target"), (1.2, "on_target"), (1.21, "over")]);
+        holds(race(false), &[(0.899, "short"), (0.9, "on_target")]);
     }
 
     #[test]

@@ -288,7 +288,7 @@ mod tests {
 
     fn form_of<'a>(facts: &'a Facts, rules: &Rules) -> (Form, History<'a>, Calendar) {
         let now = TODAY.midnight().and_utc();
-        let (history, calendar) = (history(facts, &[], rules, now), Calendar::new(facts, rules, now));
+        let (history, calendar) = (history(facts, &[], &[], rules, now), Calendar::new(facts, rules, now));
         (Form::new(&history, rules, &calendar), history, calendar)
     }
 

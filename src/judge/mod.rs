@@ -40,11 +40,12 @@ pub struct Judged {
 
 pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let readings = trust::readings(&facts.readings);
-    let history = activities::history(facts, &readings, rules, now);
+    let prescriptions = plan::edits::timeline(&facts.plans, &facts.library);
+    let history = activities::history(facts, &readings, &prescriptions, rules, now);
     let calendar = Calendar::new(facts, rules, now);
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
-    let graded = plan::grade(facts, &history, rules, &calendar);
+    let graded = plan::grade(facts, &prescriptions, &history, rules, &calendar);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
 
@@ -78,7 +79,8 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
 
 /// Each past race, predicted from what was known the day before.
 pub fn backtest(facts: &Facts, rules: &Rules, now: Moment) -> Backtest {
-    let history = activities::history(facts, &trust::readings(&facts.readings), rules, now);
+    let prescriptions = plan::edits::timeline(&facts.plans, &facts.library);
+    let history = activities::history(facts, &trust::readings(&facts.readings), &prescriptions, rules, now);
     race::backtest(&history.counted, rules.units)
 }
 

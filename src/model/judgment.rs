@@ -142,6 +142,7 @@ pub struct PlanDay {
     pub actual_m: Option<Metres>,
     pub actual_s: Option<Seconds>,
     pub actual_text: Option<String>,
+    pub actual_pace_text: Option<String>,
     pub execution: Option<Execution>,
     pub moved_to: Option<Day>,
     pub likely_done_on: Option<Day>,

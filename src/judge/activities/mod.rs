@@ -10,6 +10,7 @@ mod merge;
 mod multisport;
 mod overlaps;
 mod plausibility;
+mod races;
 mod row;
 mod sensors;
 
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 use chrono::{NaiveDateTime, TimeDelta};
 
 use super::bands;
+use super::plan::edits::Prescription;
 use super::race::Fitness;
 use super::stats::median;
 use super::thresholds::{self, Timeline};
@@ -256,7 +258,13 @@ impl<'a> History<'a> {
     }
 }
 
-pub fn history<'a>(facts: &'a Facts, readings: &[Reading], rules: &Rules, now: Moment) -> History<'a> {
+pub fn history<'a>(
+    facts: &'a Facts,
+    readings: &[Reading],
+    prescriptions: &[Prescription],
+    rules: &Rules,
+    now: Moment,
+) -> History<'a> {
     let recordings =
         facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
     let groups = duplicates::group(recordings.collect(), rules.timezone);
@@ -271,6 +279,7 @@ pub fn history<'a>(facts: &'a Facts, readings: &[Reading], rules: &Rules, now: M
     counted.sort_unstable_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
     overlaps::set_aside(&mut counted, &mut set_aside);
+    races::mark(&mut counted, prescriptions);
     read_sensors(&mut counted, rules.units);
 
     let today = Day::at(now, rules.timezone);

@@ -29,6 +29,8 @@ use outing::Outing;
 
 pub(super) struct GradedDay {
     pub prescription: Prescription,
+    /// The plan's goal, if this is its last race.
+    pub goal: Option<Seconds>,
     pub row: Row<PlanDay>,
 }
 
@@ -44,15 +46,20 @@ pub(super) struct Graded {
     repeats: HashMap<ActivityId, Repeats>,
 }
 
-pub(super) fn grade(facts: &Facts, history: &History, rules: &Rules, calendar: &Calendar) -> Graded {
-    let prescriptions = edits::timeline(&facts.plans, &facts.library);
+pub(super) fn grade(
+    facts: &Facts,
+    prescriptions: &[Prescription],
+    history: &History,
+    rules: &Rules,
+    calendar: &Calendar,
+) -> Graded {
     let (Some(active), Some(first), Some(last)) =
         (facts.plans.last(), prescriptions.first(), prescriptions.last())
     else {
         return Graded::default();
     };
     let reach = Span { from: first.date - rules.move_days, to: last.date + rules.move_days };
-    let outings = outing::gather(reach.cut(&history.counted, |activity| activity.day), &prescriptions);
+    let outings = outing::gather(reach.cut(&history.counted, |activity| activity.day), prescriptions);
     let (outlooks, wanted) = (Outlooks::default(), RefCell::default());
     let grader = Grader {
         facts,
@@ -62,27 +69,40 @@ pub(super) fn grade(facts: &Facts, history: &History, rules: &Rules, calendar: &
         goal_pace: None,
         units: rules.units,
     };
-    let goal_paces: HashMap<i64, Pace> =
-        facts.plans.iter().filter_map(|plan| Some((plan.id, goal_pace(plan, &prescriptions)?))).collect();
-    let grader_of =
-        |owed: &Prescription| Grader { goal_pace: goal_paces.get(&owed.plan_id).copied(), ..grader };
+    let goals: HashMap<i64, Goal> =
+        facts.plans.iter().filter_map(|plan| Some((plan.id, Goal::of(plan, prescriptions)?))).collect();
+    let goal_of = |owed: &Prescription| goals.get(&owed.plan_id);
+    let grader_of = |owed: &Prescription| Grader { goal_pace: goal_of(owed).and_then(Goal::pace), ..grader };
     let suits = |owed: &Prescription, outing: &Outing| grader_of(owed).suits(&owed.workout, outing);
-    let matched = matching::pair(&prescriptions, &outings, &suits, rules.move_days, calendar);
+    let matched = matching::pair(prescriptions, &outings, &suits, rules.move_days, calendar);
 
     let mut graded = Graded { goal: active.goal, active_plan: active.id, ..Graded::default() };
     for (index, prescription) in prescriptions.iter().enumerate() {
-        let (row, found) = verdict::row(prescription, &matched.of(index), grader_of(prescription), calendar);
+        let goal = goal_of(prescription).filter(|goal| goal.race.id == prescription.id).map(|goal| goal.time);
+        let (row, found) =
+            verdict::row(prescription, &matched.of(index), goal, grader_of(prescription), calendar);
         graded.paying.extend(row.detail.activity_ids.iter().cloned());
         graded.repeats.extend(found);
-        graded.days.push(GradedDay { prescription: prescription.clone(), row });
+        graded.days.push(GradedDay { prescription: prescription.clone(), goal, row });
     }
     Graded { searches_wanted: wanted.take(), ..graded }
 }
 
-/// The goal time over the distance of the plan's last race.
-fn goal_pace(plan: &Plan, prescriptions: &[Prescription]) -> Option<Pace> {
-    let race = prescriptions.iter().rfind(|owed| owed.plan_id == plan.id && owed.workout.is_race())?;
-    Pace::between(race.workout.distance, plan.goal)
+/// A plan's goal time, which is for its last race.
+struct Goal<'a> {
+    race: &'a Prescription,
+    time: Seconds,
+}
+
+impl<'a> Goal<'a> {
+    fn of(plan: &Plan, prescriptions: &'a [Prescription]) -> Option<Goal<'a>> {
+        let race = prescriptions.iter().rfind(|owed| owed.plan_id == plan.id && owed.workout.is_race())?;
+        Some(Goal { race, time: plan.goal? })
+    }
+
+    fn pace(&self) -> Option<Pace> {
+        Some(Pace::of(self.race.workout.distance?, self.time))
+    }
 }
 
 impl Graded {
@@ -97,7 +117,7 @@ impl Graded {
 
     pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {
         let moved = self.days.iter().filter(|day| day.prescription.origin != day.prescription.id);
-        moved.map(|GradedDay { prescription, row }| Row {
+        moved.map(|GradedDay { prescription, row, .. }| Row {
             subject: row.subject.clone(),
             ..Row::plain(row.date, row.label, PlanOrigin { origin: prescription.origin.clone() })
         })

@@ -7,7 +7,7 @@ use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Execution;
 use crate::model::steps;
-use crate::model::units::{Metres, Seconds, sum_known};
+use crate::model::units::{MARATHON, Metres, Seconds, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// How much faster or slower than ordinary an athlete may have gone.
@@ -57,6 +57,24 @@ fn at_best(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds
     }
 }
 
+/// Whether the workout's distance is a race's alone, with no warm-up in it.
+pub fn is_all_race(workout: &Workout) -> bool {
+    let has_one_step = steps::leaves(&workout.steps).len() <= 1;
+    workout.is_race() && workout.distance.is_some() && workout.least.is_none() && has_one_step
+}
+
+/// `share` is of the workout's target or, with none, of its floor.
+pub fn execution_of(workout: &Workout, share: f64) -> Execution {
+    if is_all_race(workout) {
+        let is_road_race = workout.sport == Sport::Run && workout.distance <= Some(MARATHON * 1.01);
+        return bands::race_execution(share, is_road_race);
+    }
+    match workout.target() {
+        Some(_) => bands::execution_in_range(share, workout.leeway()),
+        None => bands::execution_by_floor(share),
+    }
+}
+
 fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
     let distance = sum_known(parts.iter().map(|part| part.distance));
     let duration = sum_known(parts.iter().map(|part| part.duration));
@@ -74,8 +92,11 @@ fn measure(workout: &Workout, parts: &[&Activity]) -> Fit {
         share
             .or(at_best(workout, distance, duration)
                 .filter(|share| bands::execution(*share) == Execution::Short));
-    let execution =
-        share.map_or(Execution::OnTarget, |share| bands::execution_in_range(share, workout.leeway()));
+    let execution = match share {
+        Some(share) if distance.is_some() => execution_of(workout, share),
+        Some(share) => bands::execution_in_range(share, workout.leeway()),
+        None => Execution::OnTarget,
+    };
     Fit { execution, share, distance, duration }
 }
 

@@ -3,7 +3,7 @@
 use super::edits::Prescription;
 use super::intensity::Grader;
 use super::matching::Match;
-use super::outing::{Fit, Outing};
+use super::outing::{Fit, Outing, execution_of, is_all_race};
 use crate::judge::activities::Repeats;
 use crate::judge::bands;
 use crate::judge::calendar::Calendar;
@@ -14,20 +14,23 @@ use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
 use crate::model::steps::{self, Floor};
 use crate::model::text::{listing, one_line, sentence};
-use crate::model::units::{MINUTE, Measure, Metres, Seconds, Units, round, sum_known};
+use crate::model::units::{MINUTE, Measure, Metres, Pace, Seconds, Units, round, sum_known};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
 /// The workout's row, and the repeats that its steps found in an activity.
 pub fn row(
     prescription: &Prescription,
     matched: &Match,
+    goal: Option<Seconds>,
     grader: Grader,
     calendar: &Calendar,
 ) -> (Row<PlanDay>, Option<(ActivityId, Repeats)>) {
     let workout = &prescription.workout;
     let units = grader.units.fitting(workout.distance);
     let (label, execution, mut reason) = match matched.paid_by {
-        Some((outing, fit)) => (Verdict::Done, Some(fit.execution), done(prescription, outing, fit, units)),
+        Some((outing, fit)) => {
+            (Verdict::Done, Some(fit.execution), done(prescription, outing, fit, goal, units))
+        }
         None if prescription.is_owed() => not_done(prescription, matched, units, calendar),
         None => rest(prescription, matched, units, calendar.today),
     };
@@ -56,6 +59,7 @@ pub fn row(
         actual_text: matched.paid_by.and_then(|(outing, fit)| {
             units.amount(outing.sport, shown_distance(workout, fit.distance, units), fit.duration)
         }),
+        actual_pace_text: ran.and_then(|outing| pace_text(outing, fit?, units)),
         execution,
         moved_to: outing.map(|outing| outing.day).filter(|day| *day != prescription.date),
         likely_done_on: matched.likely_done_on,
@@ -70,11 +74,13 @@ pub fn row(
     (Row { date: prescription.date, subject: prescription.id.clone(), label, value, detail }, found)
 }
 
-fn execution_of(workout: &Workout, share: f64) -> Execution {
-    match workout.target() {
-        Some(_) => bands::execution_in_range(share, workout.leeway()),
-        None => bands::execution_by_floor(share),
-    }
+fn pace_text(outing: &Outing, fit: Fit, units: Units) -> Option<String> {
+    let pace = match outing.parts.as_slice() {
+        [only] => only.pace(),
+        _ => Pace::between(fit.distance, fit.duration),
+    };
+    let has_a_pace = matches!(outing.sport, Sport::Run | Sport::Ride | Sport::Swim | Sport::Walk);
+    pace.filter(|_| has_a_pace).map(|pace| units.sport_pace(outing.sport, pace))
 }
 
 /// Rounded so that it does not contradict `execution`: 12.01 of 10 km is `over`, and so shows as 12.1.
@@ -87,8 +93,52 @@ pub fn shown_distance(workout: &Workout, actual: Option<Metres>, units: Units) -
     })
 }
 
-fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Units) -> String {
+fn done(
+    prescription: &Prescription,
+    outing: &Outing,
+    fit: Fit,
+    goal: Option<Seconds>,
+    units: Units,
+) -> String {
     let workout = &prescription.workout;
+    let verb = if outing.sport == Sport::Run { "run" } else { "done" };
+    let remarks = [
+        Some(figures(workout, outing, fit, units)),
+        race_finish(workout, fit, goal),
+        (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
+        (outing.is_cross_for(workout) && outing.sport != Sport::Other)
+            .then(|| format!("as a {}", outing.sport.noun())),
+        outing.multisport.then(|| "as a multisport race".to_owned()),
+        (outing.parts.len() > 1 && !workout.is_race())
+            .then(|| format!("in {} recordings", outing.parts.len())),
+        (outing.day != prescription.date).then(|| format!("{verb} on {}", outing.day.weekday())),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// None for what is no race, or has no time.
+fn race_finish(workout: &Workout, fit: Fit, goal: Option<Seconds>) -> Option<String> {
+    if fit.execution == Execution::Short {
+        return is_all_race(workout).then(|| "so the race was not finished".to_owned());
+    }
+    let finish = fit.duration.filter(|_| workout.is_race())?;
+    match goal {
+        Some(goal) => Some(format!("finished in {finish}, {}", against_goal(finish, goal))),
+        None => is_all_race(workout).then(|| format!("finished in {finish}")),
+    }
+}
+
+/// `7:58 slower than the goal of 3:55:00`
+pub fn against_goal(finish: Seconds, goal: Seconds) -> String {
+    match finish.0.round() - goal.0.round() {
+        0.0 => format!("exactly the goal of {goal}"),
+        late @ 0.0.. => format!("{} slower than the goal of {goal}", Seconds(late)),
+        early => format!("{} faster than the goal of {goal}", Seconds(-early)),
+    }
+}
+
+/// What was done, against the target.
+fn figures(workout: &Workout, outing: &Outing, fit: Fit, units: Units) -> String {
     let amount =
         units.amount(outing.sport, fit.distance, fit.duration).unwrap_or_else(|| "recorded".to_owned());
     let (length, unit) = units.for_sport(workout.sport);
@@ -96,7 +146,7 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Units) ->
         let actual = bands::shown(actual, decimals, |actual| execution_of(workout, actual / target));
         format!("{actual:.*} of {} {unit}", decimals as usize, round(target, decimals))
     };
-    let figures = match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
+    match (workout.target(), fit.distance, fit.duration.zip(workout.duration)) {
         _ if outing.stands_in_for(workout) => amount,
         (Some(Length::Distance(target)), Some(actual), _) => {
             against(actual / length, target / length, i32::from(workout.sport != Sport::Swim), unit)
@@ -111,19 +161,7 @@ fn done(prescription: &Prescription, outing: &Outing, fit: Fit, units: Units) ->
         (None, ..) => format!("{amount}, with no target to meet"),
         _ if fit.execution == Execution::Short => format!("{amount}, which is too little for the target"),
         _ => format!("{amount}, with no figure to hold against the target"),
-    };
-    let verb = if outing.sport == Sport::Run { "run" } else { "done" };
-    let remarks = [
-        Some(figures),
-        (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
-        (outing.is_cross_for(workout) && outing.sport != Sport::Other)
-            .then(|| format!("as a {}", outing.sport.noun())),
-        outing.multisport.then(|| "as a multisport race".to_owned()),
-        (outing.parts.len() > 1 && !workout.is_race())
-            .then(|| format!("in {} recordings", outing.parts.len())),
-        (outing.day != prescription.date).then(|| format!("{verb} on {}", outing.day.weekday())),
-    ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// `4.8 km and 25 min`

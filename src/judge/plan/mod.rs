@@ -9,6 +9,7 @@ mod progress;
 #[cfg(test)]
 mod properties;
 mod verdict;
+mod week;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};

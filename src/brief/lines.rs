@@ -66,7 +66,12 @@ pub fn form(load: Option<&LoadStatus>, so_far: Option<TodaySoFar>) -> Vec<String
 
 pub fn week(week: &Week) -> String {
     let missed = if week.missed > 0 { format!(", {} missed", week.missed) } else { String::new() };
-    format!("{} of {} done{missed}; {}.", week.done, count(week.workouts, "workout"), week.volume_text)
+    format!(
+        "{} of {} done{missed}; {}.",
+        week.done,
+        count(week.workouts, "workout"),
+        week.volume_with_excused()
+    )
 }
 
 pub fn race(plan: &PlanProgress) -> Vec<String> {

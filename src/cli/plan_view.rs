@@ -60,7 +60,7 @@ fn weeks(plan: &PlanProgress, span: Span) {
             week.start.to_string(),
             format!("{} of {}", week.done, week.workouts),
             week.missed.to_string(),
-            week.volume_text.clone(),
+            week.volume_with_excused(),
         ]
     };
     let weeks = plan.weeks.iter().filter(|week| week.start + 6 >= span.from && week.start <= span.to);

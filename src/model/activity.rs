@@ -20,6 +20,9 @@ use super::words;
 words!(Sport { Run = "run", Ride = "ride", Swim = "swim", Walk = "walk", Strength = "strength", Other = "other" });
 
 impl Sport {
+    /// Those whose volume is planned and advised on.
+    pub const ENDURANCE: [Sport; 3] = [Sport::Run, Sport::Ride, Sport::Swim];
+
     /// What a sentence calls one activity of this sport.
     pub fn noun(self) -> &'static str {
         match self {

@@ -69,6 +69,7 @@ pub struct Projection {
 }
 
 /// Seven days, from the athlete's first day of the week. Distances are for running.
+#[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Week {
     pub start: Day,
@@ -78,6 +79,25 @@ pub struct Week {
     pub planned_m: Metres,
     pub actual_m: Metres,
     pub volume_text: String,
+    /// The workouts that were excused, and so are in none of the other figures.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub excused: usize,
+    pub excused_m: Option<Metres>,
+    pub excused_text: Option<String>,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
+impl Week {
+    /// `0 min of training; 5 workouts excused (66.0 km)`
+    pub fn volume_with_excused(&self) -> String {
+        match &self.excused_text {
+            Some(excused) => format!("{}; {excused}", self.volume_text),
+            None => self.volume_text.clone(),
+        }
+    }
 }
 
 #[skip_serializing_none]

@@ -50,7 +50,7 @@ pub fn plan(view: &View, plan: &PlanProgress, feed_path: &str) -> Result<Markup>
                 div.week {
                     div.total {
                         h3 { "Week " (plan.week_number(week)) " " small { (week.start.date().format("%-d %b")) } }
-                        span { (week.volume_text) }
+                        span { (week.volume_with_excused()) }
                         progress aria-hidden="true" max=(week.workouts.max(1)) value=(week.done) {}
                     }
                     @for day in (Span { from: week.start, to: week.start + 6 }).iter() {

@@ -2,8 +2,8 @@
 
 use crate::model::analysis::Grading;
 use crate::model::labels::{
-    Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Position,
-    Readiness, Side, Sign, Strength, TsbZone,
+    Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Monotony,
+    Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
 };
 use crate::model::summary::ZoneBand;
 use crate::model::target::Gauge;
@@ -16,6 +16,12 @@ const SLACK: f64 = 1e-9;
 const TSB_VERY_FATIGUED_BELOW: f64 = -20.0;
 const TSB_FATIGUED_BELOW: f64 = -10.0;
 const TSB_FRESH_ABOVE: f64 = 5.0;
+
+/// CTL in a week.
+const RAMP_STEADY_WITHIN: f64 = 1.0;
+const RAMP_STEEP_ABOVE: f64 = 8.0;
+const MONOTONY_MODERATE_FROM: f64 = 1.5;
+const MONOTONY_HIGH_ABOVE: f64 = 2.0;
 
 const ON_TARGET_FROM: f64 = 0.8;
 const ON_TARGET_TO: f64 = 1.2;
@@ -110,6 +116,26 @@ pub fn tsb_zones() -> Vec<ZoneBand> {
         band(TsbZone::Fatigued, Some(TSB_VERY_FATIGUED_BELOW), Some(TSB_FATIGUED_BELOW)),
         band(TsbZone::VeryFatigued, None, Some(TSB_VERY_FATIGUED_BELOW)),
     ]
+}
+
+pub fn ramp(ctl_change: f64) -> Ramp {
+    match beyond(ctl_change, RAMP_STEADY_WITHIN) {
+        Some(Side::Above) if ctl_change > RAMP_STEEP_ABOVE + SLACK => Ramp::Steep,
+        Some(Side::Above) => Ramp::Building,
+        Some(Side::Below) => Ramp::Falling,
+        None => Ramp::Steady,
+    }
+}
+
+/// `ratio` is a week's mean load over its SD, which is infinite where every day is the same.
+pub fn monotony(ratio: f64) -> Monotony {
+    if ratio > MONOTONY_HIGH_ABOVE + SLACK {
+        Monotony::High
+    } else if ratio >= MONOTONY_MODERATE_FROM - SLACK {
+        Monotony::Moderate
+    } else {
+        Monotony::Varied
+    }
 }
 
 /// `share` is actual / target.
@@ -379,6 +405,14 @@ mod tests {
         );
         holds(zone, &[(5.0, "neutral"), (5.01, "fresh"), (f64::NAN, "no training-load data yet")]);
         assert_eq!(tsb_zone(None), TsbZone::NoData);
+    }
+
+    #[test]
+    fn ramp_and_monotony() {
+        holds(ramp, &[(-1.1, "falling"), (-1.0, "steady"), (1.0, "steady"), (1.1, "building")]);
+        holds(ramp, &[(8.0, "building"), (8.1, "steep")]);
+        holds(monotony, &[(1.49, "varied"), (1.5, "moderate"), (2.0, "moderate"), (2.01, "high")]);
+        holds(monotony, &[(f64::INFINITY, "high")]);
     }
 
     #[test]

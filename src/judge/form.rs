@@ -182,7 +182,8 @@ impl Form {
         let ctl_before = |days: i64| self.on(current.date - days).map(|day| day.ctl);
         let (ctl_pct_change_14d, ctl_direction) = bands::change(Some(current.ctl), ctl_before(14));
         let week = Spread::of(self.closed_days().iter().rev().take(7).map(|day| day.load.0));
-        let monotony = week.filter(|week| week.n == 7).map(|week| week.mean / week.population_sd());
+        let monotony = week.filter(|week| week.n == 7).map(|week| round(week.mean / week.population_sd(), 2));
+        let ramp_7d = ctl_before(7).map(|then| round(current.ctl - then, 1));
         let warming_up = self.is_warming_up(current.date);
         let notes = [
             (current.date < calendar.today - 1).then(|| {
@@ -205,8 +206,10 @@ impl Form {
             } else {
                 0.0
             },
-            ramp_7d: ctl_before(7).map(|then| round(current.ctl - then, 1)),
-            monotony: monotony.filter(|monotony| monotony.is_finite()).map(|monotony| round(monotony, 2)),
+            ramp_7d,
+            ramp_label: ramp_7d.map(bands::ramp),
+            monotony: monotony.filter(|monotony| monotony.is_finite()),
+            monotony_label: monotony.filter(|monotony| !monotony.is_nan()).map(bands::monotony),
             estimates: history.basis,
             note: joined(notes),
             history_30d: self.closed_days().iter().rev().take(30).map(FormDay::point).collect(),

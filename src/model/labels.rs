@@ -98,3 +98,7 @@ impl LoadSource {
 words!(Currency { Fresh = "fresh", Stale = "stale" });
 
 words!(Counted { Yes = "counted", SetAside = "set aside" });
+
+words!(Ramp { Falling = "falling", Steady = "steady", Building = "building", Steep = "steep" });
+
+words!(Monotony { Varied = "varied", Moderate = "moderate", High = "high" });

@@ -10,7 +10,8 @@ use super::activity::{ActivityId, Sport};
 use super::day::{Day, Span};
 use super::judgment::details;
 use super::labels::{
-    Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Position, TsbZone, Verdict,
+    Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Monotony, Position, Ramp, TsbZone,
+    Verdict,
 };
 use super::metric::{Metric, Series};
 use super::thresholds::Origin;
@@ -157,7 +158,9 @@ pub struct LoadStatus {
     pub estimated_share: f64,
     /// The change of CTL over seven days.
     pub ramp_7d: Option<f64>,
+    pub ramp_label: Option<Ramp>,
     pub monotony: Option<f64>,
+    pub monotony_label: Option<Monotony>,
     pub estimates: EstimateBasis,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,

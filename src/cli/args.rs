@@ -242,12 +242,29 @@ pub enum Plan {
         #[arg(long, value_name = "N")]
         workout: Option<usize>,
     },
+    /// Exchange the workouts of two days
+    Swap {
+        #[arg(value_name = "A")]
+        one: When,
+        #[arg(value_name = "B")]
+        other: When,
+    },
+    /// Drop a workout that is still to come
+    Skip {
+        date: When,
+        /// Which of the day's workouts, from 1; without it, all of them
+        #[arg(long, value_name = "N")]
+        workout: Option<usize>,
+    },
     /// Mark days as ill or injured, so that they owe nothing
     Excuse {
         from: When,
         to: Option<When>,
         #[arg(long, value_name = "TEXT")]
         reason: Option<String>,
+        /// You are well, but cannot train: travel, work, family
+        #[arg(long)]
+        away: bool,
     },
     /// Undo the edits that touch these days
     Reset { from: When, to: Option<When> },

@@ -12,6 +12,7 @@ use crate::model::entry;
 use crate::model::plan::Edit;
 use crate::model::text::{count, file_name, headline, listing, one_line};
 use crate::model::units::{PoolUnit, Unit, Units};
+use crate::model::workout::Workout;
 use crate::pipeline::plan::{Effect, ImportRules, feed};
 use crate::pipeline::{Pipeline, Publication};
 use crate::sources::plans::{self as plan_file, Anchor, Draft, Options};
@@ -50,11 +51,21 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
         Plan::Move { from, to, workout } => {
             edit(context, |pipeline, today| move_workout(pipeline, from.day(today), to.day(today), workout))
         }
-        Plan::Excuse { from, to, reason } => edit(context, |pipeline, today| {
+        Plan::Swap { one, other } => {
+            edit(context, |pipeline, today| swap(pipeline, one.day(today), other.day(today)))
+        }
+        Plan::Skip { date, workout } => {
+            edit(context, |pipeline, today| skip(pipeline, date.day(today), workout))
+        }
+        Plan::Excuse { from, to, reason, away } => edit(context, |pipeline, today| {
             let (days, publication) =
-                pipeline.excuse(span(from, to, today)?, reason.map(|reason| headline(&reason)))?;
+                pipeline.excuse(span(from, to, today)?, reason.map(|reason| headline(&reason)), away)?;
             Ok(Edited {
-                summary: format!("Excused {}.", count(days.days(), "day")),
+                summary: format!(
+                    "Excused {}, as {}.",
+                    count(days.days(), "day"),
+                    if away { "away" } else { "ill or injured (if you are only away, add --away)" }
+                ),
                 days: days.iter().collect(),
                 publication,
             })
@@ -132,6 +143,25 @@ fn move_workout(pipeline: &Pipeline, from: Day, to: Day, place: Option<usize>) -
         summary += &format!("\nIt was already done. {}", way_back(from));
     }
     Ok(Edited { summary, days: vec![from, to], publication })
+}
+
+fn swap(pipeline: &Pipeline, one: Day, other: Day) -> Result<Edited> {
+    let (done, publication) = pipeline.swap(one, other)?;
+    let mut summary = format!("Swapped {} and {}.", one.short(), other.short());
+    if !done.is_empty() {
+        summary += &format!("\nThis moves {}, already done. {}", titles(&done), way_back(one));
+    }
+    Ok(Edited { summary, days: vec![one, other], publication })
+}
+
+fn skip(pipeline: &Pipeline, date: Day, place: Option<usize>) -> Result<Edited> {
+    let (skipped, publication) = pipeline.skip(date, place)?;
+    let summary = format!("Dropped {} from {}.", titles(&skipped), date.short());
+    Ok(Edited { summary, days: vec![date], publication })
+}
+
+fn titles(workouts: &[Workout]) -> String {
+    listing(&workouts.iter().map(|workout| format!("{:?}", headline(&workout.text))).collect::<Vec<_>>())
 }
 
 fn way_back(day: Day) -> String {

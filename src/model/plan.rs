@@ -60,10 +60,17 @@ pub enum Edit {
     Excuse {
         date: Day,
         reason: Option<String>,
+        /// The athlete is well, and only unable to train.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        away: bool,
     },
 }
 
 impl Edit {
+    pub fn replacing(old: &Planned, with: Vec<WorkoutId>) -> Edit {
+        Edit::Set { date: old.date, replaces: Some(old.id.clone()), with, retained: 0 }
+    }
+
     pub fn days(&self) -> Vec<Day> {
         match self {
             Edit::Set { date, .. } | Edit::Excuse { date, .. } => vec![*date],

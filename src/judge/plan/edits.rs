@@ -113,7 +113,9 @@ pub fn timeline(plans: &[Plan], library: &Library) -> Vec<Prescription> {
 
 fn excuse(plan: &Plan, day: Day) -> Option<String> {
     plan.edits.iter().rev().find_map(|edit| match edit {
-        Edit::Excuse { date, reason } if *date == day => Some(reason.clone().unwrap_or_default()),
+        Edit::Excuse { date, reason, away } if *date == day => {
+            Some(reason.clone().unwrap_or_else(|| if *away { "away".to_owned() } else { String::new() }))
+        }
         _ => None,
     })
 }

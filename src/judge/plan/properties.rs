@@ -47,7 +47,7 @@ fn random_plan(random: &mut Rng) -> Draft {
 fn random_facts(random: &mut Rng) -> Facts {
     let draft = random_plan(random);
     let workouts = draft.planned();
-    let edits = vec![Edit::Excuse { date: MONDAY + random.i64(0..20), reason: None }];
+    let edits = vec![Edit::Excuse { date: MONDAY + random.i64(0..20), reason: None, away: false }];
     let recording = |index: usize| {
         // Often near a planned distance and a few start times, so that moves, outings and duplicates all occur.
         let planned = random.choice(&workouts).unwrap().workout.distance;

@@ -95,15 +95,53 @@ impl Pipeline<'_> {
         })
     }
 
+    /// Exchanges all that two days hold. Returns the workouts that were already done.
+    pub fn swap(&self, one: Day, other: Day) -> Result<(Vec<Workout>, Publication)> {
+        self.edit(|editor| {
+            ensure!(one != other, "give two different days");
+            let (mut moves, mut done) = (Vec::new(), Vec::new());
+            for (from, to) in [(one, other), (other, one)] {
+                editor.check_near(to)?;
+                done.extend(self.done_on(editor.transaction, from)?.into_iter().map(|done| done.workout));
+                let moved =
+                    |planned: Planned| Edit::Move { workout: planned.id, from, to, in_place_of: None };
+                moves.extend(editor.workouts_on(from).into_iter().map(moved));
+            }
+            ensure!(
+                !moves.is_empty(),
+                "neither {one} nor {other} has a workout; `formd plan show` lists the days"
+            );
+            editor.plan.edits.extend(moves);
+            Ok(done)
+        })
+    }
+
+    /// Drops one of a day's workouts, or all that are still to come, and returns them.
+    pub fn skip(&self, date: Day, place: Option<usize>) -> Result<(Vec<Workout>, Publication)> {
+        self.edit(|editor| {
+            ensure!(
+                date >= self.setup.today(editor.transaction.facts())?,
+                "{date} is past, so its verdict stands; if you were ill or away, `formd plan excuse {date}` makes it owe nothing"
+            );
+            let day = editor.workouts_on(date);
+            let mut skipped = if place.is_none() && day.len() > 1 { day } else { vec![pick(day, date, place)?] };
+            let done = self.done_on(editor.transaction, date)?;
+            skipped.retain(|planned| !done.iter().any(|done| done.is(date, &planned.id)));
+            ensure!(!skipped.is_empty(), "that is already done, so there is nothing to skip");
+            editor.plan.edits.extend(skipped.iter().map(|planned| Edit::replacing(planned, vec![Planned::rest(date).id])));
+            Ok(skipped.into_iter().map(|planned| planned.workout).collect())
+        })
+    }
+
     /// Returns the days that were inside the plan.
-    pub fn excuse(&self, days: Span, reason: Option<String>) -> Result<(Span, Publication)> {
+    pub fn excuse(&self, days: Span, reason: Option<String>, away: bool) -> Result<(Span, Publication)> {
         self.edit(|editor| {
             let whole = editor.span()?;
             let inside = Span { from: days.from.max(whole.from), to: days.to.min(whole.to) };
             ensure!(inside.from <= inside.to, "{days} is outside the plan, which runs from {whole}");
             let edits = &mut editor.plan.edits;
             edits.retain(|edit| !(matches!(edit, Edit::Excuse { .. }) && edit.touches(inside)));
-            edits.extend(inside.iter().map(|date| Edit::Excuse { date, reason: reason.clone() }));
+            edits.extend(inside.iter().map(|date| Edit::Excuse { date, reason: reason.clone(), away }));
             Ok(inside)
         })
     }

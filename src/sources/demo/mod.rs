@@ -82,8 +82,9 @@ pub fn make(athlete: Athlete, years: u32, options: plans::Options) -> Result<Dem
             None => {}
         }
     }
-    let edits =
-        ILL.map(|day| Edit::Excuse { date: start + day, reason: Some("a cold".to_owned()) }).collect();
+    let edits = ILL
+        .map(|day| Edit::Excuse { date: start + day, reason: Some("a cold".to_owned()), away: false })
+        .collect();
     Ok(Demo {
         activities: diary.items.into_iter().map(|item| activity::record(item, Source::Demo)).collect(),
         other_records: diary.records,

@@ -6,8 +6,9 @@ use super::Grader;
 use crate::judge::activities::{Activity, Sensor};
 use crate::judge::thresholds::zones;
 use crate::model::activity::Sport;
+use crate::model::day::Day;
 use crate::model::target::{Gauge, HeartUnit, NamedPace, PaceName, PowerUnit, Target};
-use crate::model::thresholds::Threshold;
+use crate::model::thresholds::{Threshold, Thresholds};
 use crate::model::units::{Bpm, MARATHON, Pace, Watts};
 use crate::model::workout::PaceTarget;
 
@@ -26,6 +27,38 @@ pub struct Aim {
     pub basis: Option<String>,
     /// The threshold is the least that it can be, so to exceed the aim proves nothing.
     pub may_be_low: bool,
+}
+
+/// All that a target's meaning depends on.
+pub struct Occasion<'a> {
+    pub sport: Sport,
+    pub day: Day,
+    pub thresholds: Thresholds,
+    pub has_distance: bool,
+    /// Those that there are to go by, the most telling first.
+    pub gauges: [Option<Gauge>; 3],
+    pub doubt_of_heart: Option<&'a str>,
+}
+
+impl<'a> Occasion<'a> {
+    fn of(activity: &'a Activity) -> Occasion<'a> {
+        let Activity { sport, day, thresholds, ref sensors, .. } = *activity;
+        let has_power = sensors.mean_power().is_some() && sensors.believes(Sensor::Power);
+        let has_distance = activity.distance.is_some();
+        let gauges = [
+            (sport == Sport::Ride && has_power).then_some(Gauge::Power),
+            activity.believed_hr().map(|_| Gauge::Hr),
+            (sport != Sport::Ride && activity.mean_hr.is_none() && has_distance).then_some(Gauge::Pace),
+        ];
+        Occasion {
+            sport,
+            day,
+            thresholds,
+            has_distance,
+            gauges,
+            doubt_of_heart: sensors.doubt_of(Sensor::Heart),
+        }
+    }
 }
 
 /// The error says what would give the target a meaning.
@@ -59,27 +92,31 @@ fn paces(pace: Pace, speeds: &RangeInclusive<f64>) -> PaceTarget {
 }
 
 impl Grader<'_> {
-    /// None for a target that is a feeling.
     pub(super) fn aim(&self, target: Target, activity: &Activity) -> Option<Resolved> {
+        self.aim_on(target, &Occasion::of(activity))
+    }
+
+    /// None for a target that is a feeling.
+    pub(super) fn aim_on(&self, target: Target, occasion: &Occasion) -> Option<Resolved> {
         Some(match target {
             Target::Pace { .. } => given(Range::Pace(target.pace()?)),
             Target::Power { from, to, unit: PowerUnit::Watts } => given(Range::Power(Watts(from), Watts(to))),
             Target::Power { from, to, unit: PowerUnit::OfFtp } => {
-                by_ftp(activity, &(from / 100.0..=to / 100.0))
+                by_ftp(occasion, &(from / 100.0..=to / 100.0))
             }
-            Target::Hr { from, to, unit } => by_heart_unit(activity, from, to, unit),
-            Target::Zone { from, to, of } => self.by_zone(activity, &(from..=to), of),
-            Target::Named(named) => self.by_name(activity, named),
+            Target::Hr { from, to, unit } => by_heart_unit(occasion, from, to, unit),
+            Target::Zone { from, to, of } => self.by_zone(occasion, &(from..=to), of),
+            Target::Named(named) => self.by_name(occasion, named),
             Target::Effort { .. } => return None,
         })
     }
 
-    fn by_zone(&self, activity: &Activity, asked: &RangeInclusive<u8>, gauge: Option<Gauge>) -> Resolved {
+    fn by_zone(&self, occasion: &Occasion, asked: &RangeInclusive<u8>, gauge: Option<Gauge>) -> Resolved {
         let by = |gauge| match gauge {
-            Gauge::Power => by_ftp(activity, &zones::power(asked)),
-            Gauge::Pace => self.by_threshold_pace(activity, &zones::speed(asked)),
+            Gauge::Power => by_ftp(occasion, &zones::power(asked)),
+            Gauge::Pace => self.by_threshold_pace(occasion, &zones::speed(asked)),
             Gauge::Hr => {
-                let thresholds = &activity.thresholds;
+                let thresholds = &occasion.thresholds;
                 let (floors, rates) = (known_rate(thresholds.floors)?, zones::heart_rate(asked, thresholds));
                 let low = Some(Bpm(*rates.start())).filter(|low| low.0 > 0.0);
                 resting_on(&floors, "zones", Range::Heart(low, Bpm(*rates.end())))
@@ -87,21 +124,21 @@ impl Grader<'_> {
         };
         match gauge {
             Some(gauge) => by(gauge),
-            None => first_that_serves(activity, by),
+            None => first_that_serves(occasion, by),
         }
     }
 
-    fn by_name(&self, activity: &Activity, named: NamedPace) -> Resolved {
-        let is_paced = matches!(activity.sport, Sport::Run | Sport::Swim) && activity.distance.is_some();
+    fn by_name(&self, occasion: &Occasion, named: NamedPace) -> Resolved {
+        let is_paced = matches!(occasion.sport, Sport::Run | Sport::Swim) && occasion.has_distance;
         if !is_paced {
             let [_, power, heart] =
                 shares(named.name).ok_or("a race's pace is known only for a run with a distance")?;
-            return first_that_serves(activity, |gauge| match gauge {
-                Gauge::Power => by_ftp(activity, &power),
-                _ => by_threshold_hr(activity, &heart),
+            return first_that_serves(occasion, |gauge| match gauge {
+                Gauge::Power => by_ftp(occasion, &power),
+                _ => by_threshold_hr(occasion, &heart),
             });
         }
-        let mut aim = self.named_pace(activity, named)?;
+        let mut aim = self.named_pace(occasion, named)?;
         if let Range::Pace(PaceTarget { fastest, slowest }) = aim.range {
             let adjusted = |pace: Pace| {
                 pace * (100.0 / named.percent.unwrap_or(100.0)) + named.offset_s_per_km.unwrap_or_default()
@@ -112,9 +149,9 @@ impl Grader<'_> {
         Ok(aim)
     }
 
-    fn named_pace(&self, activity: &Activity, named: NamedPace) -> Resolved {
+    fn named_pace(&self, occasion: &Occasion, named: NamedPace) -> Resolved {
         let exactly = |pace| Range::Pace(paces(pace, &(1.0..=1.0)));
-        let has_typed_pace = self.history.thresholds.run_pace(activity.day, None).is_some();
+        let has_typed_pace = self.history.thresholds.run_pace(occasion.day, None).is_some();
         let race = match named.name {
             PaceName::Marathon => Some(MARATHON).filter(|_| !has_typed_pace),
             _ => named.race_m,
@@ -125,26 +162,26 @@ impl Grader<'_> {
                 .ok_or("goal pace needs a race with a distance in the plan, and `formd plan goal`")?;
             return Ok(Aim { range: exactly(pace), basis: Some("goal pace".to_owned()), may_be_low: false });
         }
-        let fitness = self.fitness_before(activity).filter(|_| activity.sport == Sport::Run);
+        let fitness = self.fitness_before(occasion.day).filter(|_| occasion.sport == Sport::Run);
         match (race.zip(fitness), shares(named.name)) {
             (Some((distance, fitness)), _) => {
                 let pace = fitness.race_pace(distance);
                 resting_on(&pace, "the race outlook", exactly(pace.value))
             }
-            (None, Some([speeds, ..])) => self.by_threshold_pace(activity, &speeds),
+            (None, Some([speeds, ..])) => self.by_threshold_pace(occasion, &speeds),
             (None, None) => Err("that pace needs a recent race or hard run to go by".to_owned()),
         }
     }
 
-    fn by_threshold_pace(&self, activity: &Activity, speeds: &RangeInclusive<f64>) -> Resolved {
-        let threshold = match activity.sport {
+    fn by_threshold_pace(&self, occasion: &Occasion, speeds: &RangeInclusive<f64>) -> Resolved {
+        let threshold = match occasion.sport {
             Sport::Run => {
-                let estimate = self.fitness_before(activity).map(|fitness| fitness.threshold_pace());
-                self.history.thresholds.run_pace(activity.day, estimate)
+                let estimate = self.fitness_before(occasion.day).map(|fitness| fitness.threshold_pace());
+                self.history.thresholds.run_pace(occasion.day, estimate)
             }
-            _ => activity.thresholds.pace,
+            _ => occasion.thresholds.pace,
         };
-        let sport = activity.sport;
+        let sport = occasion.sport;
         let threshold = threshold.ok_or_else(|| match sport {
             Sport::Run => {
                 "that pace needs a recent race or hard run to go by, or `formd threshold set --pace`"
@@ -157,35 +194,19 @@ impl Grader<'_> {
     }
 }
 
-/// Where a target names no gauge: the first that was recorded, is believed, and has a threshold.
-fn first_that_serves(activity: &Activity, by: impl Fn(Gauge) -> Resolved) -> Resolved {
-    let sensors = &activity.sensors;
-    let gauges = [
-        (
-            Gauge::Power,
-            activity.sport == Sport::Ride
-                && sensors.mean_power().is_some()
-                && sensors.believes(Sensor::Power),
-        ),
-        (Gauge::Hr, activity.believed_hr().is_some()),
-        (
-            Gauge::Pace,
-            activity.sport != Sport::Ride && activity.mean_hr.is_none() && activity.distance.is_some(),
-        ),
-    ];
-    let mut tried = gauges.into_iter().filter(|(_, was_recorded)| *was_recorded).map(|(gauge, _)| by(gauge));
+/// Where a target names no gauge: the first that there is, and that has a threshold.
+fn first_that_serves(occasion: &Occasion, by: impl Fn(Gauge) -> Resolved) -> Resolved {
+    let mut tried = occasion.gauges.iter().flatten().copied().map(&by);
     match tried.next() {
         Some(first) => first.or_else(|lack| tried.find(Result::is_ok).unwrap_or(Err(lack))),
-        None => {
-            Err(sensors.doubt_of(Sensor::Heart).unwrap_or("no heart rate or power was recorded").to_owned())
-        }
+        None => Err(occasion.doubt_of_heart.unwrap_or("no heart rate or power was recorded").to_owned()),
     }
 }
 
-fn by_ftp(activity: &Activity, shares: &RangeInclusive<f64>) -> Resolved {
+fn by_ftp(occasion: &Occasion, shares: &RangeInclusive<f64>) -> Resolved {
     let sport =
-        if activity.sport == Sport::Ride { String::new() } else { format!("--sport {} ", activity.sport) };
-    let ftp = activity.thresholds.ftp.filter(|ftp| !ftp.is_guess);
+        if occasion.sport == Sport::Ride { String::new() } else { format!("--sport {} ", occasion.sport) };
+    let ftp = occasion.thresholds.ftp.filter(|ftp| !ftp.is_guess);
     let ftp = ftp.ok_or_else(|| format!("that power needs an FTP: `formd threshold set {sport}--ftp`"))?;
     let range = Range::Power(ftp.value * *shares.start(), ftp.value * *shares.end());
     resting_on(&ftp, &format!("FTP {:.0} W", ftp.value.0), range)
@@ -198,12 +219,12 @@ fn known_rate<T>(threshold: Threshold<T>) -> Result<Threshold<T>, String> {
     Ok(threshold)
 }
 
-fn by_threshold_hr(activity: &Activity, shares: &RangeInclusive<f64>) -> Resolved {
-    by_heart_unit(activity, Some(shares.start() * 100.0), shares.end() * 100.0, HeartUnit::OfThreshold)
+fn by_threshold_hr(occasion: &Occasion, shares: &RangeInclusive<f64>) -> Resolved {
+    by_heart_unit(occasion, Some(shares.start() * 100.0), shares.end() * 100.0, HeartUnit::OfThreshold)
 }
 
-fn by_heart_unit(activity: &Activity, from: Option<f64>, to: f64, unit: HeartUnit) -> Resolved {
-    let thresholds = &activity.thresholds;
+fn by_heart_unit(occasion: &Occasion, from: Option<f64>, to: f64, unit: HeartUnit) -> Resolved {
+    let thresholds = &occasion.thresholds;
     let (top, name, bottom) = match unit {
         HeartUnit::Bpm => return given(Range::Heart(from.map(Bpm), Bpm(to))),
         HeartUnit::OfMaximum => (thresholds.max_hr, "maximum", 0.0),

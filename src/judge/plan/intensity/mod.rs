@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::outing::Outing;
-use crate::judge::activities::{Activity, History, Repeats};
+use crate::judge::activities::{History, Repeats};
 use crate::judge::race::Fitness;
 use crate::model::activity::ActivityId;
 use crate::model::analysis::Search;
@@ -97,8 +97,8 @@ impl<'a> Grader<'a> {
         }
     }
 
-    fn fitness_before(&self, activity: &Activity) -> Option<Rc<Fitness<'a>>> {
-        let eve = activity.day - 1;
+    fn fitness_before(&self, day: Day) -> Option<Rc<Fitness<'a>>> {
+        let eve = day - 1;
         self.outlooks
             .borrow_mut()
             .entry(eve)

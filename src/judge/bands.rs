@@ -2,7 +2,7 @@
 
 use crate::model::analysis::Grading;
 use crate::model::labels::{
-    Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Monotony,
+    Chance, Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Monotony,
     Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
 };
 use crate::model::summary::ZoneBand;
@@ -84,6 +84,10 @@ const FORM_STRONG_BELOW_SHARE: f64 = -0.5;
 const FORM_MILD_BELOW_SHARE: f64 = -0.3;
 const EASY_FROM_POINTS: u32 = 2;
 const REST_FROM_POINTS: u32 = 4;
+
+/// A goal's time over the predicted one. Races go wrong more often than they go unexpectedly well.
+const GOAL_LIKELY_FROM: f64 = 1.03;
+const GOAL_UNLIKELY_TO: f64 = 0.98;
 
 /// Rounds for display without crossing into another band: a TSB of -20.01 shows as -20.1, not -20.0.
 pub fn shown<L: PartialEq>(value: f64, decimals: i32, band: impl Fn(f64) -> L) -> f64 {
@@ -384,6 +388,17 @@ pub fn goal_standing(goal: Seconds, low: Seconds, high: Seconds) -> GoalStanding
     }
 }
 
+/// `share` is the goal's time over the predicted one.
+pub fn chance(share: f64) -> Chance {
+    if share >= GOAL_LIKELY_FROM - SLACK {
+        Chance::Likely
+    } else if share <= GOAL_UNLIKELY_TO + SLACK {
+        Chance::Unlikely
+    } else {
+        Chance::AboutEven
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -413,6 +428,11 @@ mod tests {
         holds(ramp, &[(8.0, "building"), (8.1, "steep")]);
         holds(monotony, &[(1.49, "varied"), (1.5, "moderate"), (2.0, "moderate"), (2.01, "high")]);
         holds(monotony, &[(f64::INFINITY, "high")]);
+    }
+
+    #[test]
+    fn a_goals_chance() {
+        holds(chance, &[(0.98, "unlikely"), (0.981, "about even"), (1.029, "about even"), (1.03, "likely")]);
     }
 
     #[test]

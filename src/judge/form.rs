@@ -177,7 +177,12 @@ impl Form {
         recent.iter().filter_map(|day| Some((day.date, day.detail().metric(metric, units)?))).collect()
     }
 
-    pub fn status(&self, history: &History, calendar: &Calendar) -> Option<Row<LoadStatus>> {
+    pub fn status(
+        &self,
+        history: &History,
+        is_after_time_off: bool,
+        calendar: &Calendar,
+    ) -> Option<Row<LoadStatus>> {
         let (current, today) = (self.current()?, self.days.last()?);
         let ctl_before = |days: i64| self.on(current.date - days).map(|day| day.ctl);
         let (ctl_pct_change_14d, ctl_direction) = bands::change(Some(current.ctl), ctl_before(14));
@@ -189,6 +194,8 @@ impl Form {
             (current.date < calendar.today - 1).then(|| {
                 format!("This is {}'s form: the days since await the watch's upload.", current.date.weekday())
             }),
+            (is_after_time_off && current.zone() == TsbZone::Fresh)
+                .then(|| "That comes from days without training, and is no sign of good form.".to_owned()),
             warming_up.then(|| {
                 "Still warming up: with a short history, fitness reads low and form worse than it is."
                     .to_owned()

@@ -103,6 +103,8 @@ pub fn plan_on(mut plan: PlanProgress, today: Day) -> PlanProgress {
             range_text: None,
             confidence: None,
             goal_standing: None,
+            goal_chance: None,
+            spoken_text: None,
             ..plan.projection
         };
     }
@@ -113,7 +115,9 @@ pub fn plan_on(mut plan: PlanProgress, today: Day) -> PlanProgress {
 pub fn outlook_on(mut outlook: RaceOutlook, today: Day) -> RaceOutlook {
     if let Some(goal) = outlook.goal.as_mut().filter(|goal| is_over(goal.race_date, today)) {
         (goal.prediction, goal.standing, outlook.race_day_form) = (None, None, None);
+        (goal.chance, goal.doubt) = (None, None);
     }
+    outlook.pacing = outlook.pacing.filter(|pacing| !is_over(pacing.race_date, today));
     outlook
 }
 

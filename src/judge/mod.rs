@@ -2,6 +2,7 @@
 //! Nothing in here reads a clock, the network or SQL.
 
 mod activities;
+mod advice;
 mod bands;
 mod baseline;
 mod calendar;
@@ -27,6 +28,7 @@ use crate::model::day::Moment;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::metric::Metric;
+use advice::Situation;
 use calendar::Calendar;
 
 pub use activities::impossible;
@@ -45,9 +47,18 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let calendar = Calendar::new(facts, rules, now);
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
-    let graded = plan::grade(facts, &prescriptions, &history, rules, &calendar);
+    let mut mornings: Vec<_> = readiness::rows(&wellness, &form, &calendar).collect();
+    let mut graded = plan::grade(facts, &prescriptions, &history, rules, &calendar);
+    graded.credit_heeded(&mornings);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
-    let outlook = race::outlook(&history.counted, &graded, &ahead, rules.units, calendar.today);
+    let situation = Situation::new(facts, &history, &graded, &mornings, rules, &calendar);
+    let setbacks = advice::setbacks(&situation);
+    let outlook = race::outlook(&history.counted, &graded, &ahead, &setbacks, rules.units, calendar.today);
+    let advice = advice::advise(&situation, &outlook.detail);
+    let status = form.status(&history, situation.is_after_time_off(&setbacks), &calendar);
+    if let Some(today) = mornings.last_mut() {
+        today.detail.advice = advice.for_readiness.map(str::to_owned);
+    }
 
     let mut rows = Vec::new();
     add(&mut rows, history.rows(|activity| graded.says_of(activity), rules.units));
@@ -56,9 +67,12 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
         history.thresholds.rows(&history.counted, history.run_pace(calendar.today), calendar.today),
     );
     add(&mut rows, form.rows());
-    add(&mut rows, form.status(&history, &calendar));
+    add(&mut rows, status);
     add(&mut rows, form.curves(&ahead, calendar.today));
-    add(&mut rows, readiness::rows(&wellness, &form, graded.has_workout_left_on(calendar.today), &calendar));
+    add(&mut rows, mornings);
+    add(&mut rows, advice.changes);
+    add(&mut rows, [advice.guidance]);
+    add(&mut rows, [advice.review]);
     add(&mut rows, wellness.recovery(rules.units.road, calendar.today));
     add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);

@@ -24,7 +24,6 @@ const LEAST_CTL_FOR_FORM: f64 = 15.0;
 pub fn rows<'a>(
     wellness: &'a Wellness,
     form: &'a Form,
-    has_workout_today: bool,
     calendar: &'a Calendar,
 ) -> impl Iterator<Item = Row<ReadinessDay>> + 'a {
     let series = |metric| wellness.series(metric).map_or(&[][..], Vec::as_slice);
@@ -46,19 +45,8 @@ pub fn rows<'a>(
             Readiness::Unknown => nights.why_unknown(day, calendar).to_owned(),
             _ => explain(label, &signals),
         };
-        let advice = if day == calendar.today { advice(label, has_workout_today) } else { None };
-        Row::plain(day, label, ReadinessDay { reason, signals, advice: advice.map(str::to_owned) })
+        Row::plain(day, label, ReadinessDay { reason, signals, advice: None })
     })
-}
-
-/// What a label means for the day's workout.
-fn advice(label: Readiness, has_workout: bool) -> Option<&'static str> {
-    match label {
-        Readiness::Go if has_workout => Some("train as planned"),
-        Readiness::Easy if has_workout => Some("keep today's session short and gentle"),
-        Readiness::Rest => Some("take the day off"),
-        _ => None,
-    }
 }
 
 struct Nights<'a> {

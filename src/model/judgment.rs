@@ -22,6 +22,7 @@ use super::metric::Metric;
 use super::performance::Performance;
 use super::source::Source;
 use super::steps::Step;
+use super::text;
 use super::units::{Bpm, Load, MINUTE, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
 use super::words;
 use super::workout::WorkoutType;
@@ -30,14 +31,17 @@ words! {
     /// In alphabetical order, which is the table's.
     Kind {
         Activity = "activity",
+        Advice = "advice",
         Baseline = "baseline",
         Comparison = "comparison",
         FormCurve = "form_curve",
         Freshness = "freshness",
+        Guidance = "guidance",
         LoadStatus = "load_status",
         PlanDay = "plan_day",
         PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",
+        PlanReview = "plan_review",
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
         Recovery = "recovery",
@@ -52,7 +56,12 @@ impl Kind {
     pub fn is_public(self) -> bool {
         matches!(
             self,
-            Kind::PlanDay | Kind::TrainingLoad | Kind::Baseline | Kind::Readiness | Kind::Freshness
+            Kind::PlanDay
+                | Kind::TrainingLoad
+                | Kind::Baseline
+                | Kind::Readiness
+                | Kind::Freshness
+                | Kind::Advice
         )
     }
 }
@@ -163,20 +172,12 @@ pub struct PlanOrigin {
 impl PlanDay {
     /// The target, if the prescription's text has no figure in it and so does not tell it.
     pub fn unspoken_target(&self) -> Option<&str> {
-        if self.prescribed.contains(|c: char| c.is_ascii_digit()) {
-            None
-        } else {
-            self.target_text.as_deref()
-        }
+        self.target_text.as_deref().filter(|_| !text::has_a_figure(&self.prescribed))
     }
 
     /// `Easy run (7.0 km)`
     pub fn title(&self) -> String {
-        let words = super::text::headline(&self.prescribed);
-        match self.unspoken_target() {
-            Some(target) => format!("{words} ({})", super::text::one_line(target)),
-            None => words,
-        }
+        text::title(&self.prescribed, self.target_text.as_deref())
     }
 }
 

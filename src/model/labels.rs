@@ -102,3 +102,5 @@ words!(Counted { Yes = "counted", SetAside = "set aside" });
 words!(Ramp { Falling = "falling", Steady = "steady", Building = "building", Steep = "steep" });
 
 words!(Monotony { Varied = "varied", Moderate = "moderate", High = "high" });
+
+words!(Chance { Likely = "likely", AboutEven = "about even", Unlikely = "unlikely", InDoubt = "in doubt" });

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod activity;
 pub mod activity_type;
+pub mod advice;
 pub mod analysis;
 pub mod backtest;
 pub mod change;

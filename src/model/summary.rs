@@ -10,12 +10,12 @@ use super::activity::{ActivityId, Sport};
 use super::day::{Day, Span};
 use super::judgment::details;
 use super::labels::{
-    Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Monotony, Position, Ramp, TsbZone,
-    Verdict,
+    Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Monotony, Position, Ramp,
+    TsbZone, Verdict,
 };
 use super::metric::{Metric, Series};
 use super::thresholds::Origin;
-use super::units::{Bpm, Load, Metres, Seconds};
+use super::units::{Bpm, Load, Metres, Pace, Seconds};
 use super::words;
 
 words!(ProjectionModel { Performance = "performance", Adherence = "adherence" });
@@ -45,6 +45,9 @@ pub struct PlanProgress {
     pub volume_adherence: Option<f64>,
     pub projected_finish_minutes: Option<f64>,
     pub projection: Projection,
+    /// Of its last race that was run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<RaceResult>,
     pub weeks: Vec<Week>,
     pub days: Vec<DayInBrief>,
     /// The latest activities on the plan's days that pay for no workout.
@@ -67,6 +70,9 @@ pub struct Projection {
     pub confidence: Option<Confidence>,
     pub goal_text: Option<String>,
     pub goal_standing: Option<GoalStanding>,
+    pub goal_chance: Option<Chance>,
+    /// The finish and its range, to the minute.
+    pub spoken_text: Option<String>,
 }
 
 /// Seven days, from the athlete's first day of the week. Distances are for running.
@@ -223,7 +229,50 @@ pub struct RaceOutlook {
     /// On the eve of the plan's race, if the plan is followed.
     pub race_day_form: Option<ZonedForm>,
     pub weekly_run_text: Option<String>,
+    /// For the plan's next race.
+    pub pacing: Option<Pacing>,
+    /// Of the last planned race that was run.
+    pub result: Option<RaceResult>,
     pub note: Option<String>,
+}
+
+words!(PacingBasis { Goal = "goal", Plan = "plan", Prediction = "prediction" });
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Pacing {
+    pub race: String,
+    pub race_date: Day,
+    pub distance_m: Metres,
+    pub basis: PacingBasis,
+    pub finish_s: Seconds,
+    pub pace_s_per_km: Pace,
+    pub pace_text: String,
+    pub splits: Vec<Split>,
+    pub predicted_text: Option<String>,
+    pub text: String,
+    /// The same, for use inside a sentence while judging.
+    #[serde(skip)]
+    pub clause: String,
+}
+
+/// The time on the clock at a mark.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Split {
+    pub distance_m: Metres,
+    pub time_s: Seconds,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RaceResult {
+    pub race: String,
+    pub race_date: Day,
+    /// None for a race that was not finished.
+    pub finish_s: Option<Seconds>,
+    pub goal_s: Option<Seconds>,
+    /// On its eve.
+    pub predicted_s: Option<Seconds>,
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -235,6 +284,9 @@ pub struct Prediction {
     pub high_s: Seconds,
     pub finish_text: String,
     pub range_text: String,
+    /// The finish and its range to the minute, which is all that a prediction can claim.
+    #[serde(default)]
+    pub spoken_text: String,
     pub pace_text: String,
     pub confidence: Confidence,
     /// The efforts used.
@@ -259,6 +311,9 @@ pub struct GoalOutlook {
     pub goal_text: Option<String>,
     pub prediction: Option<Prediction>,
     pub standing: Option<GoalStanding>,
+    pub chance: Option<Chance>,
+    /// Why a break has put the goal in doubt.
+    pub doubt: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

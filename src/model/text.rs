@@ -24,6 +24,18 @@ pub fn headline(text: &str) -> String {
     }
 }
 
+/// A workout's first line, with its target if its text has no figure and so does not tell it.
+pub fn title(prescribed: &str, target: Option<&str>) -> String {
+    match target.filter(|_| !has_a_figure(prescribed)) {
+        Some(target) => format!("{} ({})", headline(prescribed), one_line(target)),
+        None => headline(prescribed),
+    }
+}
+
+pub fn has_a_figure(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
 /// `1 day`, `3 days`, `2 activities`
 pub fn count(number: impl TryInto<i64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(i64::MAX);

@@ -62,6 +62,10 @@ measure!(
     Pace
 );
 measure!(Load);
+measure!(
+    /// An amount of training in one sport: metres of running, and seconds of anything else.
+    Volume
+);
 
 pub trait Measure: Copy {
     fn new(value: f64) -> Self;
@@ -236,6 +240,12 @@ impl Metres {
 }
 
 impl Seconds {
+    /// A finishing time to the minute, as befits a prediction: `3:32`, or `41 min`.
+    pub fn roughly(self) -> String {
+        let minutes = (self / MINUTE).round() as u64;
+        if minutes < 60 { format!("{minutes} min") } else { format!("{}:{:02}", minutes / 60, minutes % 60) }
+    }
+
     /// `1 h 30 min`
     pub fn spoken(self) -> String {
         let minutes = (self / MINUTE).round() as u64;

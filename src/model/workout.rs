@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::activity::Sport;
-use super::steps::Step;
+use super::steps::{self, Role, Step};
+use super::text;
 use super::units::{Bpm, Measure, Metres, Pace, Seconds, Units};
 use super::words;
 
@@ -125,6 +126,21 @@ impl Workout {
 
     pub fn is_race(&self) -> bool {
         self.kind == WorkoutType::Race
+    }
+
+    /// The distance that is raced, without any warm-up that the steps name.
+    pub fn race_distance(&self) -> Option<Metres> {
+        let leaves = steps::leaves(&self.steps);
+        let mut work = leaves.iter().filter(|leaf| leaf.step.role == Role::Work);
+        match (work.next(), work.next()) {
+            (Some(race), None) if leaves.len() > 1 => race.distance().or(self.distance),
+            _ => self.distance,
+        }
+    }
+
+    /// `Easy run (7.0 km)`
+    pub fn title(&self, units: Units) -> String {
+        text::title(&self.text, self.target_text(units.fitting(self.distance)).as_deref())
     }
 
     /// What execution is measured against: distance if prescribed, else duration.

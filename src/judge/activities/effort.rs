@@ -5,7 +5,7 @@ use super::{Activity, laps};
 use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::analysis::Bout;
-use crate::model::labels::Effort;
+use crate::model::labels::{Effort, Intensity};
 use crate::model::target::Gauge;
 use crate::model::text::count;
 use crate::model::thresholds::{Origin, Threshold};
@@ -18,6 +18,9 @@ const USUAL_SPEED_SHARE: f64 = 0.82;
 const HARD_FOR: Seconds = Seconds(600.0);
 const HARD_HEART_RATE_SHARE: f64 = 0.97;
 const HARD_SHARE_OF_TIME: f64 = 0.15;
+/// A shorter hard effort is a tempo run.
+const SHORTEST_ALL_OUT: Seconds = Seconds(55.0 * 60.0);
+const LONG_ALL_OUT: Seconds = Seconds(80.0 * 60.0);
 /// Less than this is strides.
 const LEAST_WORK: Seconds = Seconds(300.0);
 /// With no threshold to go by, slower repeats may be the runs between walks.
@@ -126,6 +129,21 @@ pub fn of(activity: &Activity, repeats: &[Bout], units: Units) -> (Effort, Strin
             (Effort::Unknown, doubt.map_or(NOTHING_TO_GO_BY, |doubt| &doubt.text).to_owned())
         }
     }
+}
+
+/// Whether it was as hard as a race. Heat raises the heart rate and a hill the speed, so every measure must agree.
+pub fn was_all_out(activity: &Activity) -> bool {
+    let Some(duration) = activity.duration.filter(|duration| *duration >= SHORTEST_ALL_OUT) else {
+        return false;
+    };
+    let is_hard = |strain: &Strain| bands::effort(strain.gauge, strain.share()) == Effort::Hard;
+    let is_far_from_easy =
+        |strain: &Strain| bands::gentle_intensity(strain.gauge, strain.share(), false) == Intensity::TooHard;
+    // Nobody holds the threshold for much over an hour.
+    let is_enough = |strain: &Strain| is_hard(strain) || duration >= LONG_ALL_OUT;
+    activity.repeats.is_none()
+        && activity.strains.iter().all(is_far_from_easy)
+        && activity.strains.iter().any(is_enough)
 }
 
 /// What makes a session hard whatever its mean: a long time near threshold, or repeats that were no jog.

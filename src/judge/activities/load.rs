@@ -159,7 +159,7 @@ pub fn assign(activities: &mut [Activity], rules: &Rules) -> f64 {
 }
 
 /// What an hour and a kilometre of each sport have lately cost this athlete, to price planned workouts.
-pub struct Habits(BTreeMap<Sport, (Load, Pace)>);
+pub struct Habits(BTreeMap<Sport, (Load, Option<Pace>)>);
 
 impl Habits {
     pub fn new(activities: &[Activity], scale: f64, today: Day) -> Habits {
@@ -170,14 +170,23 @@ impl Habits {
                 alike.clone().filter_map(|activity| Some(activity.load.0 / (activity.duration? / HOUR))),
             );
             let pace = median(alike.filter_map(Activity::pace).map(Pace::get));
-            let ordinary = ordinary(sport);
-            (sport, (hourly.map_or(ordinary.0 * scale, Load), pace.map_or(ordinary.1, Pace)))
+            (sport, (hourly.map_or(ordinary(sport).0 * scale, Load), pace.map(Pace)))
         };
         Habits(Sport::VARIANTS.iter().map(habit).collect())
     }
 
+    /// None for a sport that the athlete has not done lately.
+    pub fn own_pace(&self, sport: Sport) -> Option<Pace> {
+        self.0.get(&sport)?.1
+    }
+
+    pub fn pace(&self, sport: Sport) -> Pace {
+        self.own_pace(sport).unwrap_or(ordinary(sport).1)
+    }
+
     pub fn load_of(&self, workout: &Workout) -> Load {
-        let (hourly, pace) = self.0.get(&workout.sport).copied().unwrap_or(ordinary(workout.sport));
+        let hourly = self.0.get(&workout.sport).map_or(ordinary(workout.sport).0, |habit| habit.0);
+        let pace = self.pace(workout.sport);
         let duration = workout.distance.map(|distance| pace.over(distance)).or(workout.duration);
         let effort = match workout.kind {
             WorkoutType::Tempo | WorkoutType::Intervals | WorkoutType::Race => 1.3,

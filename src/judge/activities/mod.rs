@@ -38,7 +38,7 @@ use crate::model::units::{Bpm, KILOMETRE, Load, Measure, Metres, Pace, Seconds, 
 
 pub use doubts::Sensor;
 pub use effort::Strain;
-pub(super) use load::ordinary;
+pub(super) use load::{Habits, ordinary};
 pub use plausibility::impossible;
 pub use row::InPlan;
 
@@ -173,6 +173,10 @@ impl<'a> Activity<'a> {
         effort::of(self, Repeats::of(self.repeats.as_ref()), units)
     }
 
+    pub fn was_all_out(&self) -> bool {
+        effort::was_all_out(self)
+    }
+
     /// What made it hard whatever its mean, if anything did.
     pub fn hard_part(&self) -> Option<String> {
         effort::hard_part(self, Repeats::of(self.repeats.as_ref()))
@@ -235,8 +239,8 @@ impl<'a> History<'a> {
         short.chain(begun.iter().filter_map(share))
     }
 
-    pub(super) fn habits(&self, today: Day) -> load::Habits {
-        load::Habits::new(&self.counted, self.basis.scale, today)
+    pub(super) fn habits(&self, today: Day) -> Habits {
+        Habits::new(&self.counted, self.basis.scale, today)
     }
 
     pub(super) fn rows<'p>(

@@ -12,7 +12,7 @@ const COVERED: RangeInclusive<f64> = 0.95..=1.1;
 /// Both lists are in date order.
 pub fn mark(activities: &mut [Activity], prescriptions: &[Prescription]) {
     for race in prescriptions.iter().filter(|planned| planned.workout.is_race() && planned.is_owed()) {
-        let Some(distance) = race.workout.distance else { continue };
+        let Some(distance) = race.workout.race_distance() else { continue };
         let first = activities.partition_point(|activity| activity.day < race.date);
         let count = Span::day(race.date).cut(activities, |activity| activity.day).len();
         let covers = |activity: &&mut Activity| {

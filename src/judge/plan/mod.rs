@@ -1,6 +1,7 @@
 //! Grading the plan: apply the edits, gather recordings into outings, match the two, and word the verdicts.
 
 pub mod edits;
+mod heeded;
 mod intensity;
 mod matching;
 mod origins;
@@ -23,10 +24,12 @@ use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{PlanDay, PlanOrigin, Row};
 use crate::model::labels::Verdict;
 use crate::model::plan::Plan;
-use crate::model::units::{Pace, Seconds};
+use crate::model::units::{Pace, Seconds, Units};
+use crate::model::workout::Workout;
 use edits::Prescription;
 use intensity::{Grader, Outlooks};
 use outing::Outing;
+pub(super) use verdict::against_goal;
 
 pub(super) struct GradedDay {
     pub prescription: Prescription,
@@ -41,7 +44,8 @@ pub(super) struct Graded {
     pub days: Vec<GradedDay>,
     pub searches_wanted: Vec<Search>,
     pub goal: Option<Seconds>,
-    active_plan: i64,
+    pub active_plan: i64,
+    goal_pace: Option<Pace>,
     paying: HashSet<ActivityId>,
     /// Those that a workout's steps found in an activity.
     repeats: HashMap<ActivityId, Repeats>,
@@ -77,7 +81,8 @@ pub(super) fn grade(
     let suits = |owed: &Prescription, outing: &Outing| grader_of(owed).suits(&owed.workout, outing);
     let matched = matching::pair(prescriptions, &outings, &suits, rules.move_days, calendar);
 
-    let mut graded = Graded { goal: active.goal, active_plan: active.id, ..Graded::default() };
+    let goal_pace = goals.get(&active.id).and_then(Goal::pace);
+    let mut graded = Graded { goal: active.goal, goal_pace, active_plan: active.id, ..Graded::default() };
     for (index, prescription) in prescriptions.iter().enumerate() {
         let goal = goal_of(prescription).filter(|goal| goal.race.id == prescription.id).map(|goal| goal.time);
         let (row, found) =
@@ -102,18 +107,43 @@ impl<'a> Goal<'a> {
     }
 
     fn pace(&self) -> Option<Pace> {
-        Some(Pace::of(self.race.workout.distance?, self.time))
+        Some(Pace::of(self.race.workout.race_distance()?, self.time))
     }
 }
 
 impl Graded {
-    fn active(&self) -> &[GradedDay] {
+    pub fn active(&self) -> &[GradedDay] {
         &self.days[self.days.partition_point(|day| day.prescription.plan_id != self.active_plan)..]
     }
 
     /// The active plan's last race.
     pub fn race(&self) -> Option<&Prescription> {
         self.active().iter().map(|day| &day.prescription).rfind(|prescription| prescription.workout.is_race())
+    }
+
+    pub fn on(&self, span: Span) -> &[GradedDay] {
+        span.cut(&self.days, |graded| graded.row.date)
+    }
+
+    /// The paces, heart rates or watts for a workout that is to be done on a day.
+    pub fn briefing(
+        &self,
+        workout: &Workout,
+        day: Day,
+        facts: &Facts,
+        history: &History,
+        units: Units,
+    ) -> Option<String> {
+        let outlooks = Outlooks::default();
+        let grader = Grader {
+            facts,
+            history,
+            outlooks: &outlooks,
+            searches_wanted: None,
+            goal_pace: self.goal_pace,
+            units,
+        };
+        grader.briefing(workout, day, history.habits(day).own_pace(workout.sport))
     }
 
     pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {
@@ -137,13 +167,12 @@ impl Graded {
         self.days.iter().filter(open).map(|day| &day.prescription).collect()
     }
 
-    pub fn has_workout_left_on(&self, day: Day) -> bool {
-        let that_day = Span::day(day).cut(&self.days, |graded| graded.row.date);
-        that_day.iter().any(|graded| graded.row.label == Verdict::Pending)
-    }
-
     pub fn says_of(&self, activity: &Activity) -> InPlan<'_> {
         InPlan { is_unplanned: self.is_unplanned(activity), repeats: self.repeats.get(activity.id()) }
+    }
+
+    pub fn pays(&self, activity: &Activity) -> bool {
+        self.paying.contains(activity.id())
     }
 
     fn is_unplanned(&self, activity: &Activity) -> bool {
@@ -152,6 +181,6 @@ impl Graded {
             let previous = after.checked_sub(1).map(|index| self.days[index].prescription.plan_id);
             next.row.date == activity.day || previous == Some(next.prescription.plan_id)
         });
-        inside_a_plan && !self.paying.contains(activity.id())
+        inside_a_plan && !self.pays(activity)
     }
 }

@@ -73,6 +73,11 @@ impl Graded {
             confidence: predicted.map(|prediction| prediction.confidence),
             goal_text: self.goal.map(|goal| goal.to_string()),
             goal_standing: goal.and_then(|goal| goal.standing),
+            goal_chance: goal.and_then(|goal| goal.chance),
+            spoken_text: match predicted {
+                Some(prediction) => Some(prediction.spoken_text.clone()),
+                None => finish.map(|finish| format!("about {}", finish.roughly())),
+            },
         };
 
         let unplanned: Vec<&Activity> =
@@ -98,6 +103,7 @@ impl Graded {
             volume_adherence: volume_adherence(days),
             projected_finish_minutes: finish.map(|finish| round(finish / MINUTE, 1)),
             projection,
+            result: outlook.result.clone().filter(|result| result.race_date >= span.from),
             weeks: weeks.map(|days| week(week_of(&days[0]), days, activities, units)).collect(),
             days: days.iter().map(|day| in_brief(day, units)).collect(),
             unplanned: unplanned[unplanned.len().saturating_sub(UNPLANNED_LISTED)..]

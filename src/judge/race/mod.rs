@@ -3,12 +3,15 @@
 mod efforts;
 mod evidence;
 mod fitness;
+mod goal;
 mod models;
+mod pacing;
+mod result;
+mod setback;
 
 use super::activities::Activity;
 use super::form::FormDay;
 use super::plan::Graded;
-use super::plan::edits::Prescription;
 use super::stats::{Spread, median};
 use super::{bands, freshness};
 use crate::model::activity::Sport;
@@ -16,12 +19,14 @@ use crate::model::backtest::{Backtest, PastRace, Score};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
 use crate::model::labels::Confidence;
-use crate::model::summary::{EffortUsed, GoalOutlook, Prediction, RaceOutlook};
-use crate::model::text::headline;
+use crate::model::summary::{EffortUsed, Prediction, RaceOutlook};
+use crate::model::text::joined;
 use crate::model::units::{HALF_MARATHON, MARATHON, Measure, Metres, Pace, Units};
+use crate::model::workout::Workout;
 use efforts::Effort;
 use evidence::Evidence;
 pub use fitness::Fitness;
+pub use setback::Setback;
 
 const DISTANCES: [(&str, Metres); 4] = [
     ("5K", Metres(5000.0)),
@@ -31,6 +36,8 @@ const DISTANCES: [(&str, Metres); 4] = [
 ];
 /// Outside these distances the models say nothing.
 const PREDICTABLE: std::ops::RangeInclusive<Metres> = Metres(1500.0)..=Metres(100_000.0);
+
+const LOSS_WORTH_A_NOTE: f64 = 0.01;
 
 /// `5.0 km in 19:58, within a longer run, taken as 20:41 for its hills or pauses`
 fn effort_text(effort: &Effort, units: Units) -> String {
@@ -61,61 +68,81 @@ fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> P
         high_s: estimate.high.rounded(0),
         finish_text: estimate.finish.to_string(),
         range_text: format!("{} to {}", estimate.low, estimate.high),
+        spoken_text: format!(
+            "about {} ({} to {})",
+            estimate.finish.roughly(),
+            estimate.low.roughly(),
+            estimate.high.roughly()
+        ),
         pace_text: units.pace(Pace::of(distance, estimate.finish)),
         confidence: estimate.confidence,
         basis: vec![used(&evidence.best)],
     }
 }
 
+pub struct Predictor<'a> {
+    evidence: Option<Evidence<'a>>,
+    units: Units,
+}
+
+impl Predictor<'_> {
+    fn over(&self, name: &str, distance: Metres) -> Option<Prediction> {
+        Some(predict(self.evidence.as_ref()?, name, distance, self.units))
+    }
+
+    fn of_race(&self, race: &Workout) -> Option<Prediction> {
+        let distance = race
+            .race_distance()
+            .filter(|distance| race.sport == Sport::Run && PREDICTABLE.contains(distance))?;
+        // "26.2 mi" means the marathon, and gets the very same figures.
+        match DISTANCES.iter().find(|(_, standard)| (distance / *standard - 1.0).abs() < 0.005) {
+            Some(&(name, standard)) => self.over(name, standard),
+            None => self.over(&self.units.distance(distance), distance),
+        }
+    }
+}
+
+/// Takes from the evidence what the breaks since then have cost, and returns that share.
+fn charge_for(setbacks: &[Setback], evidence: &mut Evidence, today: Day) -> f64 {
+    let since = setbacks
+        .iter()
+        .filter(|setback| setback.sport == Sport::Run && setback.off.from > evidence.best.activity.day);
+    let loss = since.map(|setback| setback.loss_on(today)).fold(0.0, f64::max);
+    evidence.best.worth *= 1.0 - loss;
+    loss
+}
+
 pub(super) fn outlook(
     activities: &[Activity],
     graded: &Graded,
     ahead: &[FormDay],
+    setbacks: &[Setback],
     units: Units,
     today: Day,
 ) -> Row<RaceOutlook> {
-    let evidence = Evidence::on(activities, today);
-    let predict =
-        |name: &str, distance| evidence.as_ref().map(|evidence| predict(evidence, name, distance, units));
+    let mut evidence = Evidence::on(activities, today);
+    let loss = evidence.as_mut().map_or(0.0, |evidence| charge_for(setbacks, evidence, today));
+    let notes = [
+        evidence.is_none().then(|| {
+            "There is no basis for a prediction: the last year has no run of 1.5 km or more with a time. Walks do not count."
+                .to_owned()
+        }),
+        (loss >= LOSS_WORTH_A_NOTE).then(|| format!("These times allow for {:.0}% of fitness lost in a break.", loss * 100.0)),
+    ];
+    let weekly = evidence.as_ref().and_then(|evidence| evidence.weekly);
+    let predictor = Predictor { evidence, units };
     let predictions: Vec<Prediction> =
-        DISTANCES.iter().filter_map(|&(name, distance)| predict(name, distance)).collect();
-    let goal = graded.race().map(|Prescription { date, workout: race, .. }| {
-        let distance =
-            race.distance.filter(|distance| race.sport == Sport::Run && PREDICTABLE.contains(distance));
-        // "26.2 mi" means the marathon, and gets the very same figures.
-        let prediction = distance.and_then(|distance| {
-            match DISTANCES.iter().find(|(_, standard)| (distance / *standard - 1.0).abs() < 0.005) {
-                Some(&(name, standard)) => predict(name, standard),
-                None => predict(&units.distance(distance), distance),
-            }
-        });
-        GoalOutlook {
-            race: headline(&race.text),
-            race_date: *date,
-            distance_m: race.distance.map(|distance| distance.rounded(1)),
-            goal_s: graded.goal,
-            goal_text: graded.goal.map(|goal| goal.to_string()),
-            standing: graded
-                .goal
-                .zip(prediction.as_ref())
-                .map(|(goal, predicted)| bands::goal_standing(goal, predicted.low_s, predicted.high_s)),
-            prediction,
-        }
-    });
-    let note = evidence.is_none().then(|| {
-        "There is no basis for a prediction: the last year has no run of 1.5 km or more with a time. Walks do not count."
-            .to_owned()
-    });
+        DISTANCES.iter().filter_map(|&(name, distance)| predictor.over(name, distance)).collect();
+    let goal = goal::outlook(graded, &predictor, setbacks);
     let label = predictions.iter().map(|prediction| prediction.confidence).max().unwrap_or(Confidence::Low);
     let outlook = RaceOutlook {
         predictions,
+        pacing: pacing::for_next_race(graded, &predictor, goal.as_ref(), today),
+        result: result::of_last_race(graded, activities, units, today),
         goal,
         race_day_form: ahead.last().map(FormDay::zoned),
-        weekly_run_text: evidence
-            .as_ref()
-            .and_then(|evidence| evidence.weekly)
-            .map(|weekly| units.distance(weekly)),
-        note,
+        weekly_run_text: weekly.map(|weekly| units.distance(weekly)),
+        note: joined(notes),
     };
     Row::plain(today, label, freshness::outlook_on(outlook, today))
 }

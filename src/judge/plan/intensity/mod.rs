@@ -5,6 +5,7 @@
 
 mod aims;
 mod asked;
+mod briefing;
 mod check;
 mod pieces;
 mod steady;

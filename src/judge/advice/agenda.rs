@@ -1,0 +1,314 @@
+//! The workouts that are still to do, and the only ways in which a rule may change them.
+//!
+//! So the invariants hold here, whatever a rule asks for: no past day and no race changes, nothing gets longer or
+//! harder, a move stays in its week and makes no pair of hard days, and each change has a reason.
+
+use std::borrow::Cow;
+
+use super::scale::{greater, is_hard, is_intense, lesser, sizes};
+use super::situation::{Session, Situation, training_volume};
+use crate::judge::plan::edits::Prescription;
+use crate::model::activity::Sport;
+use crate::model::advice::{Action, Proposal, Topic};
+use crate::model::day::{Day, Span};
+use crate::model::judgment::Row;
+use crate::model::labels::Verdict;
+use crate::model::text::sentence;
+use crate::model::units::Volume;
+use crate::model::workout::{Workout, WorkoutType};
+
+pub const HORIZON_DAYS: i64 = 28;
+/// A week short of the horizon, so that the day which comes into view each morning raises nothing.
+const USUAL_NOTICE_DAYS: i64 = 21;
+/// So little over a limit is not worth a change.
+const TOLERANCE: f64 = 1.1;
+/// The easy session that replaces a hard one has this share of its volume.
+const EASED_SHARE: f64 = 0.6;
+/// Nothing is moved this close to a race.
+const UNMOVED_BEFORE_RACE_DAYS: i64 = 10;
+
+/// Why a rule wants something.
+#[derive(Debug, Clone)]
+pub struct Why {
+    pub topic: Topic,
+    /// `you are coming back from illness`
+    pub clause: String,
+    /// The figures behind it, as sentences.
+    pub detail: Option<String>,
+    /// How many days before a workout its change is worth raising.
+    pub notice: i64,
+}
+
+impl Why {
+    pub fn new(topic: Topic, clause: impl Into<String>) -> Why {
+        Why { topic, clause: clause.into(), detail: None, notice: USUAL_NOTICE_DAYS }
+    }
+
+    fn reason(&self) -> String {
+        let parts = [Some(sentence(&self.clause)), self.detail.clone()];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// How hard today may be, whatever is planned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    Easy,
+    Rest,
+}
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub planned: &'a Prescription,
+    pub date: Day,
+    pub workout: Cow<'a, Workout>,
+    pub volume: Volume,
+    pub is_dropped: bool,
+    /// Empty while it is unchanged. One for each topic.
+    pub whys: Vec<Why>,
+}
+
+impl Item<'_> {
+    pub fn is_hard(&self) -> bool {
+        !self.is_dropped && is_hard(&self.workout, self.volume)
+    }
+
+    pub fn is_changed(&self) -> bool {
+        !self.whys.is_empty()
+    }
+
+    fn row(&self) -> Row<Proposal> {
+        let (old, new) = (&self.planned.workout, &*self.workout);
+        let was_gentle = !is_intense(old) && old.kind != WorkoutType::Long;
+        let (label, to_date, instead) = if self.is_dropped {
+            (Action::Drop, None, None)
+        } else if self.date != self.planned.date {
+            (Action::Move, Some(self.date), None)
+        } else if was_gentle || old.kind == new.kind {
+            (Action::Shorten, None, Some(new.text.clone()))
+        } else {
+            (Action::Replace, None, Some(new.text.clone()))
+        };
+        let reason = self.whys.iter().map(Why::reason).collect::<Vec<_>>().join(" ");
+        let proposal = Proposal { prescribed: old.text.clone(), reason, to_date, instead };
+        Row { subject: self.planned.id.clone(), ..Row::plain(self.planned.date, label, proposal) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Agenda<'a> {
+    situation: &'a Situation<'a>,
+    /// In the order of the plan.
+    items: Vec<Item<'a>>,
+    pub limit_today: Option<(Limit, Why)>,
+    /// Grows with each change.
+    pub revision: usize,
+}
+
+impl<'a> Agenda<'a> {
+    pub fn as_planned(situation: &'a Situation<'a>) -> Agenda<'a> {
+        let coming = Span { from: situation.today, ..situation.window };
+        let item = |planned: &&'a Prescription| Item {
+            planned,
+            date: planned.date,
+            workout: Cow::Borrowed(&planned.workout),
+            volume: situation.scale.of_workout(&planned.workout),
+            is_dropped: false,
+            whys: Vec::new(),
+        };
+        let to_do = situation.graded.still_to_do();
+        let items = coming.cut(&to_do, |planned| planned.date).iter().map(item).collect();
+        Agenda { situation, items, limit_today: None, revision: 0 }
+    }
+
+    pub fn without_changes(self) -> Agenda<'a> {
+        Agenda { limit_today: self.limit_today, ..Agenda::as_planned(self.situation) }
+    }
+
+    pub fn items(&self) -> &[Item<'a>] {
+        &self.items
+    }
+
+    /// Those that stand on these days now.
+    pub fn on(&self, span: Span) -> impl Iterator<Item = &Item<'a>> + Clone {
+        self.items.iter().filter(move |item| !item.is_dropped && span.contains(item.date))
+    }
+
+    /// The past and the agenda as one list, by date.
+    pub fn sessions(&self) -> Vec<Session> {
+        let planned = |item: &Item| Session::planned(item.date, &item.workout, &self.situation.scale);
+        let mut sessions = self.situation.past.clone();
+        sessions.extend(self.on(Span::ALL).filter_map(planned));
+        sessions.sort_by_key(|session| session.day);
+        sessions
+    }
+
+    /// Whether any change is near enough to be worth raising.
+    pub fn is_due(&self) -> bool {
+        let days_to = |item: &Item| item.planned.date - self.situation.today;
+        self.items.iter().any(|item| item.whys.iter().any(|why| days_to(item) <= why.notice))
+    }
+
+    pub fn rows(&self) -> Vec<Row<Proposal>> {
+        self.items.iter().filter(|item| item.is_changed()).map(Item::row).collect()
+    }
+
+    /// The places of the workouts on these days that may change. With no sport, those of every sport.
+    pub fn open(&self, span: Span, sport: Option<Sport>) -> Vec<usize> {
+        let is_open = |item: &Item| {
+            span.contains(item.date)
+                && sport.is_none_or(|sport| item.workout.sport == sport)
+                && item.date - self.situation.today <= HORIZON_DAYS
+                && item.planned.plan_id == self.situation.graded.active_plan
+                && !item.is_dropped
+                && !item.workout.is_race()
+        };
+        (0..self.items.len()).filter(|place| is_open(&self.items[*place])).collect()
+    }
+
+    pub fn limit(&mut self, span: Span, limit: Limit, why: &Why) {
+        let is_stricter = self.limit_today.as_ref().is_none_or(|(held, _)| limit > *held);
+        if span.contains(self.situation.today) && is_stricter {
+            self.limit_today = Some((limit, why.clone()));
+        }
+    }
+
+    /// Drops all but a walk.
+    pub fn rest(&mut self, span: Span, why: &Why) {
+        self.limit(span, Limit::Rest, why);
+        for place in self.open(span, None) {
+            if self.items[place].workout.sport != Sport::Walk {
+                self.replace(place, None, why);
+            }
+        }
+    }
+
+    /// Makes every hard workout a shorter, easy one.
+    pub fn keep_easy(&mut self, span: Span, sport: Option<Sport>, why: &Why) {
+        self.limit(span, Limit::Easy, why);
+        for place in self.open(span, sport) {
+            self.ease(place, why);
+        }
+    }
+
+    pub fn ease(&mut self, place: usize, why: &Why) {
+        let item = &self.items[place];
+        let whole = greater(item.volume, self.situation.imported_volume(item.planned).unwrap_or_default());
+        self.soften(place, lesser(whole * EASED_SHARE, sizes(item.workout.sport).gentle), why);
+    }
+
+    /// Makes a hard workout an easy one of at most this volume. One that has no easy form is dropped.
+    pub fn soften(&mut self, place: usize, most: Volume, why: &Why) {
+        let Item { workout, .. } = &self.items[place];
+        if !self.items[place].is_hard() || workout.sport == Sport::Walk {
+            return;
+        }
+        let sizes = sizes(workout.sport);
+        let most = lesser(greater(most, sizes.least), sizes.long * (1.0 / TOLERANCE));
+        let has_easy_form = Sport::ENDURANCE.contains(&workout.sport);
+        let easy = has_easy_form.then(|| self.situation.scale.rewritten(workout, WorkoutType::Easy, most));
+        self.replace(place, easy, why);
+    }
+
+    /// Cuts a workout that is well over this volume. What is left of a hard one is a plain long one.
+    pub fn cap(&mut self, place: usize, most: Volume, why: &Why) {
+        let sport = self.items[place].workout.sport;
+        if self.items[place].volume > greater(most, sizes(sport).least) * TOLERANCE {
+            self.cut(place, most, why);
+        }
+    }
+
+    /// The same, however little it is over.
+    pub fn cut(&mut self, place: usize, most: Volume, why: &Why) {
+        let item = &self.items[place];
+        let most = greater(most, sizes(item.workout.sport).least);
+        if item.volume > most && !item.is_dropped && Sport::ENDURANCE.contains(&item.workout.sport) {
+            let kind = if item.is_hard() { WorkoutType::Long } else { WorkoutType::Easy };
+            self.replace(place, Some(self.situation.scale.rewritten(&item.workout, kind, most)), why);
+        }
+    }
+
+    /// Where some days hold more of a sport than `allowed`, cuts its workouts there in proportion. A day with a
+    /// `share` of a half gets half of its part.
+    pub fn fit(&mut self, span: Span, sport: Sport, allowed: Volume, share: impl Fn(Day) -> f64, why: &Why) {
+        let situation = self.situation;
+        let done = situation
+            .graded
+            .on(span)
+            .iter()
+            .filter(|day| day.row.label == Verdict::Done || situation.is_assumed(day));
+        let done = done.map(|day| (day.row.date, &day.prescription.workout, &day.prescription));
+        let to_do = self.on(span).map(|item| (item.date, &*item.workout, item.planned));
+        let (mut weighed, mut as_imported) = (Volume(0.0), Volume(0.0));
+        for (day, workout, planned) in
+            done.chain(to_do).filter(|(_, workout, _)| workout.sport == sport && !workout.is_race())
+        {
+            weighed = weighed + situation.scale.of_workout(workout) * share(day).recip();
+            as_imported = as_imported + situation.imported_volume(planned).unwrap_or(sizes(sport).gentle);
+        }
+        if weighed <= allowed * TOLERANCE {
+            return;
+        }
+        let whole = greater(as_imported, training_volume(&situation.intended, sport, span));
+        for place in self.open(span, Some(sport)) {
+            let item = &self.items[place];
+            let own = situation.imported_volume(item.planned).unwrap_or(sizes(sport).gentle);
+            self.cap(place, own * (allowed / whole * share(item.date)), why);
+        }
+    }
+
+    /// Whether a hard workout could go on a day: with no hard one on it or beside it, but for the one in `place`.
+    pub fn has_room_for_hard(&self, day: Day, place: Option<usize>) -> bool {
+        let situation = self.situation;
+        let around = Span { from: day - 1, to: day + 1 };
+        let is_other = |(other, _): &(usize, &Item)| Some(*other) != place;
+        let mut others = self.items.iter().enumerate().filter(is_other).map(|(_, item)| item);
+        let mut done = situation.graded.on(Span { from: day - 3, to: day + 3 }).iter().filter(|graded| {
+            let done_on = graded.row.detail.moved_to.unwrap_or(graded.row.date);
+            (graded.row.label == Verdict::Done || situation.is_assumed(graded)) && around.contains(done_on)
+        });
+        let before_a_race = Span { from: day, to: day + UNMOVED_BEFORE_RACE_DAYS };
+        !others.any(|item| item.is_hard() && around.contains(item.date))
+            && !done.any(|graded| situation.is_hard(&graded.prescription.workout))
+            && !self.on(before_a_race).any(|item| item.workout.is_race())
+            && !situation.excuses.contains_key(&day)
+            && situation.is_in_a_plan(day)
+    }
+
+    /// Moves an unchanged workout to the next day, if that is free and has room for it.
+    pub fn put_off(&mut self, place: usize, why: &Why) -> bool {
+        let item = &self.items[place];
+        let to = item.date + 1;
+        let may_move = !item.is_changed()
+            && self.situation.week_of(item.date).contains(to)
+            && self.on(Span::day(to)).next().is_none()
+            && self.has_room_for_hard(to, Some(place));
+        if may_move {
+            self.items[place].date = to;
+            self.give_reason(place, why);
+        }
+        may_move
+    }
+
+    /// A workout that was put off returns to its day, so that each has one change.
+    fn replace(&mut self, place: usize, with: Option<Workout>, why: &Why) {
+        let item = &mut self.items[place];
+        item.date = item.planned.date;
+        match with {
+            Some(workout) => {
+                item.volume = self.situation.scale.of_workout(&workout);
+                item.workout = Cow::Owned(workout);
+            }
+            None => (item.is_dropped, item.whys) = (true, Vec::new()),
+        }
+        self.give_reason(place, why);
+    }
+
+    fn give_reason(&mut self, place: usize, why: &Why) {
+        let whys = &mut self.items[place].whys;
+        if whys.iter().all(|given| given.topic != why.topic) {
+            whys.push(why.clone());
+        }
+        self.revision += 1;
+    }
+}

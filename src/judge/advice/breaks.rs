@@ -1,0 +1,105 @@
+//! Finds the breaks in the training: the days since the last session, less the usual days of rest.
+
+use super::scale::greater;
+use super::situation::{Session, Situation, within};
+use crate::model::activity::Sport;
+use crate::model::day::{Day, Span};
+use crate::model::units::Volume;
+
+/// Up to three days lost, the plan is rejoined as it is.
+const LEAST_LOST_DAYS: i64 = 4;
+/// After more, what was usual before says nothing of the athlete.
+const LONGEST_DAYS: i64 = 300;
+const HABIT_DAYS: i64 = 28;
+const SESSIONS_OF_A_HABIT: usize = 4;
+const LONGEST_USUAL_REST_DAYS: i64 = 6;
+/// Other sports halve what a runner loses, if they fill this share of the days.
+const CROSS_TRAINING_SHARE: f64 = 2.0 / 7.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Break {
+    pub sport: Sport,
+    /// The days with no session.
+    pub off: Span,
+    pub days_lost: i64,
+    /// These two are of the four weeks before.
+    pub weekly: Volume,
+    pub longest: Volume,
+}
+
+impl Break {
+    pub fn back(&self) -> Day {
+        self.off.to + 1
+    }
+}
+
+/// Past ones and those that lie ahead, by sport and then by date.
+pub fn all(situation: &Situation, sessions: &[Session]) -> Vec<Break> {
+    let mut breaks = Vec::new();
+    for sport in Sport::ENDURANCE {
+        let Some(first) = sessions.iter().find(|session| session.sport == sport) else { continue };
+        let since = Span { from: first.day, ..situation.window };
+        let stretches = idle(since, sessions, sport, |day| situation.is_accounted_for(day));
+        let long_enough =
+            stretches.into_iter().filter(|off| (LEAST_LOST_DAYS..=LONGEST_DAYS).contains(&off.days()));
+        breaks.extend(long_enough.filter_map(|off| weighed(off, sport, situation, sessions)));
+    }
+    breaks
+}
+
+/// Only running keeps the legs used to running. Any endurance sport keeps a rider or swimmer going.
+fn keeps_up(session: &Session, sport: Sport) -> bool {
+    sport != Sport::Run || session.sport == Sport::Run
+}
+
+/// The stretches of days that `count` and have no session.
+fn idle(span: Span, sessions: &[Session], sport: Sport, counts: impl Fn(Day) -> bool) -> Vec<Span> {
+    let trained = span.cut(sessions, |session| session.day).iter().filter(|session| keeps_up(session, sport));
+    let (mut stretches, mut from): (Vec<Span>, Day) = (Vec::new(), span.from);
+    for next in trained.map(|session| session.day).chain([span.to + 1]) {
+        for day in (Span { from, to: next - 1 }).iter().filter(|day| counts(*day)) {
+            match stretches.last_mut().filter(|stretch| stretch.to + 1 == day) {
+                Some(stretch) => stretch.to = day,
+                None => stretches.push(Span::day(day)),
+            }
+        }
+        from = next + 1;
+    }
+    stretches
+}
+
+/// None where too little was lost, or the sport was no habit before.
+fn weighed(off: Span, sport: Sport, situation: &Situation, sessions: &[Session]) -> Option<Break> {
+    let before = Span::ending(off.from - 1, HABIT_DAYS);
+    let habit = within(sessions, sport, before);
+    if habit.clone().count() < SESSIONS_OF_A_HABIT {
+        return None;
+    }
+    let since_first = Span { from: habit.clone().next()?.day, ..before };
+    let mut rests: Vec<i64> =
+        idle(since_first, sessions, sport, |_| true).into_iter().map(Span::days).collect();
+    rests.sort_unstable_by(|a, b| b.cmp(a));
+    // The longest may have been a mishap too.
+    let usual_rest = rests.get(1).or(rests.first()).map_or(0, |days| LONGEST_USUAL_REST_DAYS.min(*days));
+    let prescribed = idle(off, &situation.intended, sport, |day| situation.is_in_a_plan(day));
+    let mut days_lost = off.days() - prescribed.into_iter().map(Span::days).fold(usual_rest, i64::max);
+    let in_other_sports = off.cut(sessions, |session| session.day).len();
+    if in_other_sports as f64 >= off.days() as f64 * CROSS_TRAINING_SHARE {
+        days_lost /= 2;
+    }
+
+    let week = |back: i64| {
+        within(sessions, sport, Span::ending(before.to - back * 7, 7)).map(|session| session.volume).sum()
+    };
+    // An empty week was an earlier break, or is before the history starts.
+    let weeks: Vec<Volume> = (0..HABIT_DAYS / 7).map(week).filter(|volume: &Volume| volume.0 > 0.0).collect();
+    let weekly = weeks.iter().copied().sum::<Volume>() * (weeks.len() as f64).recip();
+    let longest = habit.map(|session| session.volume).reduce(greater)?;
+    (days_lost >= LEAST_LOST_DAYS && !weeks.is_empty()).then_some(Break {
+        sport,
+        off,
+        days_lost,
+        weekly,
+        longest,
+    })
+}

@@ -1,0 +1,142 @@
+//! An easy day follows a hard one. After a race: one easy day for each 3 km of a run, or each hour of anything else.
+//!
+//! A plan's own order of hard days is no error, so only what it did not ask for changes it.
+
+use crate::judge::activities::Activity;
+use crate::judge::advice::agenda::{Agenda, Limit, Why};
+use crate::judge::advice::scale::{is_intense, sizes};
+use crate::judge::advice::situation::Situation;
+use crate::judge::plan::GradedDay;
+use crate::model::activity::Sport;
+use crate::model::advice::Topic;
+use crate::model::day::Span;
+use crate::model::labels::{Effort, Intensity};
+use crate::model::units::{HOUR, Metres, Seconds};
+
+const RACED_FOR_AN_EASY_DAY: Metres = Metres(3000.0);
+const MOST_EASY_DAYS: i64 = 14;
+/// A workout is paid for within this many days of its own.
+const PAID_WITHIN_DAYS: i64 = 7;
+const LEAST_HARD_SESSION: Seconds = Seconds(15.0 * 60.0);
+
+struct Race<'a> {
+    activity: &'a Activity<'a>,
+    easy_days: Span,
+    /// The active plan has it, and so has its own recovery.
+    is_planned: bool,
+    is_called_one: bool,
+}
+
+impl Race<'_> {
+    /// `a race of 21.1 km on Sun 17 May`
+    fn text(&self, situation: &Situation) -> String {
+        let Activity { sport, day, .. } = *self.activity;
+        let what =
+            if self.is_called_one { "a race".to_owned() } else { format!("an all-out {}", sport.noun()) };
+        let volume = situation.scale.text(sport, situation.scale.of_activity(self.activity));
+        format!("{what} of {volume} on {}", day.short())
+    }
+}
+
+fn paid_by<'a>(activity: &Activity, situation: &Situation<'a>) -> Option<&'a GradedDay> {
+    let near = Span { from: activity.day - PAID_WITHIN_DAYS, to: activity.day + PAID_WITHIN_DAYS };
+    situation.graded.on(near).iter().find(|day| day.row.detail.activity_ids.contains(activity.id()))
+}
+
+/// Those whose easy days are not over.
+fn races<'a>(situation: &Situation<'a>) -> Vec<Race<'a>> {
+    let race = |activity: &'a Activity<'a>| {
+        let planned = paid_by(activity, situation).map(|day| &day.prescription);
+        let was_planned = planned.is_some_and(|planned| planned.workout.is_race());
+        let was_meant_hard = planned.is_some_and(|planned| is_intense(&planned.workout));
+        let is_called_one = activity.race || was_planned;
+        if !is_called_one && (was_meant_hard || !activity.was_all_out()) {
+            return None;
+        }
+        let days = match activity.sport {
+            Sport::Run => Metres(situation.scale.of_activity(activity).0) / RACED_FOR_AN_EASY_DAY,
+            _ => activity.duration.unwrap_or_default() / HOUR,
+        };
+        let easy_days =
+            Span { from: activity.day, to: activity.day + (days.round() as i64).clamp(1, MOST_EASY_DAYS) };
+        let is_active = planned.is_some_and(|planned| planned.plan_id == situation.graded.active_plan);
+        Some(Race { activity, easy_days, is_planned: was_planned && is_active, is_called_one })
+    };
+    let recent = situation.activities(Span::ending(situation.today, MOST_EASY_DAYS + 1));
+    recent.iter().filter_map(race).filter(|race| race.easy_days.to >= situation.today).collect()
+}
+
+pub fn after_a_race(situation: &Situation, agenda: &mut Agenda) {
+    for race in races(situation) {
+        let why = Why {
+            detail: Some(format!(
+                "After {}, nothing is hard through {}.",
+                race.text(situation),
+                race.easy_days.to.short()
+            )),
+            ..Why::new(
+                Topic::Recovery,
+                format!(
+                    "you are recovering from {}",
+                    if race.is_called_one { "a race" } else { "an all-out effort" }
+                ),
+            )
+        };
+        if !race.is_planned {
+            agenda.keep_easy(race.easy_days, None, &why);
+        } else if !situation.is_in_a_plan(situation.today) {
+            agenda.limit(race.easy_days, Limit::Easy, &why);
+        }
+    }
+}
+
+/// Whether it was a hard session on a day that the plan did not mean to be one.
+fn was_out_of_turn(activity: &Activity, situation: &Situation) -> bool {
+    match paid_by(activity, situation) {
+        Some(day) if situation.is_hard(&day.prescription.workout) => day.row.date != activity.day,
+        Some(day) if day.row.detail.intensity != Some(Intensity::TooHard) => {
+            situation.scale.of_activity(activity) >= sizes(activity.sport).long * 1.2
+        }
+        _ => {
+            let is_hard = activity.effort(situation.scale.units).0 == Effort::Hard
+                && activity.duration >= Some(LEAST_HARD_SESSION);
+            is_hard || situation.scale.of_activity(activity) >= sizes(activity.sport).long
+        }
+    }
+}
+
+pub fn after_a_hard_day(situation: &Situation, agenda: &mut Agenda) {
+    let recent = situation.activities(Span::ending(situation.today, 2));
+    let out_of_turn = |activity: &&Activity| {
+        Sport::ENDURANCE.contains(&activity.sport) && was_out_of_turn(activity, situation)
+    };
+    for activity in recent.iter().filter(out_of_turn) {
+        let why = Why::new(
+            Topic::Recovery,
+            format!(
+                "{}'s {} was a hard one, and an easy day should follow it",
+                activity.day.weekday(),
+                activity.sport.noun()
+            ),
+        );
+        let (next, span) = (activity.day + 1, Span { from: activity.day, to: activity.day + 1 });
+        if !situation.is_in_a_plan(next) {
+            agenda.limit(Span::day(next), Limit::Easy, &why);
+        }
+        for place in agenda.open(span, Some(activity.sport)) {
+            let item = &agenda.items()[place];
+            if item.is_hard() && !(item.date == next && agenda.put_off(place, &why)) {
+                agenda.ease(place, &why);
+            }
+        }
+    }
+}
+
+pub fn note(situation: &Situation) -> Option<String> {
+    let race = races(situation).into_iter().max_by_key(|race| race.easy_days.to)?;
+    if race.is_planned && situation.is_in_a_plan(situation.today) {
+        return None;
+    }
+    let what = if race.is_planned { "the race".to_owned() } else { race.text(situation) };
+    Some(format!("After {what}, leave hard training until {}.", (race.easy_days.to + 1).short()))
+}

@@ -1,0 +1,42 @@
+//! Nobody repays lost training. A hard workout may still be done within two days, in place of an easy or a rest day
+//! with no hard day beside it, unless it was missed for low readiness or the race is near.
+
+use crate::judge::advice::agenda::Agenda;
+use crate::judge::advice::situation::Situation;
+use crate::model::day::Span;
+use crate::model::labels::{Readiness, Verdict};
+
+const LATEST_DAYS: i64 = 2;
+
+/// It changes nothing: the missed day is past, and matching credits it with a session of the days after.
+pub fn note(situation: &Situation, agenda: &Agenda) -> Option<String> {
+    let today = situation.today;
+    let is_held_back = agenda.limit_today.is_some() || situation.excuses.contains_key(&today);
+    let recent = situation.graded.on(Span::ending(today - 1, LATEST_DAYS));
+    let missed = recent.iter().rfind(|day| {
+        let workout = &day.prescription.workout;
+        let was_advised = situation
+            .readiness_on(day.row.date)
+            .is_some_and(|row| matches!(row.label, Readiness::Easy | Readiness::Rest));
+        day.row.label == Verdict::Missed && situation.is_hard(workout) && !workout.is_race() && !was_advised
+    })?;
+    let date = missed.row.date;
+    let can_be_made_up = !is_held_back
+        && today - date <= situation.move_days
+        && situation.week_of(date).contains(today)
+        && situation.activities(Span::day(today)).is_empty()
+        && agenda.has_room_for_hard(today, None);
+    let which = format!("{}'s key workout", date.weekday());
+    if can_be_made_up {
+        let instead = if agenda.on(Span::day(today)).next().is_some() {
+            ", in place of today's and not on top of it"
+        } else {
+            ""
+        };
+        return Some(format!(
+            "If you feel fresh, {which} may still be done today{instead}. Otherwise let it go."
+        ));
+    }
+    (date == today - 1 && !is_held_back)
+        .then(|| format!("Let {which} go: making it up now would cost more than it gives."))
+}

@@ -1,0 +1,61 @@
+//! The rules. Each may change the agenda, and may have a word to say.
+
+pub mod comeback;
+mod hard_effort;
+mod illness;
+mod missed;
+pub mod ramp;
+mod readiness;
+mod remarks;
+pub mod spike;
+pub mod taper;
+
+use super::agenda::Agenda;
+use super::situation::Situation;
+use crate::model::advice::{Note, Topic};
+
+/// The gravest first: it gives a change its first reason.
+const CHANGING: [fn(&Situation, &mut Agenda); 7] = [
+    illness::apply,
+    hard_effort::after_a_race,
+    comeback::apply,
+    readiness::apply,
+    taper::apply,
+    spike::apply,
+    hard_effort::after_a_hard_day,
+];
+/// Workouts only shrink, so the rules settle within a few rounds. This is a backstop.
+const MOST_ROUNDS: usize = 20;
+
+/// Applies the rules until none asks for more. That is why advice that was taken leaves nothing to propose.
+pub fn settle<'a>(situation: &Situation, mut agenda: Agenda<'a>) -> Agenda<'a> {
+    for _ in 0..MOST_ROUNDS {
+        let before = agenda.revision;
+        CHANGING.iter().for_each(|rule| rule(situation, &mut agenda));
+        if agenda.revision == before {
+            break;
+        }
+    }
+    agenda
+}
+
+/// `agenda` has the changes that are proposed.
+pub fn notes(situation: &Situation, agenda: &Agenda) -> Vec<Note> {
+    let sessions = agenda.sessions();
+    let comeback = comeback::note(situation, &sessions);
+    let ramp = if comeback.is_some() { None } else { ramp::note(situation, &sessions) };
+    let all = [
+        (Topic::Illness, illness::note(situation)),
+        (Topic::Readiness, readiness::note(situation)),
+        (Topic::Recovery, hard_effort::note(situation)),
+        (Topic::Break, comeback),
+        (Topic::Missed, missed::note(situation, agenda)),
+        (Topic::Spike, spike::note(situation, agenda, &sessions)),
+        (Topic::Ramp, ramp),
+        (Topic::Taper, taper::note(situation)),
+        (Topic::EasyTooHard, remarks::easy_too_hard(situation)),
+        (Topic::AwaitingSync, remarks::awaiting_sync(situation)),
+        (Topic::NoData, remarks::no_data(situation)),
+    ];
+    all.into_iter().filter_map(|(topic, text)| Some(Note { topic, text: text? })).collect()
+}

@@ -1,0 +1,55 @@
+//! What is worth a word, and changes nothing.
+
+use crate::judge::advice::situation::Situation;
+use crate::model::day::Span;
+use crate::model::labels::{Execution, Intensity, Verdict};
+use crate::model::text::count;
+use crate::model::workout::WorkoutType;
+
+const HABIT_DAYS: i64 = 14;
+const TIMES_OF_A_HABIT: usize = 2;
+/// It is said for this long after the last time.
+const SAID_FOR_DAYS: i64 = 3;
+const ASSUMED_TO_TELL: usize = 3;
+
+pub fn easy_too_hard(situation: &Situation) -> Option<String> {
+    let recent = situation.graded.on(Span::ending(situation.today, HABIT_DAYS)).iter().map(|day| &day.row);
+    let easy = recent.filter(|row| {
+        row.label == Verdict::Done && matches!(row.detail.kind, WorkoutType::Easy | WorkoutType::Long)
+    });
+    let too_hard: Vec<_> =
+        easy.clone().filter(|row| row.detail.intensity == Some(Intensity::TooHard)).collect();
+    let is_current =
+        too_hard.len() >= TIMES_OF_A_HABIT && situation.today - too_hard.last()?.date <= SAID_FOR_DAYS;
+    is_current.then(|| {
+        format!(
+            "{} of the last two weeks' {} were too hard. Slow them down, to be fresh for the hard days.",
+            too_hard.len(),
+            count(easy.count(), "easy session")
+        )
+    })
+}
+
+pub fn awaiting_sync(situation: &Situation) -> Option<String> {
+    let past =
+        situation.graded.on(Span { to: situation.today - 1, ..situation.window }).iter().map(|day| &day.row);
+    let first = past.clone().find(|row| row.detail.execution == Some(Execution::AwaitingSync))?.date;
+    let which = if first == situation.today - 1 {
+        format!("{}'s training", first.weekday())
+    } else {
+        format!("The training since {}", first.short())
+    };
+    Some(format!("{which} is not uploaded yet, so the advice takes it to have gone as planned."))
+}
+
+pub fn no_data(situation: &Situation) -> Option<String> {
+    let last = situation.history.counted.last()?.day;
+    let since = Span { from: last + 1, to: situation.today };
+    let assumed = situation.graded.on(since).iter().filter(|day| situation.is_assumed(day)).count();
+    (!situation.has_account && assumed >= ASSUMED_TO_TELL && situation.is_in_a_plan(situation.today)).then(|| {
+        format!(
+            "No source covers the days after {}, so the advice takes them to have gone as planned. Import or log them; if you did not train, `formd plan excuse` says so.",
+            last.short()
+        )
+    })
+}

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::View;
 use super::activities::Listed;
 use super::arguments::arguments;
+use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Baseline, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad};
@@ -20,6 +21,9 @@ use crate::model::units::round;
 #[derive(Serialize, JsonSchema)]
 pub struct Snapshot {
     date: Day,
+    /// What to do, if the day is today.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    today_text: Option<String>,
     workouts: Vec<GradedWorkout>,
     activities: Vec<Listed>,
     set_aside: Vec<Listed>,
@@ -41,6 +45,8 @@ struct GradedWorkout {
     #[serde(flatten)]
     detail: PlanDay,
     past_verdicts: Vec<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<AdvisedChange>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -70,6 +76,11 @@ impl View<'_> {
         };
         let row = self.rows.rows::<ReadinessDay>(Span::day(date))?.pop();
         Ok(row.map_or(none, |row| ReadinessAnswer { label: row.label, detail: row.detail }))
+    }
+
+    /// Whether the athlete's nights are measured at all.
+    pub fn has_nights(&self) -> Result<bool> {
+        Ok(self.recovery(Metric::SleepHours)?.is_some() || self.recovery(Metric::Hrv)?.is_some())
     }
 
     /// Of every plan, by date.
@@ -121,7 +132,9 @@ arguments!(OneDay {
 pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot> {
     let date = date.unwrap_or(view.today);
     let changes = view.verdict_changes(date)?;
+    let advised = view.advised_changes(Span::day(date))?;
     let workout = |row: Row<PlanDay>| GradedWorkout {
+        advice: advised.iter().find(|change| change.id == row.subject).cloned(),
         past_verdicts: changes.iter().filter(|change| change.subject == row.subject).cloned().collect(),
         id: row.subject,
         verdict: row.label,
@@ -146,6 +159,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
 
     Ok(Snapshot {
         date,
+        today_text: if date == view.today { Some(view.today_text()?) } else { None },
         workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
         activities: listed(Counted::Yes),
         set_aside: listed(Counted::SetAside),

@@ -1,6 +1,7 @@
 //! The one door to the judgments. Each question is answered from one snapshot of the stored rows; nothing here grades.
 
 mod activities;
+pub mod advice;
 mod analysis;
 mod arguments;
 pub mod day;

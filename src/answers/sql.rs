@@ -12,6 +12,7 @@ const SCHEMA_NOTES: &str = "
 -- kind           label                                     detail
 -- plan_day       done, missed, rest, pending               plan_id, prescribed, sport, type, target_m, target_s, steps,
 --                                                          actual_m, actual_s, execution, moved_to, intensity, reason
+-- advice         drop, move, shorten, replace              prescribed, reason, to_date, instead (the workout is `subject`)
 -- training_load  very fatigued, fatigued, neutral, fresh   load, ctl, atl, tsb
 -- baseline       elevated, normal, suppressed, or why not  mean, sd, n (the metric is `subject`, the reading `value`)
 -- readiness      go, easy, rest, unknown                   signals, reason
@@ -21,7 +22,8 @@ const SCHEMA_NOTES: &str = "
 ";
 
 /// Each tool, with words of a query that it may answer.
-const TOPICS: [(&str, &str); 5] = [
+const TOPICS: [(&str, &str); 6] = [
+    ("training_advice", "advice"),
     ("get_metric_trend", "hrv sleep resting stress steps weight metric baseline"),
     ("get_training_plan_progress", "plan verdict workout adherence"),
     ("query_activities", "activit distance run"),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::arguments::{self, Arguments};
-use super::{Desk, View, activities, analysis, day, sql, summaries};
+use super::{Desk, View, activities, advice, analysis, day, sql, summaries};
 use crate::model::judgment::Freshness;
 
 #[derive(Serialize, JsonSchema)]
@@ -71,13 +71,15 @@ macro_rules! tool {
 const RUN_SQL: &str = "run_sql";
 
 #[rustfmt::skip]
-static TOOLS: [Tool; 11] = [
+static TOOLS: [Tool; 12] = [
+    tool!("training_advice", advice::training_advice,
+        "What should I do today and next, as after illness, a break or a missed workout? Today's session with its paces, proposed changes to the plan with reasons, and the command that applies them."),
     tool!("get_training_plan_progress", summaries::plan_progress,
         "How is my plan going? Each day's verdict, planned against done by week, adherence, days to the race and the projected finish."),
     tool!("training_load_status", summaries::load_status,
         "How fit, tired and fresh am I? Fitness (CTL), fatigue (ATL), form (TSB) and its zone on the last closed day, with 30 days of history."),
     tool!("daily_snapshot", day::snapshot,
-        "Should I do today's workout, or why does a day have its verdict? One day's workouts with reasons and past verdicts, activities, form, recovery metrics and readiness."),
+        "Should I do today's workout, or why does a day have its verdict? One day's workouts with reasons, advice and past verdicts, activities, form, recovery metrics and readiness."),
     tool!("get_metric_trend", analysis::trend,
         "Is a metric rising, falling or flat?"),
     tool!("find_anomalies", analysis::anomalies,
@@ -89,7 +91,7 @@ static TOOLS: [Tool; 11] = [
     tool!("query_activities", activities::query,
         "What did I do, and how much against the period before? Activities, newest first, with totals by sport for the whole range."),
     tool!("race_outlook", summaries::race_outlook,
-        "What could I run, and is my goal realistic? Times from 5K to marathon with range, confidence and the efforts used, and form on race day."),
+        "What could I run, is my goal realistic, and how did my race go? Times from 5K to marathon with range, confidence and the efforts used, pacing, and form on race day."),
     tool!("what_changed", summaries::what_changed,
         "What is new? Verdicts and labels that changed, newest first, each with its cause."),
     tool!("run_sql", sql::run,

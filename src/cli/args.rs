@@ -242,6 +242,12 @@ pub enum Plan {
         #[arg(long, value_name = "N")]
         workout: Option<usize>,
     },
+    /// Apply the changes that are advised after illness, a break or a bad night
+    Adapt {
+        /// Only show them
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Exchange the workouts of two days
     Swap {
         #[arg(value_name = "A")]

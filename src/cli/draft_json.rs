@@ -6,6 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::output::say;
 use crate::model::activity::Sport;
+use crate::model::advice::Finding;
 use crate::model::day::Day;
 use crate::model::steps::Step;
 use crate::model::text::json_text;
@@ -30,6 +31,7 @@ struct Understood<'a> {
 pub fn print<'a>(
     workouts: impl Iterator<Item = (Option<Day>, &'a Workout)>,
     warnings: &[String],
+    review: Option<&[Finding]>,
     units: Units,
 ) -> Result<()> {
     let understood = |(date, workout): (Option<Day>, &'a Workout)| Understood {
@@ -43,6 +45,10 @@ pub fn print<'a>(
         steps: &workout.steps,
     };
     let workouts = serde_json::to_value(workouts.map(understood).collect::<Vec<_>>())?;
-    say(json_text(&serde_json::json!({ "workouts": workouts, "warnings": warnings })));
+    let mut fields = serde_json::json!({ "workouts": workouts, "warnings": warnings });
+    if let Some(findings) = review {
+        fields["notes"] = serde_json::to_value(findings)?;
+    }
+    say(json_text(&fields));
     Ok(())
 }

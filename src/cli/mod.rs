@@ -2,6 +2,7 @@
 
 mod activities;
 mod activity_view;
+mod advice;
 mod args;
 mod draft_json;
 mod draft_view;

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::args::{Plan, PlanImport, When};
 use super::output::{self, complain, say};
-use super::{Context, draft_json, draft_view, history, plan_view};
+use super::{Context, advice, draft_json, draft_view, history, plan_view};
 use crate::model::day::{Day, Span};
 use crate::model::entry;
 use crate::model::plan::Edit;
@@ -51,6 +51,7 @@ pub fn run(context: &Context, command: Plan) -> Result<()> {
         Plan::Move { from, to, workout } => {
             edit(context, |pipeline, today| move_workout(pipeline, from.day(today), to.day(today), workout))
         }
+        Plan::Adapt { dry_run } => advice::adapt(context, dry_run),
         Plan::Swap { one, other } => {
             edit(context, |pipeline, today| swap(pipeline, one.day(today), other.day(today)))
         }
@@ -90,6 +91,7 @@ fn read(context: &Context, text: &str, unit: Option<Unit>, json: bool) -> Result
         return draft_json::print(
             planned.iter().map(|planned| (None, &planned.workout)),
             &draft.doubts.lines(),
+            None,
             units,
         );
     }
@@ -171,6 +173,7 @@ fn way_back(day: Day) -> String {
 /// Makes an edit, says what it did, and shows the days that it touched as they now stand.
 fn edit(context: &Context, change: impl FnOnce(&Pipeline, Day) -> Result<Edited>) -> Result<()> {
     let pipeline = context.pipeline()?;
+    let questioned_before = context.desk().view(|view| view.review())?;
     let Edited { summary, mut days, publication } = change(&pipeline, pipeline.today()?)?;
     say(summary);
     days.extend(publication.verdict_changes.iter().map(|change| change.date));
@@ -179,6 +182,7 @@ fn edit(context: &Context, change: impl FnOnce(&Pipeline, Day) -> Result<Edited>
         rows.retain(|row| days.contains(&row.date));
         plan_view::days(&rows);
     }
+    advice::tell_after_edit(context, &questioned_before)?;
     output::wrote(&pipeline, None);
     Ok(())
 }
@@ -221,6 +225,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         return draft_json::print(
             days.iter().map(|day| (Some(day.date), &day.workout)),
             &draft.doubts.lines(),
+            Some(&context.inquiry().review_of(&draft)?),
             units,
         );
     }
@@ -230,6 +235,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
     draft_view::summary(&planned, draft.doubts.lines().len(), units, rules.week_starts);
     warn(&draft);
     let Some(pipeline) = pipeline else {
+        advice::tell_review(&context.inquiry().review_of(&draft)?);
         say("This was a dry run: nothing was stored.");
         return Ok(());
     };
@@ -237,6 +243,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
     let ((id, effect), publication) =
         pipeline.import_plan(&file_name(name.as_ref()), &draft, import_rules)?;
+    advice::tell_review(&context.desk().view(|view| view.review())?);
     tell_of(effect);
     if let Some(goal) = goal {
         say(format!("The goal is {goal}."));

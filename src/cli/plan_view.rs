@@ -30,6 +30,9 @@ pub fn show(view: &View, only: Option<Span>) -> Result<()> {
     say("");
     weeks(&plan, span);
     say(format!("\n{}", totals(&plan)));
+    if let Some(result) = &plan.result {
+        say(&result.text);
+    }
     Ok(())
 }
 
@@ -45,6 +48,9 @@ fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
             format!("{} ({})", repeat.text.as_ref().unwrap_or(&repeat.pace_text), repeat.intensity)
         });
         say(format!("Repeats: {}", repeats.collect::<Vec<_>>().join(", ")));
+    }
+    for change in view.advised_changes(Span::day(day))? {
+        say(format!("Advice for {}. {}", change.text(), change.proposal.reason));
     }
     for change in view.verdict_changes(day)? {
         let at = change.at.with_timezone(&view.timezone).format("%a %-d %b %H:%M");
@@ -74,8 +80,11 @@ fn totals(plan: &PlanProgress) -> String {
         percent("Adherence", plan.adherence),
         percent("by volume", plan.volume_adherence),
         (plan.days_to_race >= 0).then(|| format!("{} to {end}", count(plan.days_to_race, "day"))),
-        plan.projection.finish_text.as_ref().map(|finish| format!("projected {finish}")),
-        plan.projection.goal_text.as_ref().map(|goal| format!("goal {goal}")),
+        plan.projection.spoken_text.as_ref().map(|finish| format!("projected {finish}")),
+        plan.projection.goal_text.as_ref().map(|goal| match plan.projection.goal_chance {
+            Some(chance) => format!("goal {goal} ({chance})"),
+            None => format!("goal {goal}"),
+        }),
     ];
     totals.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

@@ -119,6 +119,17 @@ pub struct Judgment {
     pub detail: Box<str>,
 }
 
+impl Judgment {
+    /// None for a row of another kind.
+    pub fn typed<D: Detail>(&self) -> Option<Row<D>> {
+        if self.kind != D::KIND {
+            return None;
+        }
+        let (label, detail) = (self.label.parse().ok()?, serde_json::from_str(&self.detail).ok()?);
+        Some(Row { date: self.date, subject: self.subject.to_string(), label, value: self.value, detail })
+    }
+}
+
 impl<D: Detail> From<Row<D>> for Judgment {
     fn from(row: Row<D>) -> Judgment {
         Judgment {

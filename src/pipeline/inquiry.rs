@@ -7,10 +7,12 @@ use anyhow::{Context, Result};
 use super::Setup;
 use crate::judge;
 use crate::judge::plan::edits::edited;
+use crate::model::advice::{AdvisedChange, Finding, Proposal, Review};
 use crate::model::backtest::Backtest;
-use crate::model::facts::Rules;
-use crate::model::plan::NO_PLAN;
-use crate::sources::plans;
+use crate::model::facts::{Facts, Rules};
+use crate::model::judgment::{Detail, Judgment, Row};
+use crate::model::plan::{NO_PLAN, Plan};
+use crate::sources::plans::{self, Draft};
 use crate::store::Reader;
 
 pub struct Inquiry<'a> {
@@ -31,6 +33,33 @@ impl<'a> Inquiry<'a> {
     pub fn backtest(&self) -> Result<Backtest> {
         self.reader.read_facts(|facts| {
             Ok(judge::backtest(&facts.all()?, &self.setup.rules(facts)?, self.setup.clock.now()))
+        })
+    }
+
+    /// The changes that `plan adapt` would make now.
+    pub fn advised_changes(&self) -> Result<Vec<AdvisedChange>> {
+        let rows = self.judged::<Proposal>(|facts| facts.plans.last().map(drop).context(NO_PLAN))?;
+        Ok(rows.into_iter().map(AdvisedChange::from).collect())
+    }
+
+    /// What a coach would question in a plan that is not stored.
+    pub fn review_of(&self, draft: &Draft) -> Result<Vec<Finding>> {
+        let mut rows = self.judged::<Review>(|facts| {
+            let id = facts.plans.last().map_or(1, |active| active.id + 1);
+            facts.plans.push(Plan { id, slots: draft.slots.clone(), ..Plan::default() });
+            facts.library.0.extend(draft.library.0.clone());
+            Ok(())
+        })?;
+        Ok(rows.pop().map(|row| row.detail.findings).unwrap_or_default())
+    }
+
+    /// The rows of one kind that judging would give now, with the facts as `suppose` leaves them.
+    fn judged<D: Detail>(&self, suppose: impl FnOnce(&mut Facts) -> Result<()>) -> Result<Vec<Row<D>>> {
+        self.reader.read_facts(|stored| {
+            let mut facts = stored.all()?;
+            suppose(&mut facts)?;
+            let judged = judge::judge(&facts, &self.setup.rules(stored)?, self.setup.clock.now());
+            Ok(judged.rows.iter().filter_map(Judgment::typed).collect())
         })
     }
 

@@ -18,15 +18,15 @@ use crate::store::Transaction;
 const REACH_DAYS: i64 = 120;
 
 /// The active plan, while it is being edited.
-struct Editor<'a> {
-    transaction: &'a Transaction<'a>,
-    plan: Plan,
-    library: Library,
+pub(super) struct Editor<'a> {
+    pub transaction: &'a Transaction<'a>,
+    pub plan: Plan,
+    pub library: Library,
 }
 
 impl Pipeline<'_> {
     /// Changes the active plan, and refuses a change that breaks its limits.
-    fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<(T, Publication)> {
+    pub(super) fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<(T, Publication)> {
         self.change(Cause::PlanEdited, |transaction| {
             let plan = transaction.facts().plans()?.pop().context(NO_PLAN)?;
             let mut editor = Editor { transaction, plan, library: transaction.facts().library()? };
@@ -148,19 +148,19 @@ impl Pipeline<'_> {
 
     /// Undoes the edits that touch these days, and returns them.
     pub fn reset(&self, days: Span) -> Result<(Vec<Edit>, Publication)> {
-        self.edit(|editor| {
-            let edits = &mut editor.plan.edits;
-            let mut undone: Vec<usize> =
-                (0..edits.len()).filter(|&place| edits[place].touches(days)).collect();
-            // A workout that was moved twice goes all the way home: half of such a chain would leave a copy.
-            for journey in journeys(edits) {
-                if journey.moves.iter().chain(&journey.set_by).any(|place| undone.contains(place)) {
-                    undone.extend(journey.moves);
-                }
-            }
-            Ok(journey::remove(edits, &undone))
-        })
+        self.edit(|editor| Ok(undo_touching(days, &mut editor.plan.edits)))
     }
+}
+
+pub(super) fn undo_touching(days: Span, edits: &mut Vec<Edit>) -> Vec<Edit> {
+    let mut undone: Vec<usize> = (0..edits.len()).filter(|&place| edits[place].touches(days)).collect();
+    // A workout that was moved twice goes all the way home: half of such a chain would leave a copy.
+    for journey in journeys(edits) {
+        if journey.moves.iter().chain(&journey.set_by).any(|place| undone.contains(place)) {
+            undone.extend(journey.moves);
+        }
+    }
+    journey::remove(edits, &undone)
 }
 
 impl Editor<'_> {

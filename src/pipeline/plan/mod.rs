@@ -1,5 +1,6 @@
 //! Importing and editing the plan.
 
+mod adapt;
 pub mod edit;
 pub mod entries;
 pub mod feed;

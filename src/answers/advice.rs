@@ -1,0 +1,75 @@
+//! What to do next.
+
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::View;
+use super::arguments::NoArguments;
+use crate::model::advice::{ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review};
+use crate::model::day::{Day, Span};
+use crate::model::text::listing;
+use crate::model::workout::WorkoutType;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Advice {
+    pub date: Day,
+    pub status: AdviceStatus,
+    #[serde(flatten)]
+    pub guidance: Guidance,
+    pub changes: Vec<AdvisedChange>,
+    /// The athlete runs this to apply the changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<&'static str>,
+}
+
+impl View<'_> {
+    pub fn advice(&self) -> Result<Advice> {
+        let changes = self.advised_changes(Span { from: self.today, ..Span::ALL })?;
+        let judged = self.rows.latest::<Guidance>("")?;
+        let status = match judged.as_ref().map_or(AdviceStatus::NoPlan, |row| row.label) {
+            AdviceStatus::Adjust if changes.is_empty() => AdviceStatus::AsPlanned,
+            status => status,
+        };
+        let guidance = match judged.filter(|row| row.date >= self.today) {
+            Some(row) => row.detail,
+            None => Guidance { today_text: self.unjudged_today()?, ..Guidance::default() },
+        };
+        let command = (!changes.is_empty()).then_some(ADAPT_COMMAND);
+        Ok(Advice { date: self.today, status, guidance, changes, command })
+    }
+
+    pub fn today_text(&self) -> Result<String> {
+        match self.rows.latest::<Guidance>("")?.filter(|row| row.date >= self.today) {
+            Some(row) => Ok(row.detail.today_text),
+            None => self.unjudged_today(),
+        }
+    }
+
+    pub fn advised_changes(&self, span: Span) -> Result<Vec<AdvisedChange>> {
+        Ok(self.rows.rows::<Proposal>(span)?.into_iter().map(AdvisedChange::from).collect())
+    }
+
+    /// What a coach would question in the plan.
+    pub fn review(&self) -> Result<Vec<Finding>> {
+        Ok(self.rows.summary::<Review>()?.unwrap_or_default().findings)
+    }
+
+    /// Another day's words must not pass for today's.
+    fn unjudged_today(&self) -> Result<String> {
+        if self.plan()?.is_none() {
+            return Ok(
+                "There is no advice for today yet, and no plan; `formd plan import` adds one.".to_owned()
+            );
+        }
+        let mut planned = self.workouts(Span::day(self.today))?;
+        planned.retain(|row| row.detail.kind != WorkoutType::Rest);
+        let titles: Vec<String> = planned.iter().map(|row| row.detail.title()).collect();
+        let planned = if titles.is_empty() { "no workout".to_owned() } else { listing(&titles) };
+        Ok(format!("The plan has {planned}. Today has not been judged, so there is no advice on it yet."))
+    }
+}
+
+pub(super) fn training_advice(view: &View, _: NoArguments) -> Result<Advice> {
+    view.advice()
+}

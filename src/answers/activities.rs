@@ -129,8 +129,8 @@ impl View<'_> {
         self.rows.activities_by_id(id)
     }
 
-    pub fn counted_activities(&self, day: Day) -> Result<Vec<ActivityRow>> {
-        let (mut counted, _) = split(self.rows.rows(Span::day(day))?, None);
+    pub fn counted_activities(&self, span: Span) -> Result<Vec<ActivityRow>> {
+        let (mut counted, _) = split(self.rows.rows(span)?, None);
         counted.reverse();
         Ok(counted)
     }

@@ -78,7 +78,7 @@ impl View<'_> {
         Ok(row.map_or(none, |row| ReadinessAnswer { label: row.label, detail: row.detail }))
     }
 
-    /// Whether the athlete's nights are measured at all.
+    /// Whether the athlete's nights have been measured lately.
     pub fn has_nights(&self) -> Result<bool> {
         Ok(self.recovery(Metric::SleepHours)?.is_some() || self.recovery(Metric::Hrv)?.is_some())
     }

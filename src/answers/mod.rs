@@ -21,7 +21,7 @@ use chrono_tz::Tz;
 
 use crate::clock::Clock;
 use crate::judge::freshness;
-use crate::model::day::{Day, Moment};
+use crate::model::day::{Day, Moment, Span};
 use crate::model::judgment::{Freshness, StoreState};
 use crate::model::text::quoted;
 use crate::model::units::Units;
@@ -82,6 +82,11 @@ impl Desk {
 impl View<'_> {
     pub fn warnings(&self) -> &[String] {
         &self.state.warnings
+    }
+
+    pub fn week_of(&self, day: Day) -> Span {
+        let from = day.start_of_week(self.state.week_starts());
+        Span { from, to: from + 6 }
     }
 
     /// The day on which windows end.

@@ -3,7 +3,8 @@
 use maud::{DOCTYPE, html};
 
 use super::Brief;
-use crate::model::text::json_text;
+use crate::model::labels::Execution;
+use crate::model::text::{headline, json_text};
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -21,8 +22,25 @@ impl Brief {
     /// The mail's subject and the notification's title.
     pub fn headline(&self) -> String {
         let today = self.today.iter().map(|workout| workout.detail.title()).collect::<Vec<_>>().join(" + ");
-        let today = if today.is_empty() { today } else { format!("{today}; ") };
-        format!("{}: {today}readiness {}", self.date.short(), self.readiness.label)
+        let is_excused =
+            self.today.iter().any(|workout| workout.detail.execution == Some(Execution::Excused));
+        let advised = self.advice.changes.iter().find(|change| change.date == self.date);
+        let today = match advised {
+            Some(change) => change
+                .proposal
+                .instead
+                .clone()
+                .unwrap_or_else(|| format!("leave out {}", headline(&change.proposal.prescribed))),
+            None if is_excused => "excused".to_owned(),
+            None if today.is_empty() => "nothing planned".to_owned(),
+            None => today,
+        };
+        let readiness = if self.tells_readiness() {
+            format!("; readiness {}", self.readiness.label)
+        } else {
+            String::new()
+        };
+        format!("{}: {today}{readiness}", self.date.short())
     }
 
     pub fn render(&self, format: Format) -> String {

@@ -33,11 +33,11 @@ pub fn brief(context: &Context, options: args::Brief) -> Result<ExitCode> {
     );
     let (began, wait) = (Instant::now(), options.wait.unwrap_or_default());
     let mut brief = desk.view(Brief::read)?;
-    while !brief.has_last_night() && began.elapsed() < wait {
+    while brief.awaits_last_night() && began.elapsed() < wait {
         std::thread::sleep(LOOK_AGAIN_AFTER.min(wait.saturating_sub(began.elapsed())));
         brief = desk.view(Brief::read)?;
     }
-    if options.wait.is_some() && !brief.has_last_night() {
+    if options.wait.is_some() && brief.awaits_last_night() {
         let waited = humantime::format_duration(wait);
         brief.warn(format!("Last night's sleep, HRV and resting heart rate are missing: they had not arrived after waiting {waited}."));
     }

@@ -11,7 +11,6 @@ use crate::model::labels::Currency;
 use crate::model::source::Source;
 use crate::model::summary::{PlanProgress, Projection, RaceOutlook};
 use crate::model::text::joined;
-use crate::model::units::Units;
 
 const CLOSED_WITHIN_DAYS: i64 = 2;
 const DATA_WITHIN_DAYS: i64 = 7;
@@ -32,15 +31,14 @@ pub(super) fn row(
         ..Freshness::default()
     };
     let warnings = super::warnings::all(facts, rules, calendar.today);
-    let mut state =
-        StoreState::new(freshness, rules.timezone, rules.units, calendar.accounts.clone(), warnings);
+    let mut state = StoreState::new(freshness, rules, calendar.accounts.clone(), warnings);
     state.freshness = at(&state, calendar.now);
     Row::plain(calendar.today, if state.freshness.stale { Currency::Stale } else { Currency::Fresh }, state)
 }
 
 /// The state of a store that holds nothing yet.
 pub fn never_judged() -> StoreState {
-    StoreState::new(Freshness::default(), chrono_tz::UTC, Units::METRIC, Vec::new(), Vec::new())
+    StoreState::new(Freshness::default(), &Rules::default(), Vec::new(), Vec::new())
 }
 
 pub fn at(state: &StoreState, now: Moment) -> Freshness {

@@ -58,7 +58,7 @@ struct Nights<'a> {
 
 impl Nights<'_> {
     fn has_arrived(&self, day: Day) -> bool {
-        self.has_any_in(Span::day(day))
+        [self.sleep, self.resting_hr, &self.ln_hrv].iter().any(|series| on(series, day).is_some())
     }
 
     /// The week's HRV speaks even if last night's is missing, but only once something of the night has arrived.
@@ -85,21 +85,16 @@ impl Nights<'_> {
         Some(Signal { name: SignalName::Sleep, concern: bands::sleep_concern(night + naps, is_usual), text })
     }
 
-    fn has_any_in(&self, days: Span) -> bool {
-        let all = [self.sleep, self.resting_hr, &self.ln_hrv];
-        all.iter().any(|series| !days.cut(series, |night| night.0).is_empty())
-    }
-
     fn why_unknown(&self, day: Day, calendar: &Calendar) -> &'static str {
         let lately = Span::ending(day, HRV_MEAN_DAYS * 2);
-        let is_worn_at_night = !lately.cut(self.sleep, |night| night.0).is_empty();
-        let is_expected = self.has_any_in(lately);
+        let has_any = |series: &[(Day, f64)]| !lately.cut(series, |night| night.0).is_empty();
+        let is_worn_at_night = has_any(self.sleep) || has_any(&self.ln_hrv);
         if self.has_arrived(day) {
             "Too few earlier nights to compare last night with."
-        } else if is_expected && !calendar.is_closed(day) && (day < calendar.today || is_worn_at_night) {
+        } else if is_worn_at_night && !calendar.is_closed(day) {
             "Waiting for last night's upload from the watch."
-        } else if is_expected && day == calendar.today {
-            "Nothing from last night yet: waiting for sleep, HRV or resting heart rate."
+        } else if has_any(self.resting_hr) && !calendar.is_closed(day) {
+            "There is no sleep or HRV to go by, and the day's resting heart rate is not final."
         } else {
             "No sleep, HRV or resting heart rate from that night."
         }

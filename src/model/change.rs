@@ -6,6 +6,7 @@ use serde_with::skip_serializing_none;
 
 use super::day::{Day, Moment};
 use super::judgment::Kind;
+use super::labels::Execution;
 use super::source::Source;
 
 /// The `subject` of a change that stands for many old ones.
@@ -76,6 +77,10 @@ impl Change {
             self.new_qualifiers.as_ref().map_or(label.clone(), |qualifiers| format!("{label}, {qualifiers}"));
         // Beside `too_hard`, the length's label would read as a contradiction.
         format!("from {old} to {new}").replace("on_target, too_", "too_").replace('_', " ")
+    }
+
+    pub fn is_an_excuse(&self) -> bool {
+        self.new_qualifiers.as_deref() == Some(Execution::Excused.into())
     }
 
     pub fn text(&self) -> String {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDateTime, Weekday};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -14,6 +14,7 @@ use super::account::{AccountState, SyncStatus};
 use super::activity::{ActivityId, LapRole, Sport};
 use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
+use super::facts::Rules;
 use super::labels::{
     Concern, Counted, Currency, Effort, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone,
     Verdict,
@@ -379,6 +380,7 @@ pub struct StoreState {
     pub timezone: Tz,
     units: Unit,
     pool_units: Option<PoolUnit>,
+    week_starts: Option<Weekday>,
     #[serde(default)]
     pub accounts: Vec<AccountState>,
     pub warnings: Vec<String>,
@@ -392,8 +394,7 @@ pub struct StoreState {
 impl StoreState {
     pub fn new(
         freshness: Freshness,
-        timezone: Tz,
-        units: Units,
+        rules: &Rules,
         accounts: Vec<AccountState>,
         warnings: Vec<String>,
     ) -> StoreState {
@@ -402,9 +403,10 @@ impl StoreState {
             (garmin.is_some(), garmin.map(|account| account.sync.clone()).unwrap_or_default());
         StoreState {
             freshness,
-            timezone,
-            units: units.road,
-            pool_units: Some(units.pool),
+            timezone: rules.timezone,
+            units: rules.units.road,
+            pool_units: Some(rules.units.pool),
+            week_starts: Some(rules.week_starts),
             accounts,
             warnings,
             uses_garmin,
@@ -414,6 +416,10 @@ impl StoreState {
 
     pub fn units(&self) -> Units {
         Units { road: self.units, pool: self.pool_units.unwrap_or(PoolUnit::M) }
+    }
+
+    pub fn week_starts(&self) -> Weekday {
+        self.week_starts.unwrap_or(Weekday::Mon)
     }
 
     pub fn account(&self, source: Source) -> Option<&AccountState> {

@@ -13,9 +13,10 @@ use strum::VariantArray;
 
 use super::{calendar, chart};
 use crate::answers::View;
+use crate::answers::advice::Advice;
 use crate::model::day::Span;
 use crate::model::judgment::{PlanDay, Row};
-use crate::model::labels::{Concern, TsbZone};
+use crate::model::labels::{Concern, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::summary::{ChartRange, LoadStatus, Prediction, RaceOutlook, Recovery};
 use crate::model::text::{capitalised, sentence};
@@ -85,7 +86,7 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
     let (load, plan) = (view.load()?, view.plan()?);
     let curve = view.form_curve(range)?;
     let workouts = view.workouts(Span::day(view.today))?;
-    let tomorrow = view.workouts(Span::day(view.today + 1))?;
+    let advice = view.advice()?;
     let judged =
         view.freshness.judged_at.map(|at| at.with_timezone(&view.timezone).format("%a %-d %b, %H:%M"));
     let title = view.today.date().format("%A %-d %B").to_string();
@@ -94,7 +95,8 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
         main {
             @if let Some(note) = &view.freshness.note { p.banner role="status" { strong { "The data is stale. " } (with_code(note)) } }
             @for warning in view.warnings() { p.banner { (with_code(warning)) } }
-            div.three { (today(&workouts, &tomorrow, plan.is_some())) (readiness(view)?) (form(load.as_ref())) }
+            div.three { (today(&workouts, &advice)) (readiness(view)?) (form(load.as_ref())) }
+            (changes_advised(&advice))
             @if let Some(curve) = curve {
                 section.card #chart {
                     div.head {
@@ -117,19 +119,32 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
     Ok(document(&title, body))
 }
 
-fn today(workouts: &[Row<PlanDay>], tomorrow: &[Row<PlanDay>], has_plan: bool) -> Markup {
+fn today(workouts: &[Row<PlanDay>], advice: &Advice) -> Markup {
+    let guidance = &advice.guidance;
     html! {
         section.card {
             h2 { "Today" }
-            @for row in workouts {
-                p.big { (row.detail.title()) }
-                p { span.tag.(class(row.label)) { (row.verdict_text()) } " " (row.detail.reason) }
+            p.lead { (with_code(&guidance.today_text)) }
+            @for row in workouts.iter().filter(|row| row.label == Verdict::Done) {
+                p { span.tag.(class(row.label)) { (row.verdict_text()) } " " (row.detail.title()) ". " (row.detail.reason) }
             }
-            @if workouts.is_empty() {
-                p.big.quiet { @if has_plan { "Nothing planned" } @else { "No plan yet" } }
-                @if !has_plan { p { "Add one with " code { "formd plan import" } "." } }
+            @for next in guidance.tomorrow_text.iter().chain(&guidance.next_key_text) { p.quiet { (next) } }
+        }
+    }
+}
+
+fn changes_advised(advice: &Advice) -> Markup {
+    html! {
+        @if !advice.guidance.notes.is_empty() || !advice.changes.is_empty() {
+            section.card {
+                h2 { "Advice" }
+                @for note in &advice.guidance.notes { p { (with_code(&note.text)) } }
+                @for alike in advice.changes.chunk_by(|a, b| a.proposal.reason == b.proposal.reason) {
+                    p.quiet { (alike[0].proposal.reason) }
+                    ul.changes { @for change in alike { li { (change.text()) } } }
+                }
+                @if let Some(command) = advice.command { p { "To change the plan so, run " code { (command) } "." } }
             }
-            @for row in tomorrow { p.quiet { "Tomorrow: " (row.detail.title()) } }
         }
     }
 }
@@ -206,7 +221,7 @@ fn tile(metric: Metric, Row { label, detail, .. }: &Row<Recovery>) -> Markup {
 fn outlook(outlook: Option<RaceOutlook>) -> Markup {
     let line = |prediction: &Prediction| {
         html! {
-            tr { th scope="row" { (capitalised(&prediction.name)) } td { strong { (prediction.finish_text) } } td { (prediction.range_text) } td { (prediction.confidence) } }
+            tr { th scope="row" { (capitalised(&prediction.name)) } td { strong { (prediction.finish_s.roughly()) } } td { (prediction.low_s.roughly()) " to " (prediction.high_s.roughly()) } td { (prediction.confidence) } }
         }
     };
     let Some(outlook) = outlook else { return html! {} };
@@ -217,14 +232,18 @@ fn outlook(outlook: Option<RaceOutlook>) -> Markup {
     html! {
         section.card {
             h2 { "Race outlook" }
+            @if let Some(result) = &outlook.result { p { (result.text) } }
             @if let Some(first) = outlook.predictions.first() {
                 table {
                     thead { tr { th { "Race" } th { "Time" } th { "Range" } th { "Confidence" } } }
                     tbody { @for prediction in outlook.predictions.iter().chain(other_distance) { (line(prediction)) } }
                 }
-                @if let Some((goal, standing)) = goal.and_then(|goal| goal.goal_text.as_ref().zip(goal.standing)) {
-                    p { "The goal of " (goal) " is " strong { (standing) } "." }
+                @if let Some(doubt) = goal.and_then(|goal| goal.doubt.as_ref()) {
+                    p { (with_code(doubt)) }
+                } @else if let Some((goal, chance)) = goal.and_then(|goal| goal.goal_text.as_ref().zip(goal.chance)) {
+                    p { "The goal of " (goal) ": " strong { (chance) } "." }
                 }
+                @if let Some(pacing) = &outlook.pacing { p { (pacing.race) " on " (pacing.race_date.short()) ". " (pacing.text) } }
                 @if let Some(form) = outlook.race_day_form {
                     p { "If the plan is followed, form on " (form.form.date.short()) " will be " strong { (form.tsb_zone) } (format!(" (TSB {:+.1}).", form.form.tsb)) }
                 }

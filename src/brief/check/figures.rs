@@ -113,7 +113,7 @@ fn wrong_amount(text: &str, facts: &str, brief: &Brief) -> Option<String> {
 /// The goal and the projection must not trade places.
 fn wrong_race_time(text: &str, facts: &str) -> Option<String> {
     let timed = pattern!(
-        r"\b(goal|projected|predicted)(?:[ :]|\b(?:finish|time|is|of|at|to|in)\b)+([0-9]+(?::[0-9]{2})+)"
+        r"\b(goal|projected|predicted)(?:[ :]|\b(?:finish|time|is|of|at|to|in|about)\b)+([0-9]+(?::[0-9]{2})+)"
     );
     let roles = |text| {
         timed.captures_iter(text).map(|found| (&found[1] == "goal", canonical(&found[2]))).collect::<Vec<_>>()

@@ -31,18 +31,21 @@ fn wrong_readiness(text: &str, brief: &Brief) -> Option<String> {
         pattern!(r"\b(?:good to go|green light|ready to go|it's a go|go hard|(?:train|go ahead) as planned)");
     let says_rest =
         pattern!(r"\b(?:take (?:the day|today) off|take a rest day|rest today|today is a rest day)");
-    let rests_anyway = brief.today.iter().any(|workout| workout.verdict == Verdict::Rest);
+    let rests_anyway = brief.today.iter().any(|workout| workout.verdict == Verdict::Rest)
+        || brief.advice.guidance.today_text.starts_with("Rest");
+    let is_held_back =
+        brief.readiness.detail.advice.as_ref().is_some_and(|advice| !advice.ends_with("as planned"));
     let affirms =
         |pattern: &regex::Regex| pattern.find_iter(text).any(|found| !is_negated(&text[..found.start()]));
     let wrong = stated.captures_iter(text).any(|found| found[1].replace("green", "go").parse() != Ok(label))
-        || (label != Readiness::Go && affirms(says_go))
+        || ((label != Readiness::Go || is_held_back) && affirms(says_go))
         || (label != Readiness::Rest && !rests_anyway && affirms(says_rest));
     wrong.then(|| format!("it misstates readiness, which is {label}"))
 }
 
 fn added_label(text: &str, facts: &str) -> Option<String> {
     let labels = pattern!(
-        r"\b(?:on target|too hard|too easy|excused|ambitious|conservative|in range|elevated|suppressed|(?:low|medium|high) confidence|overtrain\w*|injur\w+|https?://\S*)"
+        r"\b(?:on target|too hard|too easy|excused|ambitious|conservative|in range|on track|unlikely|about even|in doubt|elevated|suppressed|(?:low|medium|high) confidence|overtrain\w*|injur\w+|https?://\S*)"
     );
     let added = labels.find_iter(text).map(|found| found.as_str()).find(|label| !facts.contains(label));
     added.map(|label| format!("it adds {label:?}"))

@@ -53,7 +53,13 @@ fn workout(row: &Row<PlanDay>, units: Units) -> String {
         (_, Some(Execution::AwaitingSync)) if day.likely_done_on.is_none() => {
             format!("{title}: not uploaded yet.")
         }
-        (Verdict::Done, _) => format!("{title}: {}{}. {}", row.verdict_text(), how(day, units), day.reason),
+        (Verdict::Done, _) => {
+            // The reason tells of a walk, and of another day.
+            let mut words = row.qualifiers();
+            words.retain(|word| word != "walked" && !word.starts_with("moved"));
+            words.insert(0, row.label.to_string());
+            format!("{title}: {}{}. {}", words.join(", "), how(day, units), day.reason)
+        }
         _ => format!("{title}: {}. {}", row.verdict_text(), day.reason),
     }
 }

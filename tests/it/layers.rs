@@ -60,9 +60,7 @@ fn no_arrow_runs_backwards() {
     for file in files.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
         let path = file.strip_prefix(&source).unwrap().with_extension("");
         let is_wiring_or_test =
-            ["lib", "main", "fuzz/mod", "fuzz/mutations", "fuzz/recordings", "judge/plan/properties"]
-                .iter()
-                .any(|name| path == Path::new(name));
+            ["lib", "main", "fuzz", "judge/plan/properties"].iter().any(|name| path.starts_with(name));
         if is_wiring_or_test {
             continue;
         }

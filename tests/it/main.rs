@@ -2,8 +2,10 @@
 //! Ignored tests need `../shared`, root, or another program; `.ci/run` runs them.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)]
 
+mod advice;
 mod brief;
 mod changes;
+mod coaching;
 mod daemon;
 mod external;
 mod faults;
@@ -22,6 +24,7 @@ mod plan_calendars;
 mod plan_edits;
 mod plan_files;
 mod plan_layouts;
+mod plan_review;
 mod plan_steps;
 mod races;
 mod recordings;

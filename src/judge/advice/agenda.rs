@@ -210,7 +210,7 @@ impl<'a> Agenda<'a> {
         self.replace(place, easy, why);
     }
 
-    /// Cuts a workout that is well over this volume. What is left of a hard one is a plain long one.
+    /// Cuts a workout that is well over this volume. What is left of tempo or intervals is a plain long session.
     pub fn cap(&mut self, place: usize, most: Volume, why: &Why) {
         let sport = self.items[place].workout.sport;
         if self.items[place].volume > greater(most, sizes(sport).least) * TOLERANCE {
@@ -223,7 +223,7 @@ impl<'a> Agenda<'a> {
         let item = &self.items[place];
         let most = greater(most, sizes(item.workout.sport).least);
         if item.volume > most && !item.is_dropped && Sport::ENDURANCE.contains(&item.workout.sport) {
-            let kind = if item.is_hard() { WorkoutType::Long } else { WorkoutType::Easy };
+            let kind = if is_intense(&item.workout) { WorkoutType::Long } else { item.workout.kind };
             self.replace(place, Some(self.situation.scale.rewritten(&item.workout, kind, most)), why);
         }
     }

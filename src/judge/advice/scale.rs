@@ -3,6 +3,7 @@
 use crate::judge::activities::{Activity, Habits};
 use crate::model::activity::Sport;
 use crate::model::steps;
+use crate::model::text::capitalised;
 use crate::model::units::{MINUTE, Metres, Pace, Seconds, Unit, Units, Volume, round};
 use crate::model::workout::{Length, Workout, WorkoutType};
 
@@ -73,6 +74,7 @@ impl Scale {
         let sport = old.sport;
         let name = match kind {
             WorkoutType::Long => format!("Long {sport}"),
+            WorkoutType::Ride | WorkoutType::Swim => capitalised(sport.into()),
             _ => format!("Easy {sport}"),
         };
         let mut new = Workout { text: format!("Short easy {sport}"), sport, kind, ..Workout::rest() };

@@ -101,9 +101,10 @@ impl<'a> Words<'a> {
     fn caution(&self) -> String {
         match &self.agenda.limit_today {
             Some((Limit::Rest, why)) => format!(" Rest would be better: {}.", why.clause),
-            Some((Limit::Easy, why)) if why.topic == Topic::Readiness || self.todays().any(Item::is_hard) => {
+            Some((Limit::Easy, why)) if self.todays().any(Item::is_hard) => {
                 format!(" Keep it gentle: {}.", why.clause)
             }
+            _ if self.readiness() == Readiness::Easy => " Keep it gentle: your readiness is low.".to_owned(),
             _ => String::new(),
         }
     }
@@ -230,6 +231,6 @@ impl<'a> Words<'a> {
         let key = coming.filter(|item| item.is_hard()).min_by_key(|item| item.date)?;
         let is_the_goal = self.situation.coming_race().is_some_and(|race| race.id == key.planned.id);
         (key.date > today + 1 && !is_the_goal)
-            .then(|| format!("Next key workout: {}, on {}.", self.title(&key.workout), key.date.short()))
+            .then(|| format!("Key workout: {}, on {}.", self.title(&key.workout), key.date.short()))
     }
 }

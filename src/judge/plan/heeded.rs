@@ -4,6 +4,7 @@ use super::Graded;
 use crate::model::day::Span;
 use crate::model::judgment::{ReadinessDay, Row};
 use crate::model::labels::{Execution, Intensity, Readiness, Verdict};
+use crate::model::workout::WorkoutType;
 
 impl Graded {
     /// The verdict stays what it is. `mornings` are in date order.
@@ -15,11 +16,18 @@ impl Graded {
             let done = &mut day.row.detail;
             let did_less = matches!(done.execution, Some(Execution::Short | Execution::Walked))
                 || done.intensity == Some(Intensity::TooEasy);
+            let went_hard = match done.intensity {
+                Some(Intensity::TooHard) => true,
+                Some(Intensity::AsPrescribed) => {
+                    matches!(done.kind, WorkoutType::Tempo | WorkoutType::Intervals)
+                }
+                _ => false,
+            };
             let was_heeded = match (day.row.label, morning.label) {
                 (Verdict::Done, Readiness::Easy | Readiness::Rest) => {
-                    did_less && done.intensity != Some(Intensity::TooHard) && done.moved_to.is_none()
+                    did_less && !went_hard && done.moved_to.is_none()
                 }
-                (Verdict::Missed, Readiness::Easy | Readiness::Rest) => true,
+                (Verdict::Missed, Readiness::Rest) => true,
                 _ => false,
             };
             if was_heeded {

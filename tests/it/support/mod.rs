@@ -1,5 +1,6 @@
 //! A throwaway installation of formd, and the stand-ins that it talks to.
 
+pub mod block;
 mod daemon;
 pub mod fit;
 pub mod garmin;
@@ -218,6 +219,10 @@ impl Home {
 
     pub fn progress(&self) -> Value {
         self.call("get_training_plan_progress", json!({}))
+    }
+
+    pub fn advice(&self) -> Value {
+        self.call("training_advice", json!({}))
     }
 
     pub fn load(&self) -> Value {

@@ -1,6 +1,7 @@
 //! An easy day follows a hard one. After a race: one easy day for each 3 km of a run, or each hour of anything else.
 //!
-//! A plan's own order of hard days is no error, so only what it did not ask for changes it.
+//! A plan's own order of hard days is no error, so only what it did not ask for changes it. But even a plan's own
+//! long race is followed by a few easy days.
 
 use crate::judge::activities::Activity;
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
@@ -10,11 +11,14 @@ use crate::judge::plan::GradedDay;
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
 use crate::model::day::Span;
-use crate::model::labels::{Effort, Intensity};
-use crate::model::units::{HOUR, Metres, Seconds};
+use crate::model::labels::{Effort, Intensity, Verdict};
+use crate::model::units::{HOUR, Metres, Seconds, Volume};
 
 const RACED_FOR_AN_EASY_DAY: Metres = Metres(3000.0);
 const MOST_EASY_DAYS: i64 = 14;
+/// A planned race that earns this many easy days gets a third of them, whatever the plan says.
+const LONG_RACE_FROM_DAYS: i64 = 6;
+const PLANNED_RACE_NOTICE_DAYS: i64 = 3;
 /// A workout is paid for within this many days of its own.
 const PAID_WITHIN_DAYS: i64 = 7;
 const LEAST_HARD_SESSION: Seconds = Seconds(15.0 * 60.0);
@@ -38,6 +42,12 @@ impl Race<'_> {
     }
 }
 
+fn easy_days_after(sport: Sport, raced: Volume) -> i64 {
+    let days =
+        if sport == Sport::Run { Metres(raced.0) / RACED_FOR_AN_EASY_DAY } else { Seconds(raced.0) / HOUR };
+    (days.round() as i64).clamp(1, MOST_EASY_DAYS)
+}
+
 fn paid_by<'a>(activity: &Activity, situation: &Situation<'a>) -> Option<&'a GradedDay> {
     let near = Span { from: activity.day - PAID_WITHIN_DAYS, to: activity.day + PAID_WITHIN_DAYS };
     situation.graded.on(near).iter().find(|day| day.row.detail.activity_ids.contains(activity.id()))
@@ -53,12 +63,8 @@ fn races<'a>(situation: &Situation<'a>) -> Vec<Race<'a>> {
         if !is_called_one && (was_meant_hard || !activity.was_all_out()) {
             return None;
         }
-        let days = match activity.sport {
-            Sport::Run => Metres(situation.scale.of_activity(activity).0) / RACED_FOR_AN_EASY_DAY,
-            _ => activity.duration.unwrap_or_default() / HOUR,
-        };
-        let easy_days =
-            Span { from: activity.day, to: activity.day + (days.round() as i64).clamp(1, MOST_EASY_DAYS) };
+        let days = easy_days_after(activity.sport, situation.scale.of_activity(activity));
+        let easy_days = Span { from: activity.day, to: activity.day + days };
         let is_active = planned.is_some_and(|planned| planned.plan_id == situation.graded.active_plan);
         Some(Race { activity, easy_days, is_planned: was_planned && is_active, is_called_one })
     };
@@ -86,6 +92,25 @@ pub fn after_a_race(situation: &Situation, agenda: &mut Agenda) {
             agenda.keep_easy(race.easy_days, None, &why);
         } else if !situation.is_in_a_plan(situation.today) {
             agenda.limit(race.easy_days, Limit::Easy, &why);
+        }
+    }
+}
+
+pub fn after_a_planned_race(situation: &Situation, agenda: &mut Agenda) {
+    let near = situation.graded.on(Span { from: situation.today - MOST_EASY_DAYS, ..situation.window });
+    let is_raced = |day: &&GradedDay| {
+        day.prescription.workout.is_race()
+            && day.prescription.is_owed()
+            && (day.row.label != Verdict::Missed || situation.is_assumed(day))
+    };
+    for GradedDay { prescription: race, .. } in near.iter().filter(is_raced) {
+        let days = easy_days_after(race.workout.sport, situation.scale.of_workout(&race.workout));
+        if days >= LONG_RACE_FROM_DAYS {
+            let clause = format!("it is too soon after the race of {}", race.date.short());
+            let why = Why { notice: PLANNED_RACE_NOTICE_DAYS, ..Why::new(Topic::Recovery, clause) };
+            for place in agenda.open(Span { from: race.date + 1, to: race.date + (days + 2) / 3 }, None) {
+                agenda.ease(place, &why);
+            }
         }
     }
 }

@@ -15,11 +15,12 @@ use super::situation::Situation;
 use crate::model::advice::{Note, Topic};
 
 /// The gravest first: it gives a change its first reason.
-const CHANGING: [fn(&Situation, &mut Agenda); 7] = [
+const CHANGING: [fn(&Situation, &mut Agenda); 8] = [
     illness::apply,
     hard_effort::after_a_race,
     comeback::apply,
     readiness::apply,
+    hard_effort::after_a_planned_race,
     taper::apply,
     spike::apply,
     hard_effort::after_a_hard_day,

@@ -3,14 +3,16 @@
 use super::Grader;
 use super::aims::{Aim, Occasion, Range};
 use super::asked::{self, Asked};
+use crate::judge::stats::median;
 use crate::model::activity::Sport;
-use crate::model::day::Day;
+use crate::model::day::{Day, Span};
 use crate::model::target::{Gauge, PaceName, Target};
 use crate::model::text::listing;
-use crate::model::units::Pace;
+use crate::model::units::{Bpm, Pace};
 use crate::model::workout::{Workout, WorkoutType};
 
 const MOST_TARGETS: usize = 3;
+const HABIT_DAYS: i64 = 56;
 
 impl Grader<'_> {
     /// `threshold pace is 4:18-4:26/km`. None where the workout's title has all the figures that there are.
@@ -28,6 +30,9 @@ impl Grader<'_> {
         let targets = match (asked::of(workout), workout.kind) {
             _ if !Sport::ENDURANCE.contains(&sport) || workout.is_race() => return None,
             (Asked::Gentle, _) | (Asked::Nothing, WorkoutType::Ride | WorkoutType::Swim) => {
+                return self.easy_briefing(workout, &occasion, usual_pace);
+            }
+            (Asked::Whole(Target::Hr { from: None, .. }), WorkoutType::Easy | WorkoutType::Long) => {
                 return self.easy_briefing(workout, &occasion, usual_pace);
             }
             (Asked::Whole(target), _) => vec![target],
@@ -51,7 +56,7 @@ impl Grader<'_> {
     }
 
     fn clause(&self, target: Target, occasion: &Occasion, title: &str) -> Option<String> {
-        let aim = self.sure_aim(target, occasion)?;
+        let aim = self.aim_on(target, occasion)?.ok()?;
         let figures = aim.range.text(occasion.sport, self.units);
         if aim.basis.is_none() {
             let mut numbers = figures.split(|c: char| !c.is_ascii_digit() && c != ':');
@@ -61,6 +66,9 @@ impl Grader<'_> {
         }
         let name = target.text(occasion.sport, self.units);
         let name = if matches!(aim.range, Range::Pace(_)) { &name } else { name.trim_end_matches(" pace") };
+        if aim.may_be_low {
+            return Some(format!("{name} is {figures} or faster, going by training alone"));
+        }
         Some(format!("{name} is {figures}"))
     }
 
@@ -83,10 +91,20 @@ impl Grader<'_> {
         if let Some(Aim { range: Range::Heart(_, cap), .. }) = self.sure_aim(easy, &by_heart)
             && workout.max_hr.is_none()
             && sport != Sport::Swim
+            && self.is_a_fair_cap(cap, occasion)
         {
             figures.push(Range::Heart(None, cap).text(sport, self.units));
         }
         (!figures.is_empty()).then(|| format!("easy is {}", figures.join(", ")))
+    }
+
+    /// An estimate that would make most of the athlete's sessions too hard is likely too low.
+    fn is_a_fair_cap(&self, cap: Bpm, occasion: &Occasion) -> bool {
+        let lately =
+            Span::ending(occasion.day, HABIT_DAYS).cut(&self.history.counted, |activity| activity.day);
+        let alike = lately.iter().filter(|activity| activity.sport == occasion.sport);
+        let usual = median(alike.filter_map(|activity| Some(activity.believed_hr()?.0)));
+        !occasion.thresholds.threshold_hr.is_estimate() || usual.is_some_and(|usual| usual < cap.0)
     }
 }
 

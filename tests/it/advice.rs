@@ -286,9 +286,11 @@ fn an_unplanned_race_is_followed_by_a_day_of_ease_for_each_three_kilometres() {
 
 #[test]
 fn a_plans_own_long_race_gets_a_few_easy_days_and_a_short_one_none() {
-    let after = |race| Block::until("05-17").planning("05-17", race).begun().adapt()["changes"].take();
-    has(&after("Half marathon"), json!([{ "date": "2026-05-19", "action": "replace" }]));
-    assert_eq!(after("10K race"), json!([]));
+    let after = |race, km: f64| {
+        Block::until("05-18").planning("05-17", race).with_run("05-17", km, km * 4.6, 172).begun().adapt()["changes"].take()
+    };
+    has(&after("Half marathon", 21.2), json!([{ "date": "2026-05-19", "action": "replace" }]));
+    assert_eq!(after("10K race", 10.1), json!([]));
 }
 
 #[test]

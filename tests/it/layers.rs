@@ -1,7 +1,5 @@
 //! Each module uses only what the table in `docs/architecture.md` allows it.
 
-use std::path::Path;
-
 use regex::Regex;
 
 use crate::support::project;

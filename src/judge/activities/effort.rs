@@ -21,6 +21,7 @@ const HARD_SHARE_OF_TIME: f64 = 0.15;
 /// A shorter hard effort is a tempo run.
 const SHORTEST_ALL_OUT: Seconds = Seconds(55.0 * 60.0);
 const LONG_ALL_OUT: Seconds = Seconds(80.0 * 60.0);
+const ALL_OUT_OVER_USUAL_SPEED: f64 = 1.12;
 /// Less than this is strides.
 const LEAST_WORK: Seconds = Seconds(300.0);
 /// With no threshold to go by, slower repeats may be the runs between walks.
@@ -141,7 +142,14 @@ pub fn was_all_out(activity: &Activity) -> bool {
         |strain: &Strain| bands::gentle_intensity(strain.gauge, strain.share(), false) == Intensity::TooHard;
     // Nobody holds the threshold for much over an hour.
     let is_enough = |strain: &Strain| is_hard(strain) || duration >= LONG_ALL_OUT;
-    activity.repeats.is_none()
+    let speed = activity.level_pace().zip(activity.usual.pace).map(|(pace, usual)| usual / pace);
+    // A threshold pace that is estimated from runs like this one would make each of them a race.
+    let rests_on_an_estimate =
+        |strain: &Strain| strain.gauge == Gauge::Pace && strain.threshold.is_estimate();
+    let is_unusual = !activity.strains.iter().all(rests_on_an_estimate)
+        || speed.is_some_and(|speed| speed >= ALL_OUT_OVER_USUAL_SPEED);
+    is_unusual
+        && activity.repeats.is_none()
         && activity.strains.iter().all(is_far_from_easy)
         && activity.strains.iter().any(is_enough)
 }

@@ -12,7 +12,6 @@ use crate::model::activity::Sport;
 use crate::model::advice::{Action, Proposal, Topic};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
-use crate::model::labels::Verdict;
 use crate::model::text::sentence;
 use crate::model::units::Volume;
 use crate::model::workout::{Workout, WorkoutType};
@@ -232,11 +231,7 @@ impl<'a> Agenda<'a> {
     /// `share` of a half gets half of its part.
     pub fn fit(&mut self, span: Span, sport: Sport, allowed: Volume, share: impl Fn(Day) -> f64, why: &Why) {
         let situation = self.situation;
-        let done = situation
-            .graded
-            .on(span)
-            .iter()
-            .filter(|day| day.row.label == Verdict::Done || situation.is_assumed(day));
+        let done = situation.graded.on(span).iter().filter(|day| situation.done_on(day).is_some());
         let done = done.map(|day| (day.row.date, &day.prescription.workout, &day.prescription));
         let to_do = self.on(span).map(|item| (item.date, &*item.workout, item.planned));
         let (mut weighed, mut as_imported) = (Volume(0.0), Volume(0.0));
@@ -263,10 +258,11 @@ impl<'a> Agenda<'a> {
         let around = Span { from: day - 1, to: day + 1 };
         let is_other = |(other, _): &(usize, &Item)| Some(*other) != place;
         let mut others = self.items.iter().enumerate().filter(is_other).map(|(_, item)| item);
-        let mut done = situation.graded.on(Span { from: day - 3, to: day + 3 }).iter().filter(|graded| {
-            let done_on = graded.row.detail.moved_to.unwrap_or(graded.row.date);
-            (graded.row.label == Verdict::Done || situation.is_assumed(graded)) && around.contains(done_on)
-        });
+        let near = situation
+            .graded
+            .on(Span { from: around.from - situation.move_days, to: around.to + situation.move_days });
+        let mut done =
+            near.iter().filter(|graded| situation.done_on(graded).is_some_and(|day| around.contains(day)));
         let before_a_race = Span { from: day, to: day + UNMOVED_BEFORE_RACE_DAYS };
         !others.any(|item| item.is_hard() && around.contains(item.date))
             && !done.any(|graded| situation.is_hard(&graded.prescription.workout))

@@ -79,7 +79,9 @@ impl Scale {
         };
         let mut new = Workout { text: format!("Short easy {sport}"), sport, kind, ..Workout::rest() };
         let share = (most / self.of_workout(old)).min(1.0);
-        match length_of(old) {
+        // Steps with no total say too little of a short session's length to give its replacement one.
+        let has_no_total = old.target().is_none() && self.of_workout(old) <= sizes(sport).gentle;
+        match length_of(old).filter(|_| !has_no_total) {
             Some(Length::Time(time)) => {
                 let time = MINUTE * down_to(time * share / MINUTE, 5.0);
                 (new.text, new.duration) = (format!("{name} {}", time.spoken()), Some(time));

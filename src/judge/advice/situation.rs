@@ -172,6 +172,13 @@ impl<'a> Situation<'a> {
         is_unpaid && day.prescription.is_owed() && day.row.date < self.today && !self.is_covered(day.row.date)
     }
 
+    /// The day on which a workout was done, as far as is known or assumed.
+    pub fn done_on(&self, day: &GradedDay) -> Option<Day> {
+        let Row { date, label, detail, .. } = &day.row;
+        let on_its_own = (*label == Verdict::Done || self.is_assumed(day)).then_some(*date);
+        detail.moved_to.or(detail.likely_done_on).or(on_its_own)
+    }
+
     pub fn is_covered(&self, day: Day) -> bool {
         self.covered.contains(&day)
     }

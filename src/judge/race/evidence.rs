@@ -29,6 +29,8 @@ const RACING_HEART_RATE: f64 = 0.9;
 const MOST_SPEED_IN_HAND: f64 = 0.03;
 /// An effort this much above the median VDOT of the runner's training was a hard one.
 const HARD_ABOVE_MEDIAN: f64 = 1.12;
+const RACED_BELOW_USUAL_PACE: f64 = 0.97;
+const RACED_AT_TRAINING_PACE_FROM: Metres = Metres(30_000.0);
 
 pub struct Evidence<'a> {
     /// Only the best effort counts, since a slower run may not have been run hard.
@@ -85,7 +87,21 @@ pub fn believable(mut efforts: Vec<Effort>) -> Vec<Effort> {
         effort.hard = effort.vdot >= usual * HARD_ABOVE_MEDIAN;
         effort.worth = models::vdot(effort.distance * (1.0 + heart.speed_in_hand(effort)), effort.level_time);
     }
+    discount_jogged_races(&mut efforts);
     efforts
+}
+
+/// A race that was run no faster than the training shows no limit, and would make every easy run look hard.
+fn discount_jogged_races(efforts: &mut [Effort]) {
+    let training = efforts.iter().filter(|effort| !effort.activity.race && !effort.is_part);
+    let is_known = training.clone().count() >= RUNS_TO_KNOW_A_RUNNER;
+    let Some(usual) = median(training.map(|effort| effort.pace().0)).filter(|_| is_known) else { return };
+    for race in efforts
+        .iter_mut()
+        .filter(|effort| effort.activity.race && effort.distance < RACED_AT_TRAINING_PACE_FROM)
+    {
+        race.hard = race.pace() < Pace(usual) * RACED_BELOW_USUAL_PACE;
+    }
 }
 
 /// The runner's own heart rates, against which one run's is read.

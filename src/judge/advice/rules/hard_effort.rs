@@ -18,7 +18,7 @@ const RACED_FOR_AN_EASY_DAY: Metres = Metres(3000.0);
 const MOST_EASY_DAYS: i64 = 14;
 /// A planned race that earns this many easy days gets a third of them, whatever the plan says.
 const LONG_RACE_FROM_DAYS: i64 = 6;
-const PLANNED_RACE_NOTICE_DAYS: i64 = 3;
+const PLANNED_RACE_NOTICE_DAYS: i64 = 1;
 /// A workout is paid for within this many days of its own.
 const PAID_WITHIN_DAYS: i64 = 7;
 const LEAST_HARD_SESSION: Seconds = Seconds(15.0 * 60.0);

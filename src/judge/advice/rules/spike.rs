@@ -17,9 +17,9 @@ const KNOWN_DAYS: i64 = 14;
 const NOTED_ABOVE: f64 = 1.1;
 const CUT_ABOVE: f64 = 1.3;
 const TENDER_AFTER_A_BREAK_DAYS: i64 = 14;
-/// Published plans have jumps too, so only a leap is raised a week ahead.
+/// Published plans have jumps too, so one is raised only shortly before, and a leap a little sooner.
 const LEAP_ABOVE: f64 = 1.5;
-const LEAP_NOTICE_DAYS: i64 = 6;
+const LEAP_NOTICE_DAYS: i64 = 4;
 const NOTICE_DAYS: i64 = 2;
 
 pub struct Jump {

@@ -1,6 +1,7 @@
 //! What must hold of any advice, tried on seeded random plans and mishaps.
 
 mod made_up;
+mod published;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,7 +19,7 @@ use made_up::Athlete;
 const PLANS: u64 = 500;
 const MISHAPS_A_PLAN: u64 = 4;
 /// The days ahead on which a rule first raises a jump, or a hard day near a race, that the plan has had all along.
-const NOTICES: [i64; 4] = [2, 3, 6, 21];
+const NOTICES: [i64; 5] = [1, 2, 4, 6, 21];
 
 impl Athlete {
     fn planned(&self) -> Vec<Planned> {

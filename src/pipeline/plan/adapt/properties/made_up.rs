@@ -13,7 +13,7 @@ use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, PlanDay, Row};
 use crate::model::labels::Verdict;
 use crate::model::metric::{Metric, Reading};
-use crate::model::plan::{Edit, Plan, on_day};
+use crate::model::plan::{Edit, Plan, on_day, span_of};
 use crate::model::source::Source;
 use crate::model::units::{KILOMETRE, MINUTE, Pace, Unit};
 use crate::model::workout::{Workout, WorkoutType};
@@ -23,7 +23,8 @@ const START: Day = Day::literal(2026, 3, 2);
 const WEEKS: i64 = 9;
 
 /// From Monday. `#` is a distance of about 8, and `~` a time of about 45 minutes; doubled, each is about twice that.
-const PATTERNS: [[&str; 7]; 5] = [
+const PATTERNS: [[&str; 7]; 6] = [
+    ["Rest", "Intervals # km", "Rest", "Rest", "Tempo # km", "Rest", "Easy ## km"],
     ["Rest", "Intervals # km", "Easy # km", "Tempo # km", "Rest", "Easy # km", "Long ## km"],
     ["Easy # mi", "Rest", "Tempo # mi", "Easy # mi|Strength 30 min", "Rest", "Long ## mi", "Cross ~ min"],
     ["", "Easy run ~ min", "", "6 x 3 min hard, 2 min jog", "", "", "Long run ~~ min"],
@@ -80,18 +81,21 @@ pub fn plan(seed: u64) -> Draft {
     plans::read(text.as_bytes(), options).unwrap()
 }
 
-impl Athlete {
-    pub fn made_up(seed: u64, draft: &Draft) -> Athlete {
-        let mut random = Rng::with_seed(seed);
-        let plan = Plan { id: 1, slots: draft.slots.clone(), ..Plan::default() };
-        let mut rules = Rules {
-            connections: vec![Connection { source: Source::Garmin, key_expires: None }],
-            ..Rules::default()
-        };
-        rules.units.road = random.choice([Unit::Km, Unit::Mi]).unwrap();
-        let facts = Facts { plans: vec![plan], library: draft.library.clone(), ..Facts::default() };
-        let mut athlete = Athlete { facts, rules, today: START };
+fn run(kind: WorkoutType, km: f64) -> Workout {
+    Workout { sport: Sport::Run, kind, distance: Some(KILOMETRE * km), ..Workout::rest() }
+}
 
+impl Athlete {
+    fn with(draft: &Draft) -> Athlete {
+        let plan = Plan { id: 1, slots: draft.slots.clone(), ..Plan::default() };
+        let connections = vec![Connection { source: Source::Garmin, key_expires: None }];
+        let facts = Facts { plans: vec![plan], library: draft.library.clone(), ..Facts::default() };
+        Athlete { facts, rules: Rules { connections, ..Rules::default() }, today: START }
+    }
+
+    pub fn made_up(seed: u64, draft: &Draft) -> Athlete {
+        let (mut athlete, mut random) = (Athlete::with(draft), Rng::with_seed(seed));
+        athlete.rules.units.road = random.choice([Unit::Km, Unit::Mi]).unwrap();
         let today = START + random.i64(21..WEEKS * 7);
         let days_off = random.choice([0, 0, 1, 2, 4, 6, 9, 14, 22, 33]).unwrap();
         let off = Span::ending(today + random.i64(-12..5), days_off);
@@ -114,6 +118,26 @@ impl Athlete {
         athlete
     }
 
+    /// One who has done the plan's first week for so many weeks before it, and then does all of it and sleeps well.
+    pub fn faithful(draft: &Draft, weeks_before: i64) -> Athlete {
+        let mut athlete = Athlete::with(draft);
+        let planned = athlete.planned();
+        let span = span_of(&planned).unwrap();
+        let first_week = Span { to: span.from + 6, ..span }.cut(&planned, |planned| planned.date);
+        for back in (1..=weeks_before).rev() {
+            for usual in first_week.iter().filter(|planned| !planned.workout.is_race()) {
+                athlete.record(usual.date - back * 7, &usual.workout);
+            }
+        }
+        planned.iter().for_each(|planned| athlete.record(planned.date, &planned.workout));
+        let night = [(Metric::SleepHours, Some(8.0)), (Metric::RestingHr, Some(50.0))];
+        let nights = Span { from: span.from - 20, ..span }
+            .iter()
+            .flat_map(|day| Reading::all_of(day, true, None, &night));
+        athlete.facts.readings.extend(nights.map(|reading| (Source::Garmin, reading)));
+        athlete
+    }
+
     fn have_a_mishap(&mut self, random: &mut Rng) {
         let (today, planned) = (self.today, self.planned());
         let on = |day| on_day(&planned, day).iter().find(|planned| !planned.workout.is_rest()).cloned();
@@ -130,16 +154,8 @@ impl Athlete {
                 self.facts.readings.extend(readings.map(|reading| (Source::Garmin, reading)));
             }
             2 => {
-                let distance = KILOMETRE * random.choice([5.0, 10.0, 21.1, 42.2]).unwrap();
-                self.record(
-                    today - random.i64(1..5),
-                    &Workout {
-                        sport: Sport::Run,
-                        kind: WorkoutType::Race,
-                        distance: Some(distance),
-                        ..Workout::rest()
-                    },
-                );
+                let race = run(WorkoutType::Race, random.choice([5.0, 10.0, 21.1, 42.2]).unwrap());
+                self.record(today - random.i64(1..5), &race);
                 let id = self.facts.recordings.last().unwrap().id.clone();
                 self.facts.corrections.insert(id, Correction { race: true, ..Correction::default() });
             }
@@ -153,7 +169,8 @@ impl Athlete {
                 });
                 self.facts.plans[0].edits.extend(moved);
             }
-            4 | 5 => {
+            4 => self.record(today - 1, &run(WorkoutType::Easy, 26.0)),
+            5 => {
                 // The workout of the day before yesterday was done a day late.
                 self.facts.recordings.retain(|recording| recording.start.own_day() < today - 2);
                 on(today - 2).into_iter().for_each(|late| self.record(today - 1, &late.workout));
@@ -165,8 +182,11 @@ impl Athlete {
     fn record(&mut self, day: Day, workout: &Workout) {
         let (kind, pace) = match workout.sport {
             _ if workout.is_rest() => return,
+            Sport::Run if workout.is_race() => ("running", Pace(285.0)),
+            Sport::Run if workout.kind == WorkoutType::Tempo => ("running", Pace(300.0)),
             Sport::Run => ("running", Pace(330.0)),
             Sport::Swim => ("lap_swimming", Pace(1200.0)),
+            Sport::Walk => ("walking", Pace(700.0)),
             Sport::Strength => ("strength_training", Pace(1e5)),
             _ => ("cycling", Pace(130.0)),
         };
@@ -187,7 +207,7 @@ impl Athlete {
     }
 
     /// With all the days before uploaded.
-    fn wake_on(&mut self, day: Day) {
+    pub fn wake_on(&mut self, day: Day) {
         self.today = day;
         let mark = UploadMark { covers: day - 1, at: day.midnight().and_utc() };
         self.facts.syncs.insert(Source::Garmin, SyncStatus { mark: Some(mark), ..SyncStatus::default() });

@@ -319,7 +319,7 @@ fn a_riders_advice_is_in_time() {
     says(&note(&advice, "break"), &["without riding", "2 h 45 min a week"]);
     let first: Vec<&Value> =
         items(&advice["changes"]).iter().take(3).map(|change| &change["instead"]).collect();
-    assert_eq!(first, ["Easy ride 30 min", "Easy ride 45 min", "Easy ride 1 h 30 min"]);
+    assert_eq!(first, ["Easy ride 30 min", "Ride 45 min", "Easy ride 1 h 30 min"]);
 }
 
 #[test]

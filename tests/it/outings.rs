@@ -93,8 +93,8 @@ fn a_weeks_volume_says_what_it_counts() {
     has(
         &week(&plan, &done).progress(),
         json!({ "weeks": [
-            { "volume_text": "6.0 of 5.0 km run" },
-            { "volume_text": "40 min of training" },
+            { "volume_text": "6.0 of 5.0 km run; 0.0 of 60.0 km ride" },
+            { "volume_text": "2000 of 2000 m" },
             { "volume_text": "0.0 km run; 8.0 km + 45 min planned" },
         ], "days": [{ "execution": "over", "actual": "6.1 km" }, {}, {}, {}, {}] }),
     );

@@ -111,7 +111,7 @@ fn no_reader_projects_a_race_that_is_over() {
     home.plan("2026-06-15,Half marathon\n");
     home.ok("plan goal 1:35:00");
     has(&home.call("race_outlook", json!({}))["goal"], json!({ "standing": "in range" }));
-    says(&home.ok("brief"), &["is today", "Projected 1:3"]);
+    says(&home.ok("brief"), &["is today", "Projected about 1:3"]);
     // First from the stale rows, and then from new ones.
     for command in ["history", "judge"] {
         home.now("2026-06-16").ok(command);
@@ -163,7 +163,7 @@ fn every_reader_follows_a_change_of_goal_race_at_once() {
             "goal": { "distance_m": 21_097.5, "standing": "ambitious" }, "race_day_form": { "date": "2026-06-27", "tsb_zone": "fresh" },
         }),
     );
-    says(&home.ok("brief"), &["Half marathon in 13 days", "1:35:00"]);
+    says(&home.ok("brief"), &["Half marathon in 13 days", "about 1:35 "]);
 }
 
 #[test]

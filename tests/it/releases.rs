@@ -11,7 +11,8 @@ fn file(name: &str) -> Vec<u8> {
 }
 
 fn lines(name: &str) -> Vec<Value> {
-    let text = String::from_utf8(file(name)).unwrap().replace(CORRECTED.0, CORRECTED.1);
+    let released = String::from_utf8(file(name)).unwrap();
+    let text = CORRECTED.iter().fold(released, |text, (wrong, right)| text.replace(wrong, right));
     let mut lines: Vec<Value> =
         serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap).collect();
     lines.iter_mut().for_each(add_what_readiness_could_not_use);
@@ -54,8 +55,15 @@ fn selected(home: &Home, sql: &str) -> Vec<Value> {
     home.select(sql).iter().map(|row| serde_json::from_str(row).unwrap()).collect()
 }
 
-/// That release gave the pace that was asked for as the pace of the repeats.
-const CORRECTED: (&str, &str) = ("4 of 4 repeats at 4:15/km.", "4 of 4 repeats at 4:16/km (4:15 asked).");
+const CORRECTED: [(&str, &str); 4] = [
+    // That release gave the pace that was asked for as the pace of the repeats.
+    ("4 of 4 repeats at 4:15/km.", "4 of 4 repeats at 4:16/km (4:15 asked)."),
+    // It gave no race's time against its goal.
+    ("10.1 of 10 km.", "10.1 of 10 km, finished in 46:50, 0:10 faster than the goal of 47:00."),
+    // It compared only the running of a week.
+    ("5.0 of 16.0 km run", "5.0 of 16.0 km run; 46 min of 45 min ride"),
+    ("0.0 of 51.1 km run", "0.0 of 51.1 km run; 0 min of 30 min swim"),
+];
 
 /// Later releases may add fields, so each stored value must be there, and no row more.
 #[track_caller]

@@ -295,6 +295,78 @@ fn on_real_wellness_data_alarms_are_rare() {
     }
 }
 
+/// A store with these mornings: each a date, the hours of sleep, the HRV and the resting heart rate.
+fn with_nights(mut nights: Vec<(String, f64, f64, f64)>, activities: &[Activity]) -> Home {
+    nights.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let home = Home::at(&nights.last().unwrap().0);
+    let file = |name: &str, record: &dyn Fn(&(String, f64, f64, f64)) -> Value| {
+        home.write(
+            &format!("export/{name}"),
+            json!(nights.iter().map(record).collect::<Vec<_>>()).to_string(),
+        )
+    };
+    file(
+        "a_sleepData.json",
+        &|night| json!({ "calendarDate": night.0, "lightSleepSeconds": night.1 * 3600.0, "sleepWindowConfirmationType": "ENHANCED_CONFIRMED_FINAL" }),
+    );
+    file(
+        "a_healthStatusData.json",
+        &|night| json!({ "calendarDate": night.0, "metrics": [{ "type": "HRV", "value": night.2 }] }),
+    );
+    file(
+        "UDSFile_a.json",
+        &|night| json!({ "calendarDate": night.0, "currentDayRestingHeartRate": night.3 }),
+    );
+    home.write("export/a_summarizedActivities.json", crate::support::garmin::export(activities));
+    home.ok("import export");
+    home
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn on_real_nights_with_every_signal_alarms_are_rare() {
+    let night = |row: &HashMap<String, String>, [date, sleep, hrv, pulse]: [&str; 4], in_an_hour: f64| {
+        let number = |column: &str| row[column].parse::<f64>().ok();
+        Some((row[date].get(..10)?.to_owned(), number(sleep)? / in_an_hour, number(hrv)?, number(pulse)?))
+    };
+    let nights = |name: &str, columns, in_an_hour| -> Vec<_> {
+        csv_rows(&format!("samples/wellness/{name}"))
+            .iter()
+            .filter_map(|row| night(row, columns, in_an_hour))
+            .collect()
+    };
+    let activity = |row: &HashMap<String, String>| {
+        let number = |column: &str| row[column].parse::<f64>().unwrap_or_default();
+        Activity::new(
+            &row["start_local"][..16],
+            &row["type"],
+            number("distance_m") / 1000.0,
+            number("duration_s") / 60.0,
+        )
+        .load(number("garmin_load"))
+    };
+    let activities: Vec<Activity> =
+        csv_rows("samples/wellness/garmin-activities.csv").iter().map(activity).collect();
+    let columns =
+        ["Wake onset", "Asleep duration (min)", "Heart rate variability (ms)", "Resting heart rate (bpm)"];
+    let whoop = with_nights(nights("whoop-physiological_cycles.csv", columns, 60.0), &[]);
+    let garmin = with_nights(
+        nights("garmin-days.csv", ["date", "sleep_s", "hrv_ms", "resting_hr"], 3600.0),
+        &activities,
+    );
+    for (name, home, least_go) in [("Whoop", &whoop, 0.85), ("Garmin", &garmin, 0.8)] {
+        let mut mornings = home.rows("readiness");
+        mornings.retain(|morning| morning["label"] != "unknown");
+        let count = |label: &str| mornings.iter().filter(|morning| morning["label"] == label).count();
+        println!("{name}: go {}, easy {}, rest {}", count("go"), count("easy"), count("rest"));
+        assert!(
+            count("go") as f64 >= least_go * mornings.len() as f64 && count("rest") * 20 < mornings.len()
+        );
+    }
+    // In the history's second week, HRV halved and the resting rate rose by 16.
+    assert_eq!(whoop.row("readiness", "2023-09-22", "")["label"], "rest");
+}
+
 #[test]
 #[ignore = "reads ../shared"]
 fn races_are_predicted_from_earlier_activities_only() {

@@ -142,6 +142,9 @@ impl<'a> Words<'a> {
         match &self.agenda.limit_today {
             Some((Limit::Rest, why)) => format!("Rest today: {}.", why.clause),
             Some((Limit::Easy, why)) => format!("Rest or keep it easy today: {}.", why.clause),
+            None if self.agenda.on(Span::day(situation.today + 1)).any(Item::is_hard) => {
+                "Rest or keep it easy today: tomorrow is a hard day.".to_owned()
+            }
             None => match situation.past.last() {
                 Some(last)
                     if situation.is_covered(situation.today - 1) || self.readiness() == Readiness::Go =>

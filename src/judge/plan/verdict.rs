@@ -116,16 +116,13 @@ fn done(
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// None for what is no race, or has no time.
+/// What there is to say of a race beyond its figures.
 fn race_finish(workout: &Workout, fit: Fit, goal: Option<Seconds>) -> Option<String> {
     if fit.execution == Execution::Short {
         return is_all_race(workout).then(|| "so the race was not finished".to_owned());
     }
-    let finish = fit.duration.filter(|_| workout.is_race())?;
-    match goal {
-        Some(goal) => Some(format!("finished in {finish}, {}", against_goal(finish, goal))),
-        None => is_all_race(workout).then(|| format!("finished in {finish}")),
-    }
+    let finish = fit.duration?;
+    Some(format!("finished in {finish}, {}", against_goal(finish, goal?)))
 }
 
 /// `7:58 slower than the goal of 3:55:00`

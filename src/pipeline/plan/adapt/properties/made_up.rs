@@ -141,7 +141,7 @@ impl Athlete {
     fn have_a_mishap(&mut self, random: &mut Rng) {
         let (today, planned) = (self.today, self.planned());
         let on = |day| on_day(&planned, day).iter().find(|planned| !planned.workout.is_rest()).cloned();
-        match random.u8(..8) {
+        match random.u8(..9) {
             0 | 1 => {
                 let night = [
                     (Metric::SleepHours, Some(4.5)),
@@ -169,8 +169,8 @@ impl Athlete {
                 });
                 self.facts.plans[0].edits.extend(moved);
             }
-            4 => self.record(today - 1, &run(WorkoutType::Easy, 26.0)),
-            5 => {
+            4 | 5 => self.record(today - 1, &run(WorkoutType::Easy, 26.0)),
+            6 => {
                 // The workout of the day before yesterday was done a day late.
                 self.facts.recordings.retain(|recording| recording.start.own_day() < today - 2);
                 on(today - 2).into_iter().for_each(|late| self.record(today - 1, &late.workout));

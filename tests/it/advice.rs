@@ -154,6 +154,18 @@ fn the_way_back_grows_with_the_days_lost() {
 }
 
 #[test]
+fn a_token_run_does_not_end_a_break() {
+    let with_one_run = |km: f64| {
+        let block = Block::until("05-24").without_runs("05-12", "05-23").with_run("05-18", km, km * 5.8, 140);
+        block.planning("05-24", "Long 20 km").begun().adapt()
+    };
+    let advice = with_one_run(6.0);
+    says(&note(&advice, "break"), &["13 days with hardly any running"]);
+    assert_eq!(advice["changes"][0]["instead"], "Easy run 9 km");
+    says(&note(&with_one_run(25.0), "break"), &["7 days without running"]);
+}
+
+#[test]
 fn riding_halves_what_a_runner_loses() {
     let block = Block::until("05-19").without_runs("05-11", "05-18");
     block

@@ -1,13 +1,18 @@
 //! Finds the breaks in the training: the days since the last session, less the usual days of rest.
 
-use super::scale::greater;
+use super::scale::{doing, greater};
 use super::situation::{Session, Situation, within};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
+use crate::model::text::count;
 use crate::model::units::Volume;
 
 /// Up to three days lost, the plan is rejoined as it is.
 const LEAST_LOST_DAYS: i64 = 4;
+/// Stretches that each lose this many add up, if the little training between them is under this share of the usual.
+const LEAST_LOST_IN_A_PART: i64 = 2;
+const TOKEN_SHARE: f64 = 0.25;
+const MOST_DAYS_BETWEEN_PARTS: i64 = 3;
 /// After more, what was usual before says nothing of the athlete.
 const LONGEST_DAYS: i64 = 300;
 const HABIT_DAYS: i64 = 28;
@@ -19,8 +24,9 @@ const CROSS_TRAINING_SHARE: f64 = 2.0 / 7.0;
 #[derive(Debug, Clone, Copy)]
 pub struct Break {
     pub sport: Sport,
-    /// The days with no session.
+    /// The days with no session, or next to none.
     pub off: Span,
+    is_in_parts: bool,
     pub days_lost: i64,
     /// These two are of the four weeks before.
     pub weekly: Volume,
@@ -30,6 +36,25 @@ pub struct Break {
 impl Break {
     pub fn back(&self) -> Day {
         self.off.to + 1
+    }
+
+    /// `8 days without running`
+    pub fn text(&self) -> String {
+        let how_much = if self.is_in_parts { "with hardly any" } else { "without" };
+        format!("{} {how_much} {}", count(self.off.days(), "day"), doing(self.sport))
+    }
+
+    /// None where more than a token of training lies between the two.
+    fn joined_with(&self, next: &Break, sessions: &[Session]) -> Option<Break> {
+        let off = Span { to: next.off.to, ..self.off };
+        let between: Volume = within(sessions, self.sport, off).map(|session| session.volume).sum();
+        let is_a_token = between < self.weekly * (TOKEN_SHARE * off.days() as f64 / 7.0);
+        (is_a_token && next.off.from - self.back() <= MOST_DAYS_BETWEEN_PARTS).then_some(Break {
+            off,
+            is_in_parts: true,
+            days_lost: self.days_lost + next.days_lost,
+            ..*self
+        })
     }
 }
 
@@ -41,9 +66,19 @@ pub fn all(situation: &Situation, sessions: &[Session]) -> Vec<Break> {
         let since = Span { from: first.day, ..situation.window };
         let stretches = idle(since, sessions, sport, |day| situation.is_accounted_for(day));
         let long_enough =
-            stretches.into_iter().filter(|off| (LEAST_LOST_DAYS..=LONGEST_DAYS).contains(&off.days()));
-        breaks.extend(long_enough.filter_map(|off| weighed(off, sport, situation, sessions)));
+            stretches.into_iter().filter(|off| (LEAST_LOST_IN_A_PART..=LONGEST_DAYS).contains(&off.days()));
+        for part in long_enough.filter_map(|off| weighed(off, sport, situation, sessions)) {
+            let earlier = breaks.last().filter(|earlier: &&Break| earlier.sport == sport);
+            match earlier.and_then(|earlier| earlier.joined_with(&part, sessions)) {
+                Some(joined) => {
+                    breaks.pop();
+                    breaks.push(joined);
+                }
+                None => breaks.push(part),
+            }
+        }
     }
+    breaks.retain(|found| found.days_lost >= LEAST_LOST_DAYS);
     breaks
 }
 
@@ -95,9 +130,10 @@ fn weighed(off: Span, sport: Sport, situation: &Situation, sessions: &[Session])
     let weeks: Vec<Volume> = (0..HABIT_DAYS / 7).map(week).filter(|volume: &Volume| volume.0 > 0.0).collect();
     let weekly = weeks.iter().copied().sum::<Volume>() * (weeks.len() as f64).recip();
     let longest = habit.map(|session| session.volume).reduce(greater)?;
-    (days_lost >= LEAST_LOST_DAYS && !weeks.is_empty()).then_some(Break {
+    (days_lost >= LEAST_LOST_IN_A_PART && !weeks.is_empty()).then_some(Break {
         sport,
         off,
+        is_in_parts: false,
         days_lost,
         weekly,
         longest,

@@ -67,6 +67,9 @@ impl<'a> Words<'a> {
             (_, Some((_, Why { topic: Topic::Illness, .. }))) => {
                 " So soon after illness or injury, start only if you are quite well, and stop if you feel unwell."
             }
+            (_, Some((_, Why { topic: Topic::Break, .. }))) => {
+                " After your break, start slowly, and be content to finish."
+            }
             (Readiness::Rest, _) => {
                 " Your readiness is very low, which nerves can cause; do not start if you have a fever or feel ill."
             }

@@ -3,12 +3,10 @@
 
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
 use crate::judge::advice::breaks::{self, Break};
-use crate::judge::advice::scale::doing;
 use crate::judge::advice::situation::{Session, Situation, within};
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
 use crate::model::day::{Day, Span};
-use crate::model::text::count;
 use crate::model::units::Volume;
 
 const BUILD_BACK_FROM_DAYS: i64 = 6;
@@ -67,15 +65,7 @@ impl Comeback {
             || sessions.last().is_some_and(|last| last.sport == sport)
     }
 
-    fn clause(&self) -> String {
-        format!(
-            "you are coming back from {} without {}",
-            count(self.from.off.days(), "day"),
-            doing(self.from.sport)
-        )
-    }
-
-    /// `26 km a week`, and `9 km`
+    /// `about 26 km a week, and no run over 9 km`
     fn allowance(&self, day: Day, situation: &Situation) -> String {
         let text = |volume: Volume| situation.scale.rough_text(self.from.sport, volume * self.share_on(day));
         format!(
@@ -99,7 +89,7 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
         all(situation, &agenda.sessions()).iter().filter(|comeback| comeback.days.to >= situation.today)
     {
         let Break { sport, weekly, longest, .. } = comeback.from;
-        let why = Why::new(Topic::Break, comeback.clause());
+        let why = Why::new(Topic::Break, format!("you are coming back from {}", comeback.from.text()));
         if comeback.shares.is_empty() {
             agenda.keep_easy(comeback.days, Some(sport), &why);
             continue;
@@ -126,8 +116,7 @@ pub fn note(situation: &Situation, sessions: &[Session]) -> Option<String> {
     let comeback = current.min_by_key(|comeback| {
         (comeback.shares.is_empty(), comeback.from.sport, today - comeback.days.from)
     })?;
-    let after =
-        format!("After {} without {}", count(comeback.from.off.days(), "day"), doing(comeback.from.sport));
+    let after = format!("After {}", comeback.from.text());
     if comeback.shares.is_empty() {
         return Some(format!(
             "{after}, start with one easy {}, and then rejoin the plan.",

@@ -65,6 +65,24 @@ const CORRECTED: [(&str, &str); 4] = [
     ("0.0 of 51.1 km run", "0.0 of 51.1 km run; 0 min of 30 min swim"),
 ];
 
+/// That release did not take the plan's 10K for a race, and predicted from an older run. Each field must still be there.
+fn take_the_new_predictions(released: &mut Value, answer: &Value) {
+    let fields = |value: &Value| value.as_object().map(|fields| fields.keys().cloned().collect::<Vec<_>>());
+    let predictions =
+        ["/goal/prediction", "/predictions/0", "/predictions/1", "/predictions/2", "/predictions/3"];
+    for place in predictions.into_iter().chain(["/projection"]) {
+        if let Some((old, new)) = released.pointer_mut(place).zip(answer.pointer(place)) {
+            assert!(fields(old).unwrap().iter().all(|field| !new[field].is_null()), "{new}");
+            let is_from_the_race = new["basis"][0]["date"] == "2026-05-17" || new["finish_text"] == "1:43:19";
+            assert!(is_from_the_race, "{new}");
+            *old = new.clone();
+        }
+    }
+    if let Some(minutes) = released.get_mut("projected_finish_minutes") {
+        *minutes = json!(103.3);
+    }
+}
+
 /// Later releases may add fields, so each stored value must be there, and no row more.
 #[track_caller]
 pub fn assert_as_released(home: &Home) {
@@ -92,7 +110,9 @@ pub fn assert_as_released(home: &Home) {
     assert_eq!(changes, lines("changes.jsonl"));
     for mut asked in lines("answers.jsonl") {
         asked["answer"]["freshness"].as_object_mut().unwrap().remove("judged_at");
-        has(&home.json(asked["command"].as_str().unwrap()), asked["answer"].take());
+        let answer = home.json(asked["command"].as_str().unwrap());
+        take_the_new_predictions(&mut asked["answer"], &answer);
+        has(&answer, asked["answer"].take());
     }
     assert_eq!(home.run("plan export").out.as_bytes(), file("exported-plan.csv"));
 }

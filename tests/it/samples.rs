@@ -295,11 +295,13 @@ fn on_real_wellness_data_alarms_are_rare() {
     }
 }
 
-/// A store with these mornings: each a date, the hours of sleep, the HRV and the resting heart rate.
-fn with_nights(mut nights: Vec<(String, f64, f64, f64)>, activities: &[Activity]) -> Home {
+/// A morning's date, the hours of sleep, the HRV and the resting heart rate.
+type Night = (String, f64, f64, f64);
+
+fn with_nights(mut nights: Vec<Night>, activities: &[Activity]) -> Home {
     nights.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let home = Home::at(&nights.last().unwrap().0);
-    let file = |name: &str, record: &dyn Fn(&(String, f64, f64, f64)) -> Value| {
+    let file = |name: &str, record: &dyn Fn(&Night) -> Value| {
         home.write(
             &format!("export/{name}"),
             json!(nights.iter().map(record).collect::<Vec<_>>()).to_string(),

@@ -66,6 +66,14 @@ pub struct ReadinessAnswer {
     pub detail: ReadinessDay,
 }
 
+impl ReadinessAnswer {
+    /// Whether the signals are fine, and the athlete is held back all the same.
+    pub fn is_overruled(&self) -> bool {
+        self.label == Readiness::Go
+            && self.detail.advice.as_ref().is_some_and(|advice| !advice.ends_with("as planned"))
+    }
+}
+
 impl View<'_> {
     pub fn readiness(&self, date: Day) -> Result<ReadinessAnswer> {
         let why =

@@ -5,7 +5,7 @@ use crate::answers::day::ReadinessAnswer;
 use crate::model::advice::Topic;
 use crate::model::change::Change;
 use crate::model::judgment::Kind;
-use crate::model::labels::{Readiness, TsbZone};
+use crate::model::labels::TsbZone;
 use crate::model::summary::{FormPoint, LoadStatus, TodaySoFar};
 use crate::model::text::count;
 
@@ -41,12 +41,11 @@ pub fn advice(advice: &Advice, told: &[Topic]) -> Vec<String> {
 }
 
 /// The line on today has said what to do, so the advice is repeated only where `go` alone would contradict it.
-pub fn readiness(ReadinessAnswer { label, detail }: &ReadinessAnswer) -> String {
-    match &detail.advice {
-        Some(advice) if *label == Readiness::Go && !advice.ends_with("as planned") => {
-            format!("{label}, but {advice}. {}", detail.reason)
-        }
-        _ => format!("{label}. {}", detail.reason),
+pub fn readiness(readiness: &ReadinessAnswer) -> String {
+    let ReadinessAnswer { label, detail } = readiness;
+    match detail.advice.as_ref().filter(|_| readiness.is_overruled()) {
+        Some(advice) => format!("{label}, but {advice}. {}", detail.reason),
+        None => format!("{label}. {}", detail.reason),
     }
 }
 

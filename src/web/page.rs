@@ -155,7 +155,7 @@ fn readiness(view: &View) -> Result<Markup> {
     Ok(html! {
         section.card {
             h2 { "Readiness" }
-            p.big { span.{ "ready-" (readiness.label) } { (readiness.label) } @if let Some(advice) = advice { " " small { (advice) } } }
+            p.big { span.{ "ready-" (readiness.label) } { (readiness.label) } @if let Some(advice) = advice { " " small { @if readiness.is_overruled() { "but " } (advice) } } }
             @if readiness.detail.signals.iter().all(|signal| signal.concern == Concern::NotUsed) || advice.is_none() { p { (readiness.detail.reason) } }
             ul.signals {
                 @for signal in &readiness.detail.signals {

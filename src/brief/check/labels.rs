@@ -33,12 +33,10 @@ fn wrong_readiness(text: &str, brief: &Brief) -> Option<String> {
         pattern!(r"\b(?:take (?:the day|today) off|take a rest day|rest today|today is a rest day)");
     let rests_anyway = brief.today.iter().any(|workout| workout.verdict == Verdict::Rest)
         || brief.advice.guidance.today_text.starts_with("Rest");
-    let is_held_back =
-        brief.readiness.detail.advice.as_ref().is_some_and(|advice| !advice.ends_with("as planned"));
     let affirms =
         |pattern: &regex::Regex| pattern.find_iter(text).any(|found| !is_negated(&text[..found.start()]));
     let wrong = stated.captures_iter(text).any(|found| found[1].replace("green", "go").parse() != Ok(label))
-        || ((label != Readiness::Go || is_held_back) && affirms(says_go))
+        || ((label != Readiness::Go || brief.readiness.is_overruled()) && affirms(says_go))
         || (label != Readiness::Rest && !rests_anyway && affirms(says_rest));
     wrong.then(|| format!("it misstates readiness, which is {label}"))
 }

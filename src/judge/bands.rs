@@ -157,9 +157,8 @@ pub fn execution_in_range(share: f64, leeway: f64) -> Execution {
 }
 
 /// A race is on target only if it was finished. `share` is of its distance.
-pub fn race_execution(share: f64, is_road_race: bool) -> Execution {
-    let finished_from = if is_road_race { ROAD_RACE_FINISHED_FROM } else { RACE_FINISHED_FROM };
-    if share < finished_from - SLACK { Execution::Short } else { execution(share) }
+pub fn finishes_race(share: f64, is_road_race: bool) -> bool {
+    share >= if is_road_race { ROAD_RACE_FINISHED_FROM } else { RACE_FINISHED_FROM } - SLACK
 }
 
 /// `share` is actual / floor. A floor leaves out all that it can, so only a watch's error is allowed for.
@@ -437,9 +436,9 @@ mod tests {
 
     #[test]
     fn a_race_must_be_finished() {
-        let race = |is_road_race| move |share| race_execution(share, is_road_race);
-        holds(race(true), &[(0.969, "short"), (0.97, "on_target"), (1.2, "on_target"), (1.21, "over")]);
-        holds(race(false), &[(0.899, "short"), (0.9, "on_target")]);
+        let race = |is_road_race| move |share| finishes_race(share, is_road_race);
+        holds(race(true), &[(0.969, "false"), (0.97, "true")]);
+        holds(race(false), &[(0.899, "false"), (0.9, "true")]);
     }
 
     #[test]

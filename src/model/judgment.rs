@@ -164,6 +164,8 @@ pub struct PlanDay {
     pub actual_s: Option<Seconds>,
     pub actual_text: Option<String>,
     pub actual_pace_text: Option<String>,
+    /// Of a race that was finished.
+    pub finish_s: Option<Seconds>,
     pub execution: Option<Execution>,
     pub moved_to: Option<Day>,
     pub likely_done_on: Option<Day>,

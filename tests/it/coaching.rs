@@ -161,6 +161,37 @@ fn a_marathon_stopped_at_35_km_is_short() {
 }
 
 #[test]
+fn a_warm_up_is_no_part_of_a_races_time_and_does_not_finish_it() {
+    let result = |planned: &str, done: &[(&str, f64, f64)]| {
+        let home = Home::at("2026-05-25");
+        home.plan(&format!("2026-05-24,\"{planned}\"\n"));
+        home.ok("plan goal 45:00");
+        let run = |(at, km, minutes): &(&str, f64, f64)| {
+            Activity::new(&format!("2026-05-24 {at}"), "running", *km, *minutes)
+        };
+        home.import(&done.iter().map(run).collect::<Vec<_>>());
+        home.progress()["result"]["finish_s"].as_f64()
+    };
+    let with_warm_up = "2 km warm up, 10 km race, 2 km cool down";
+    assert_eq!(result("10K race", &[("08:30", 2.0, 12.0), ("09:00", 8.0, 32.0)]), None);
+    assert_eq!(result("10K race", &[("09:00", 2.0, 9.0), ("09:10", 8.0, 36.0)]), Some(2700.0));
+    assert_eq!(result(with_warm_up, &[("09:00", 14.0, 68.0)]), None);
+    assert_eq!(
+        result(with_warm_up, &[("08:40", 2.0, 12.0), ("09:00", 10.0, 44.0), ("09:50", 2.0, 13.0)]),
+        Some(2640.0)
+    );
+}
+
+#[test]
+fn a_race_straight_after_a_fever_gets_no_pace() {
+    let block = Block::until("07-12").without_runs("07-06", "07-11").begun();
+    block.home.ok("plan excuse 2026-07-06 2026-07-11 --reason fever");
+    let brief = block.home.ok("brief");
+    says(&brief, &["only if you are quite well", "doctor"]);
+    assert!(["as planned", "/km", "Splits", "easy"].iter().all(|words| !brief.contains(words)), "{brief}");
+}
+
+#[test]
 fn the_days_after_the_plan_are_recovery_and_still_show_the_week() {
     let block = after_the_marathon("05-27", 42.4);
     block.garmin.account().activities.push(Activity::new("2026-05-26", "cycling", 20.0, 50.0));

@@ -103,7 +103,12 @@ struct Goal<'a> {
 impl<'a> Goal<'a> {
     fn of(plan: &Plan, prescriptions: &'a [Prescription]) -> Option<Goal<'a>> {
         let race = prescriptions.iter().rfind(|owed| owed.plan_id == plan.id && owed.workout.is_race())?;
-        Some(Goal { race, time: plan.goal? })
+        // Where a triathlon is written as three races, the goal is for none of them alone.
+        let races_that_day = Span::day(race.date)
+            .cut(prescriptions, |owed| owed.date)
+            .iter()
+            .filter(|owed| owed.workout.is_race());
+        Some(Goal { race, time: plan.goal.filter(|_| races_that_day.count() == 1)? })
     }
 
     fn pace(&self) -> Option<Pace> {
@@ -144,6 +149,11 @@ impl Graded {
             units,
         };
         grader.briefing(workout, day, history.habits(day).own_pace(workout.sport))
+    }
+
+    /// The goal, if it is for this race alone.
+    pub fn goal_of(&self, race: &Prescription) -> Option<Seconds> {
+        self.on(Span::day(race.date)).iter().find(|day| day.prescription.id == race.id)?.goal
     }
 
     pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {

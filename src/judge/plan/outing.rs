@@ -15,6 +15,7 @@ const PACE_MAY_DIFFER: f64 = 1.5;
 const LEAST_CROSS_TRAINING: Seconds = Seconds(10.0 * 60.0);
 /// A recording with no distance and less time than this is a button pressed by mistake.
 const LEAST_WITHOUT_DISTANCE: Seconds = Seconds(60.0);
+const RESTARTED_WITHIN: Seconds = Seconds(4.0 * 60.0);
 
 #[derive(Debug, Clone)]
 pub struct Outing<'a> {
@@ -57,17 +58,24 @@ fn at_best(workout: &Workout, distance: Option<Metres>, duration: Option<Seconds
     }
 }
 
-/// Whether the workout's distance is a race's alone, with no warm-up in it.
-pub fn is_all_race(workout: &Workout) -> bool {
-    let has_one_step = steps::leaves(&workout.steps).len() <= 1;
-    workout.is_race() && workout.distance.is_some() && workout.least.is_none() && has_one_step
+fn is_road_race(race: &Workout) -> bool {
+    race.sport == Sport::Run && race.race_distance().is_some_and(|distance| distance <= MARATHON * 1.01)
+}
+
+/// Whether the workout is a race, and this share of its distance is too little to have finished it.
+pub fn is_unfinished_race(workout: &Workout, share: f64) -> bool {
+    let lengths = workout
+        .distance
+        .zip(workout.race_distance())
+        .filter(|_| workout.is_race() && workout.least.is_none());
+    lengths
+        .is_some_and(|(whole, raced)| !bands::finishes_race(share * (whole / raced), is_road_race(workout)))
 }
 
 /// `share` is of the workout's target or, with none, of its floor.
 pub fn execution_of(workout: &Workout, share: f64) -> Execution {
-    if is_all_race(workout) {
-        let is_road_race = workout.sport == Sport::Run && workout.distance <= Some(MARATHON * 1.01);
-        return bands::race_execution(share, is_road_race);
+    if is_unfinished_race(workout, share) {
+        return Execution::Short;
     }
     match workout.target() {
         Some(_) => bands::execution_in_range(share, workout.leeway()),
@@ -134,6 +142,27 @@ impl<'a> Outing<'a> {
         workout.or_cross && self.sport != workout.sport
     }
 
+    /// Whether its recordings are one effort, with the watch only restarted.
+    fn is_unbroken(&self) -> bool {
+        self.parts.windows(2).all(|pair| {
+            let extent = pair[0].elapsed.or(pair[0].duration).unwrap_or_default();
+            Seconds((pair[1].start - pair[0].start).as_seconds_f64()) <= extent + RESTARTED_WITHIN
+        })
+    }
+
+    /// A race's time. None where it was not finished, or its recording holds a warm-up too.
+    pub fn finish(&self, race: &Workout, fit: Fit) -> Option<Seconds> {
+        if !race.is_race() || fit.share.is_some_and(|share| is_unfinished_race(race, share)) {
+            return None;
+        }
+        if race.race_distance() == race.distance {
+            return fit.duration.filter(|_| fit.execution != Execution::Short);
+        }
+        let is_the_race =
+            |part: &&&Activity| part.race && part.distance <= race.race_distance().map(|raced| raced * 1.1);
+        self.parts.iter().find(is_the_race)?.duration
+    }
+
     /// None where this outing cannot pay for the workout at all.
     pub fn fit(&self, workout: &Workout) -> Option<Fit> {
         let fit = measure(workout, &self.parts);
@@ -155,7 +184,8 @@ impl<'a> Outing<'a> {
             // A warm-up is no part of a race's distance.
             WorkoutType::Race => {
                 let alone = self.parts.iter().map(|part| measure(workout, &[part]));
-                alone.chain([fit]).rev().min_by(|a, b| a.error().total_cmp(&b.error()))
+                let together = Some(fit).filter(|_| !is_road_race(workout) || self.is_unbroken());
+                alone.chain(together).rev().min_by(|a, b| a.error().total_cmp(&b.error()))
             }
             _ => Some(fit),
         }

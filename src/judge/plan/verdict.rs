@@ -3,7 +3,7 @@
 use super::edits::Prescription;
 use super::intensity::Grader;
 use super::matching::Match;
-use super::outing::{Fit, Outing, execution_of, is_all_race};
+use super::outing::{Fit, Outing, execution_of, is_unfinished_race};
 use crate::judge::activities::Repeats;
 use crate::judge::bands;
 use crate::judge::calendar::Calendar;
@@ -59,6 +59,10 @@ pub fn row(
         actual_text: matched.paid_by.and_then(|(outing, fit)| {
             units.amount(outing.sport, shown_distance(workout, fit.distance, units), fit.duration)
         }),
+        finish_s: matched
+            .paid_by
+            .and_then(|(outing, fit)| outing.finish(workout, fit))
+            .map(|time| time.rounded(0)),
         actual_pace_text: ran.and_then(|outing| pace_text(outing, fit?, units)),
         execution,
         moved_to: outing.map(|outing| outing.day).filter(|day| *day != prescription.date),
@@ -104,7 +108,7 @@ fn done(
     let verb = if outing.sport == Sport::Run { "run" } else { "done" };
     let remarks = [
         Some(figures(workout, outing, fit, units)),
-        race_finish(workout, fit, goal),
+        race_finish(workout, outing, fit, goal),
         (fit.execution == Execution::Walked).then(|| "walked".to_owned()),
         (outing.is_cross_for(workout) && outing.sport != Sport::Other)
             .then(|| format!("as a {}", outing.sport.noun())),
@@ -117,11 +121,11 @@ fn done(
 }
 
 /// What there is to say of a race beyond its figures.
-fn race_finish(workout: &Workout, fit: Fit, goal: Option<Seconds>) -> Option<String> {
-    if fit.execution == Execution::Short {
-        return is_all_race(workout).then(|| "so the race was not finished".to_owned());
+fn race_finish(workout: &Workout, outing: &Outing, fit: Fit, goal: Option<Seconds>) -> Option<String> {
+    if fit.distance.and(fit.share).is_some_and(|share| is_unfinished_race(workout, share)) {
+        return Some("so the race was not finished".to_owned());
     }
-    let finish = fit.duration?;
+    let finish = outing.finish(workout, fit)?;
     Some(format!("finished in {finish}, {}", against_goal(finish, goal?)))
 }
 

@@ -5,6 +5,7 @@ use crate::judge::bands;
 use crate::judge::plan::Graded;
 use crate::judge::plan::edits::Prescription;
 use crate::model::activity::Sport;
+use crate::model::day::Span;
 use crate::model::labels::{Chance, GoalStanding, Verdict};
 use crate::model::summary::GoalOutlook;
 use crate::model::text::headline;
@@ -12,12 +13,14 @@ use crate::model::units::Measure;
 
 pub fn outlook(graded: &Graded, predictor: &Predictor, setbacks: &[Setback]) -> Option<GoalOutlook> {
     let race = graded.race()?;
-    let prediction = predictor.of_race(&race.workout);
+    let is_one_leg = graded.goal.is_some() && graded.goal_of(race).is_none();
+    let prediction = predictor.of_race(&race.workout).filter(|_| !is_one_leg);
     let against = graded.goal.zip(prediction.as_ref());
     let standing =
         against.map(|(goal, predicted)| bands::goal_standing(goal, predicted.low_s, predicted.high_s));
     // A goal that is slower than the whole range has been lowered enough.
-    let doubt = doubt(graded, race, setbacks).filter(|_| standing != Some(GoalStanding::Conservative));
+    let doubt = doubt(graded, race, setbacks)
+        .filter(|_| standing != Some(GoalStanding::Conservative) || race.excused.is_some());
     let chance = match doubt {
         Some(_) => graded.goal.map(|_| Chance::InDoubt),
         None => against.map(|(goal, predicted)| bands::chance(goal / predicted.finish_s)),
@@ -37,15 +40,21 @@ pub fn outlook(graded: &Graded, predictor: &Predictor, setbacks: &[Setback]) -> 
 }
 
 fn doubt(graded: &Graded, race: &Prescription, setbacks: &[Setback]) -> Option<String> {
-    let is_to_come =
-        graded.active().iter().any(|day| day.prescription.id == race.id && day.row.label == Verdict::Pending);
-    let matters = |setback: &&Setback| [setback.sport, Sport::Other].contains(&race.workout.sport);
-    let why = setbacks
+    let is_done = graded
+        .on(Span::day(race.date))
         .iter()
-        .rev()
-        .filter(matters)
-        .find_map(|setback| setback.doubt_of(race.date))
-        .filter(|_| is_to_come)?;
+        .any(|day| day.prescription.id == race.id && day.row.label == Verdict::Done);
+    if is_done {
+        return None;
+    }
+    if race.excused.is_some() {
+        return Some(format!(
+            "The race's day is excused. If you will race after all, `formd plan reset {}` undoes that.",
+            race.date
+        ));
+    }
+    let matters = |setback: &&Setback| [setback.sport, Sport::Other].contains(&race.workout.sport);
+    let why = setbacks.iter().rev().filter(matters).find_map(|setback| setback.doubt_of(race.date))?;
     Some(match graded.goal {
         Some(goal) => format!(
             "The goal of {goal} is in doubt: {why}. Lower it with `formd plan goal`, or choose a later race."

@@ -8,7 +8,7 @@ use crate::model::day::{Day, Span};
 use crate::model::labels::{Execution, Verdict};
 use crate::model::summary::RaceResult;
 use crate::model::text::headline;
-use crate::model::units::{Measure, Units};
+use crate::model::units::Units;
 
 const TOLD_FOR_DAYS: i64 = 365;
 
@@ -23,14 +23,7 @@ pub fn of_last_race(
         past.iter().rfind(|day| day.prescription.workout.is_race() && day.row.label == Verdict::Done)?;
     let (race, done) = (&day.prescription.workout, &day.row.detail);
     let date = done.moved_to.unwrap_or(day.row.date);
-    // The workout may count a warm-up, which was then recorded apart.
-    let mut raced =
-        Span::day(date).cut(activities, |activity| activity.day).iter().filter(|activity| activity.race);
-    let time = match (raced.next(), raced.next()) {
-        (Some(only), None) if race.race_distance() != race.distance => only.duration,
-        _ => done.actual_s,
-    };
-    let finish = time.filter(|_| done.execution != Some(Execution::Short)).map(|time| time.rounded(0));
+    let finish = done.finish_s;
     let prediction = Predictor { evidence: Evidence::on(activities, date - 1), units }.of_race(race);
 
     let mut text = format!("{} on {}: ", headline(&race.text), date.short());
@@ -48,7 +41,7 @@ pub fn of_last_race(
             text += "not finished";
             text.extend(done.actual_text.as_ref().map(|actual| format!(", after {actual}")));
         }
-        None => text += "done, with no time recorded",
+        None => text += "done, with no time for the race alone",
     }
     Some(RaceResult {
         race: headline(&race.text),

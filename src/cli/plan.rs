@@ -158,7 +158,10 @@ fn swap(pipeline: &Pipeline, one: Day, other: Day) -> Result<Edited> {
 
 fn skip(pipeline: &Pipeline, date: Day, place: Option<usize>) -> Result<Edited> {
     let (skipped, publication) = pipeline.skip(date, place)?;
-    let summary = format!("Dropped {} from {}.", titles(&skipped), date.short());
+    let mut summary = format!("Dropped {} from {}.", titles(&skipped), date.short());
+    if skipped.iter().any(Workout::is_race) {
+        summary += "\nA goal time is for the plan's last race: if that is now another, set it anew with `formd plan goal`.";
+    }
     Ok(Edited { summary, days: vec![date], publication })
 }
 

@@ -71,6 +71,10 @@ impl Edit {
         Edit::Set { date: old.date, replaces: Some(old.id.clone()), with, retained: 0 }
     }
 
+    pub fn dropping(old: &Planned) -> Edit {
+        Edit::replacing(old, vec![WorkoutId::whole(EntryId::rest())])
+    }
+
     pub fn days(&self) -> Vec<Day> {
         match self {
             Edit::Set { date, .. } | Edit::Excuse { date, .. } => vec![*date],

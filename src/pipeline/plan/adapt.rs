@@ -10,7 +10,7 @@ use crate::judge::plan::edits::{edited, row_subject};
 use crate::model::advice::{AdvisedChange, Proposal};
 use crate::model::day::Span;
 use crate::model::entry;
-use crate::model::plan::{Edit, Library, Plan, Planned, on_day};
+use crate::model::plan::{Edit, Library, Plan, on_day};
 use crate::model::units::Unit;
 use crate::pipeline::{Cause, Pipeline, Publication};
 use crate::sources::plans::{self, Draft};
@@ -52,7 +52,7 @@ fn apply(
                 edit
             }
             (None, Some(to)) => Edit::Move { workout: old.id.clone(), from: *date, to, in_place_of: None },
-            (None, None) => Edit::replacing(old, vec![Planned::rest(*date).id]),
+            (None, None) => Edit::dropping(old),
         });
     }
     Ok(drafts)

@@ -119,16 +119,24 @@ impl Pipeline<'_> {
     /// Drops one of a day's workouts, or all that are still to come, and returns them.
     pub fn skip(&self, date: Day, place: Option<usize>) -> Result<(Vec<Workout>, Publication)> {
         self.edit(|editor| {
+            let is_past = date < self.setup.today(editor.transaction.facts())?;
             ensure!(
-                date >= self.setup.today(editor.transaction.facts())?,
-                "{date} is past, so its verdict stands; if you were ill or away, `formd plan excuse {date}` makes it owe nothing"
+                !is_past,
+                "{date} is past; if you were ill or away, `formd plan excuse {date}` makes it owe nothing"
             );
             let day = editor.workouts_on(date);
-            let mut skipped = if place.is_none() && day.len() > 1 { day } else { vec![pick(day, date, place)?] };
-            let done = self.done_on(editor.transaction, date)?;
-            skipped.retain(|planned| !done.iter().any(|done| done.is(date, &planned.id)));
+            // Refuses an empty day, and a place that it does not have.
+            pick(day.clone(), date, place.or(Some(1)))?;
+            let done = self.done_places(editor.transaction, date)?;
+            let is_meant = |own: &usize| place.is_none_or(|place| place == *own) && !done.contains(own);
+            let skipped: Vec<Planned> = day
+                .into_iter()
+                .zip(1..)
+                .filter(|(_, own)| is_meant(own))
+                .map(|(planned, _)| planned)
+                .collect();
             ensure!(!skipped.is_empty(), "that is already done, so there is nothing to skip");
-            editor.plan.edits.extend(skipped.iter().map(|planned| Edit::replacing(planned, vec![Planned::rest(date).id])));
+            editor.plan.edits.extend(skipped.iter().map(Edit::dropping));
             Ok(skipped.into_iter().map(|planned| planned.workout).collect())
         })
     }
@@ -157,6 +165,10 @@ pub(super) fn undo_touching(days: Span, edits: &mut Vec<Edit>) -> Vec<Edit> {
     // A workout that was moved twice goes all the way home: half of such a chain would leave a copy.
     for journey in journeys(edits) {
         if journey.moves.iter().chain(&journey.set_by).any(|place| undone.contains(place)) {
+            // What replaced it on its new day would be left there as one workout more.
+            let replaces_it = |place: &usize| matches!(&edits[*place], Edit::Set { date, replaces: Some(old), .. } if *date == journey.to && old.overlaps(&journey.workout));
+            let after_the_last = journey.moves.last().map_or(0, |last| last + 1);
+            undone.extend((after_the_last..edits.len()).filter(replaces_it));
             undone.extend(journey.moves);
         }
     }

@@ -93,20 +93,21 @@ impl Pipeline<'_> {
         Ok((id, effect))
     }
 
+    /// The places, from 1, of a day's workouts that are done, as of now.
+    fn done_places(&self, transaction: &Transaction, day: Day) -> Result<Vec<usize>> {
+        self.publish_in(transaction, Cause::Rejudged)?;
+        let rows = transaction.judgments().rows::<PlanDay>(Span::day(day))?;
+        let is_done = |place: &usize| {
+            rows.iter().any(|row| row.subject == row_subject(day, *place) && row.label == Verdict::Done)
+        };
+        Ok((1..=rows.len()).filter(is_done).collect())
+    }
+
     /// The active plan's workouts of a day that are done, as of now.
     fn done_on(&self, transaction: &Transaction, day: Day) -> Result<Vec<Planned>> {
-        self.publish_in(transaction, Cause::Rejudged)?;
+        let done = self.done_places(transaction, day)?;
         let Some(plan) = transaction.facts().plans()?.pop() else { return Ok(Vec::new()) };
         let planned = edited(&plan, &transaction.facts().library()?);
-        let rows = transaction.judgments().rows::<PlanDay>(Span::day(day))?;
-        let is_done = |place| {
-            rows.iter().any(|row| row.subject == row_subject(day, place) && row.label == Verdict::Done)
-        };
-        Ok(on_day(&planned, day)
-            .iter()
-            .zip(1..)
-            .filter(|(_, place)| is_done(*place))
-            .map(|(planned, _)| planned.clone())
-            .collect())
+        Ok(done.into_iter().filter_map(|place| on_day(&planned, day).get(place - 1).cloned()).collect())
     }
 }

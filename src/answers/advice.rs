@@ -8,6 +8,7 @@ use super::View;
 use super::arguments::NoArguments;
 use crate::model::advice::{ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review};
 use crate::model::day::{Day, Span};
+use crate::model::labels::Execution;
 use crate::model::text::listing;
 use crate::model::workout::WorkoutType;
 
@@ -27,9 +28,11 @@ impl View<'_> {
     pub fn advice(&self) -> Result<Advice> {
         let changes = self.advised_changes(Span { from: self.today, ..Span::ALL })?;
         let judged = self.rows.latest::<Guidance>("")?;
-        let status = match judged.as_ref().map_or(AdviceStatus::NoPlan, |row| row.label) {
-            AdviceStatus::Adjust if changes.is_empty() => AdviceStatus::AsPlanned,
-            status => status,
+        let status = match judged.as_ref().map(|row| row.label) {
+            Some(AdviceStatus::Adjust) if changes.is_empty() => AdviceStatus::AsPlanned,
+            Some(status) => status,
+            None if self.plan()?.is_some() => AdviceStatus::AsPlanned,
+            None => AdviceStatus::NoPlan,
         };
         let guidance = match judged.filter(|row| row.date >= self.today) {
             Some(row) => row.detail,
@@ -63,10 +66,14 @@ impl View<'_> {
             );
         }
         let mut planned = self.workouts(Span::day(self.today))?;
-        planned.retain(|row| row.detail.kind != WorkoutType::Rest);
+        planned.retain(|row| {
+            row.detail.kind != WorkoutType::Rest && row.detail.execution != Some(Execution::Excused)
+        });
         let titles: Vec<String> = planned.iter().map(|row| row.detail.title()).collect();
         let planned = if titles.is_empty() { "no workout".to_owned() } else { listing(&titles) };
-        Ok(format!("The plan has {planned}. Today has not been judged, so there is no advice on it yet."))
+        Ok(format!(
+            "The plan asks for {planned}. Today has not been judged, so there is no advice on it yet."
+        ))
     }
 }
 

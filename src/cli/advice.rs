@@ -1,10 +1,12 @@
 //! `formd plan adapt`, and the review of a plan in the terminal.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::Context;
 use super::output::{self, complain, say};
-use crate::model::advice::{ADAPT_COMMAND, AdvisedChange, Finding, Topic};
+use crate::model::advice::{ADAPT_COMMAND, AdvisedChange, Finding, Topic, with_new_reasons};
 use crate::model::text::{count, one_line};
 
 /// A plan that repeats a fault every week needs telling only a few times.
@@ -32,12 +34,11 @@ pub fn adapt(context: &Context, dry_run: bool) -> Result<()> {
     Ok(())
 }
 
-/// Each reason once, above the changes that share it.
 fn list(changes: &[AdvisedChange]) {
-    for alike in changes.chunk_by(|a, b| a.proposal.reason == b.proposal.reason) {
-        say(one_line(&alike[0].proposal.reason));
-        for change in alike {
-            say(format!("  {}", change.text()));
+    for (change, reason) in with_new_reasons(changes) {
+        say(change.text());
+        if !reason.is_empty() {
+            say(format!("  {}", one_line(&reason)));
         }
     }
 }
@@ -69,7 +70,8 @@ pub fn tell_review(findings: &[Finding]) {
 /// After an edit: what it has made doubtful, and whether there is now advice to take.
 pub fn tell_after_edit(context: &Context, before: &[Finding]) -> Result<()> {
     let (mut findings, advice) = context.desk().view(|view| Ok((view.review()?, view.advice()?)))?;
-    findings.retain(|finding| !before.contains(finding));
+    let known: HashSet<&str> = before.iter().map(|finding| finding.note.text.as_str()).collect();
+    findings.retain(|finding| !known.contains(finding.note.text.as_str()));
     for line in lines(&findings) {
         complain(format!("warning: {line}"));
     }

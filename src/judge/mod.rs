@@ -53,8 +53,12 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
     let situation = Situation::new(facts, &history, &graded, &mornings, rules, &calendar);
     let setbacks = advice::setbacks(&situation);
-    let outlook = race::outlook(&history.counted, &graded, &ahead, &setbacks, rules.units, calendar.today);
+    let mut outlook =
+        race::outlook(&history.counted, &graded, &ahead, &setbacks, rules.units, calendar.today);
     let advice = advice::advise(&situation, &outlook.detail);
+    if advice.races_unready {
+        outlook.detail.pacing = None;
+    }
     let status = form.status(&history, situation.is_after_time_off(&setbacks), &calendar);
     if let Some(today) = mornings.last_mut() {
         today.detail.advice = advice.for_readiness.map(str::to_owned);

@@ -1,5 +1,7 @@
 //! What to do next: the changes that are proposed, and the words that go with them.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -109,4 +111,16 @@ pub struct Finding {
     pub date: Day,
     #[serde(flatten)]
     pub note: Note,
+}
+
+/// Each change, with those sentences of its reason that no earlier one had.
+pub fn with_new_reasons(changes: &[AdvisedChange]) -> Vec<(&AdvisedChange, String)> {
+    let mut said = HashSet::new();
+    let mut all = Vec::new();
+    for change in changes {
+        let sentences = change.proposal.reason.split_inclusive(". ").map(str::trim);
+        let new: Vec<&str> = sentences.filter(|sentence| said.insert(*sentence)).collect();
+        all.push((change, new.join(" ")));
+    }
+    all
 }

@@ -14,6 +14,7 @@ use strum::VariantArray;
 use super::{calendar, chart};
 use crate::answers::View;
 use crate::answers::advice::Advice;
+use crate::model::advice::with_new_reasons;
 use crate::model::day::Span;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Concern, TsbZone, Verdict};
@@ -139,9 +140,8 @@ fn changes_advised(advice: &Advice) -> Markup {
             section.card {
                 h2 { "Advice" }
                 @for note in &advice.guidance.notes { p { (with_code(&note.text)) } }
-                @for alike in advice.changes.chunk_by(|a, b| a.proposal.reason == b.proposal.reason) {
-                    p.quiet { (alike[0].proposal.reason) }
-                    ul.changes { @for change in alike { li { (change.text()) } } }
+                ul.changes {
+                    @for (change, reason) in with_new_reasons(&advice.changes) { li { (change.text()) ". " span.quiet { (reason) } } }
                 }
                 @if let Some(command) = advice.command { p { "To change the plan so, run " code { (command) } "." } }
             }

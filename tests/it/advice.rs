@@ -46,6 +46,61 @@ fn days_after_the_last_imported_file_are_no_break() {
 }
 
 #[test]
+fn a_long_gap_is_a_break_inside_one_export_and_not_between_two() {
+    let runs = |days_ago: std::ops::Range<i64>| {
+        days_ago.map(|back| Activity::run(&day("2026-05-19", -back), 8.0)).collect::<Vec<_>>()
+    };
+    let (one, two) = (Home::at("2026-05-19"), Home::at("2026-05-19"));
+    one.import(&[runs(40..80), runs(1..2)].concat());
+    says(&note(&one.advice(), "break"), &["38 days without running"]);
+    two.import(&runs(40..80));
+    two.import(&runs(1..2));
+    assert_eq!(two.advice()["notes"], json!([]));
+}
+
+#[test]
+fn a_new_plan_does_not_forget_an_illness() {
+    let block = Block::until("05-19").without_runs("05-17", "05-18").begun();
+    block.home.ok("plan excuse 2026-05-17 2026-05-22 --reason fever");
+    block.home.ok("plan import plan.csv --new");
+    has(
+        &block.adapt()["changes"],
+        json!([{ "date": "2026-05-19", "action": "replace" }, { "date": "2026-05-21" }]),
+    );
+}
+
+#[test]
+fn an_adapted_plan_that_is_exported_and_imported_is_not_cut_again() {
+    let block =
+        Block::until("05-19").without_runs("04-20", "05-18").with_run("05-17", 4.0, 24.0, 140).begun();
+    block.adapt();
+    block.home.write("again.csv", block.home.run("plan export").out + "2026-07-13,Rest\n");
+    block.home.ok("plan import again.csv");
+    assert_eq!(block.advice()["changes"], json!([]));
+}
+
+#[test]
+fn reset_takes_a_moved_workout_home_with_no_copy_of_its_replacement() {
+    let block = Block::until("05-19").without_runs("05-17", "05-18").begun();
+    block.home.ok("plan move 2026-05-24 2026-05-22");
+    block.home.ok("plan excuse 2026-05-17 2026-05-19");
+    block.adapt();
+    block.home.ok("plan reset 2026-05-24");
+    assert_eq!(block.workouts("05-22", "05-24"), ["05-23 Easy 6 km", "05-24 Long 18 km"]);
+}
+
+#[test]
+fn a_key_workout_that_is_made_up_stands_in_place_of_the_days_own() {
+    let mut block = Block::until("05-23")
+        .without_runs("05-21", "05-21")
+        .planning("05-24", "Rest")
+        .with_run("05-23", 10.0, 49.0, 158);
+    // By noon the run is over.
+    block.home.now("2026-05-23");
+    has(&block.begun().adapt()["changes"], json!([{ "date": "2026-05-23", "action": "drop" }]));
+}
+
+#[test]
 fn a_missed_easy_run_is_let_go() {
     let advice = Block::until("05-14").without_runs("05-13", "05-13").begun().advice();
     is_silent(&advice);
@@ -123,9 +178,9 @@ fn a_week_of_flu_is_followed_by_an_easy_week_and_reset_restores_the_plan() {
         block.workouts("05-19", "05-26"),
         [
             "05-19 Easy run 5 km",
-            "05-20 Easy run 4 km",
+            "05-20 Easy run 6 km",
             "05-21 Easy run 5 km",
-            "05-23 Easy run 4 km",
+            "05-23 Easy run 5 km",
             "05-24 Easy run 10 km",
             "05-26 Intervals 10 km"
         ]
@@ -243,7 +298,7 @@ fn a_short_night_does_not_stop_a_race() {
     let block = Block::until("07-12").with_short_night("07-12").begun();
     let advice = block.adapt();
     is_silent(&advice);
-    says(&advice["today_text"].to_string(), &["race as planned", "before a race is common"]);
+    says(&advice["today_text"].to_string(), &["Race as planned", "before a race is common"]);
     has(
         &block.home.row("readiness", "2026-07-12", ""),
         json!({ "label": "easy", "advice": "race as planned" }),

@@ -87,7 +87,7 @@ fn the_morning_of_a_tune_up_has_its_prediction_and_pace() {
     says(
         &block.home.ok("brief"),
         &[
-            "10K race is today: race as planned, and hold 4:30/km from the start, for a predicted 45 min.",
+            "10K race is today. Race as planned, and hold 4:30/km from the start, for a predicted 45 min.",
             "2.0 km in 9:00",
         ],
     );

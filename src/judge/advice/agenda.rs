@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::scale::{greater, is_hard, is_intense, lesser, sizes};
-use super::situation::{Session, Situation, training_volume};
+use super::situation::{Session, Situation};
 use crate::judge::plan::edits::Prescription;
 use crate::model::activity::Sport;
 use crate::model::advice::{Action, Proposal, Topic};
@@ -20,7 +20,7 @@ pub const HORIZON_DAYS: i64 = 28;
 /// A week short of the horizon, so that the day which comes into view each morning raises nothing.
 const USUAL_NOTICE_DAYS: i64 = 21;
 /// So little over a limit is not worth a change.
-const TOLERANCE: f64 = 1.1;
+pub const TOLERANCE: f64 = 1.1;
 /// The easy session that replaces a hard one has this share of its volume.
 const EASED_SHARE: f64 = 0.6;
 /// Nothing is moved this close to a race.
@@ -133,6 +133,16 @@ impl<'a> Agenda<'a> {
         self.items.iter().filter(move |item| !item.is_dropped && span.contains(item.date))
     }
 
+    pub fn race_today(&self) -> Option<&Item<'a>> {
+        self.on(Span::day(self.situation.today)).find(|item| item.workout.is_race())
+    }
+
+    /// Whether today's race comes too soon after illness or a break to be run for a time.
+    pub fn races_unready(&self) -> bool {
+        let is_unready = |(_, why): &(Limit, Why)| matches!(why.topic, Topic::Illness | Topic::Break);
+        self.race_today().is_some() && self.limit_today.as_ref().is_some_and(is_unready)
+    }
+
     /// The past and the agenda as one list, by date.
     pub fn sessions(&self) -> Vec<Session> {
         let planned = |item: &Item| Session::planned(item.date, &item.workout, &self.situation.scale);
@@ -182,6 +192,10 @@ impl<'a> Agenda<'a> {
         }
     }
 
+    pub fn drop(&mut self, place: usize, why: &Why) {
+        self.replace(place, None, why);
+    }
+
     /// Makes every hard workout a shorter, easy one.
     pub fn keep_easy(&mut self, span: Span, sport: Option<Sport>, why: &Why) {
         self.limit(span, Limit::Easy, why);
@@ -209,7 +223,7 @@ impl<'a> Agenda<'a> {
         self.replace(place, easy, why);
     }
 
-    /// Cuts a workout that is well over this volume. What is left of tempo or intervals is a plain long session.
+    /// Cuts a workout that is well over this volume. What is left of tempo or intervals is a plain long or easy session.
     pub fn cap(&mut self, place: usize, most: Volume, why: &Why) {
         let sport = self.items[place].workout.sport;
         if self.items[place].volume > greater(most, sizes(sport).least) * TOLERANCE {
@@ -222,33 +236,12 @@ impl<'a> Agenda<'a> {
         let item = &self.items[place];
         let most = greater(most, sizes(item.workout.sport).least);
         if item.volume > most && !item.is_dropped && Sport::ENDURANCE.contains(&item.workout.sport) {
-            let kind = if is_intense(&item.workout) { WorkoutType::Long } else { item.workout.kind };
+            let kind = match is_intense(&item.workout) {
+                true if most > sizes(item.workout.sport).gentle => WorkoutType::Long,
+                true => WorkoutType::Easy,
+                false => item.workout.kind,
+            };
             self.replace(place, Some(self.situation.scale.rewritten(&item.workout, kind, most)), why);
-        }
-    }
-
-    /// Where some days hold more of a sport than `allowed`, cuts its workouts there in proportion. A day with a
-    /// `share` of a half gets half of its part.
-    pub fn fit(&mut self, span: Span, sport: Sport, allowed: Volume, share: impl Fn(Day) -> f64, why: &Why) {
-        let situation = self.situation;
-        let done = situation.graded.on(span).iter().filter(|day| situation.done_on(day).is_some());
-        let done = done.map(|day| (day.row.date, &day.prescription.workout, &day.prescription));
-        let to_do = self.on(span).map(|item| (item.date, &*item.workout, item.planned));
-        let (mut weighed, mut as_imported) = (Volume(0.0), Volume(0.0));
-        for (day, workout, planned) in
-            done.chain(to_do).filter(|(_, workout, _)| workout.sport == sport && !workout.is_race())
-        {
-            weighed = weighed + situation.scale.of_workout(workout) * share(day).recip();
-            as_imported = as_imported + situation.imported_volume(planned).unwrap_or(sizes(sport).gentle);
-        }
-        if weighed <= allowed * TOLERANCE {
-            return;
-        }
-        let whole = greater(as_imported, training_volume(&situation.intended, sport, span));
-        for place in self.open(span, Some(sport)) {
-            let item = &self.items[place];
-            let own = situation.imported_volume(item.planned).unwrap_or(sizes(sport).gentle);
-            self.cap(place, own * (allowed / whole * share(item.date)), why);
         }
     }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::judge::activities::Activity;
 use crate::judge::calendar::Calendar;
+use crate::judge::trust;
 use crate::model::day::{Day, Span};
 use crate::model::facts::Facts;
-use crate::model::source::Nature;
+use crate::model::source::{Nature, Source};
 
 /// A longer silence between two files of one source is more likely a file that was never imported.
 const LONGEST_BRIDGED_DAYS: i64 = 28;
@@ -34,7 +35,7 @@ pub fn covered_days(
         let next = activities.get(place + 1);
         let silence = Span { from: activity.day + 1, to: next.map_or(calendar.today, |next| next.day) - 1 };
         covered.insert(activity.day);
-        if is_bridged(activity, silence.days(), next, calendar) {
+        if is_bridged(activity, silence.days(), next, facts, calendar) {
             covered.extend(Span { from: silence.from.max(window.from), ..silence }.iter());
         }
     }
@@ -42,20 +43,27 @@ pub fn covered_days(
     covered
 }
 
-fn is_bridged(before: &Activity, days: i64, after: Option<&Activity>, calendar: &Calendar) -> bool {
+fn is_bridged(
+    before: &Activity,
+    days: i64,
+    after: Option<&Activity>,
+    facts: &Facts,
+    calendar: &Calendar,
+) -> bool {
     let is_from = |activity: &Activity, source| activity.recordings.iter().any(|own| own.source == source);
     if calendar.accounts.iter().any(|account| is_from(before, account.source)) {
         return true;
     }
-    match after {
-        Some(after) => {
-            let shares_a_source = before.recordings.iter().any(|recording| is_from(after, recording.source));
-            days <= ALWAYS_BRIDGED_DAYS || (shares_a_source && days <= LONGEST_BRIDGED_DAYS)
-        }
-        None if !calendar.accounts.is_empty() => true,
-        None => {
-            let is_logged = before.main.source.nature() == Nature::Typed;
-            is_logged && (LOG_PATIENCE_DAYS..=LONGEST_BRIDGED_DAYS).contains(&days)
-        }
-    }
+    let Some(after) = after else {
+        let is_logged = before.main.source.nature() == Nature::Typed;
+        return !calendar.accounts.is_empty() || (is_logged && days >= LOG_PATIENCE_DAYS);
+    };
+    let goes_on_to_the_next = |source: Source| {
+        let is_within_a_list =
+            trust::lists_everything(source) && !facts.file_reach.contains(&(source, before.day));
+        is_from(after, source)
+            && (days <= LONGEST_BRIDGED_DAYS || is_within_a_list || source.nature() == Nature::Typed)
+    };
+    days <= ALWAYS_BRIDGED_DAYS
+        || before.recordings.iter().any(|recording| goes_on_to_the_next(recording.source))
 }

@@ -4,6 +4,7 @@
 //! for more, and `today` puts it into words. `review` reads the plan as a whole.
 
 mod agenda;
+mod allowance;
 mod breaks;
 mod coverage;
 mod review;
@@ -30,6 +31,8 @@ pub struct Advice {
     pub review: Row<Review>,
     /// What today's readiness means, given the rest.
     pub for_readiness: Option<&'static str>,
+    /// Today's race is not to be run for a time.
+    pub races_unready: bool,
 }
 
 /// The breaks that have begun, for the race outlook.
@@ -77,18 +80,14 @@ pub fn advise(situation: &Situation, outlook: &RaceOutlook) -> Advice {
         guidance: Row::plain(today, status, guidance),
         review: Row::plain(today, soundness, Review { findings }),
         for_readiness: words.for_readiness(),
+        races_unready: agenda.races_unready(),
     }
 }
 
-/// A plan's own pair of hard days is no error, so only one that an edit made is brought up again.
+/// A plan's own pair of hard days is no error, so only one that a move made is brought up again.
 fn is_a_note(finding: &Finding, situation: &Situation) -> bool {
-    let is_edited = || {
-        situation
-            .graded
-            .on(Span::ending(finding.date, 2))
-            .iter()
-            .any(|day| day.prescription.origin != day.prescription.id)
-    };
+    let is_edited =
+        || situation.graded.on(Span::ending(finding.date, 2)).iter().any(|day| day.prescription.was_moved());
     match finding.note.topic {
         Topic::Start => {
             finding.date == situation.graded.active().first().map_or(finding.date, |first| first.row.date)

@@ -1,5 +1,7 @@
 //! Reads the active plan as a coach would, whatever has been done of it.
 
+use std::collections::BTreeSet;
+
 use super::rules::ramp::Rise;
 use super::rules::spike::Jump;
 use super::rules::taper::race_week;
@@ -136,17 +138,23 @@ impl Reviewer<'_> {
             |planned: &Prescription| format!("{:?}", planned.workout.title(self.situation.scale.units));
         let hard: Vec<&Prescription> =
             self.owed.iter().copied().filter(|planned| self.situation.is_hard(&planned.workout)).collect();
-        let mut findings = Vec::new();
+        let (mut findings, mut told) = (Vec::new(), BTreeSet::new());
         for (place, first) in hard.iter().enumerate() {
             for second in hard[place + 1..].iter().take_while(|second| second.date - first.date <= 1) {
                 let (is_same_day, is_before_a_race) = (first.date == second.date, second.workout.is_race());
+                let clashes = match (first.workout.is_race(), is_before_a_race) {
+                    (true, true) => false,
+                    (false, true) if !is_same_day => true,
+                    _ => first.workout.sport == second.workout.sport,
+                };
+                if !clashes || !told.insert((first.date, second.date)) {
+                    continue;
+                }
                 let (one, other, day) = (title(first), title(second), first.date.short());
                 let text = match (is_same_day, is_before_a_race) {
-                    _ if first.workout.is_race() && is_before_a_race => continue,
                     (false, true) => {
                         format!("A hard workout on the eve of a race: {one} on {day}, before {other}.")
                     }
-                    _ if first.workout.sport != second.workout.sport => continue,
                     (true, _) => format!("Two hard workouts on one day: {one} and {other} on {day}."),
                     (false, false) => format!("Hard days back to back: {one} on {day}, then {other}."),
                 };

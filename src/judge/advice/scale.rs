@@ -72,7 +72,12 @@ impl Scale {
     /// A plain workout of this type and at most this volume, in round figures of the old one's measure.
     pub fn rewritten(&self, old: &Workout, kind: WorkoutType, most: Volume) -> Workout {
         let sport = old.sport;
+        let text = old.text.to_lowercase();
+        let has_walks = sport == Sport::Run
+            && ["run/walk", "walk/run", "run-walk", "walk-run"].iter().any(|words| text.contains(words));
         let name = match kind {
+            _ if has_walks && kind == WorkoutType::Easy => "Easy run/walk".to_owned(),
+            _ if has_walks => "Long run/walk".to_owned(),
             WorkoutType::Long => format!("Long {sport}"),
             WorkoutType::Ride | WorkoutType::Swim => capitalised(sport.into()),
             _ => format!("Easy {sport}"),

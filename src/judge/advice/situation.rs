@@ -17,7 +17,7 @@ use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{ReadinessDay, Row};
 use crate::model::labels::Verdict;
-use crate::model::plan::Edit;
+use crate::model::plan::{Edit, Plan};
 use crate::model::units::Volume;
 use crate::model::workout::Workout;
 
@@ -81,7 +81,6 @@ pub struct Situation<'a> {
     pub facts: &'a Facts,
     pub history: &'a History<'a>,
     pub graded: &'a Graded,
-    pub has_account: bool,
     /// Up to today, by date.
     pub readiness: &'a [Row<ReadinessDay>],
     /// What was recorded and, on days that no source covers, what was planned. By date.
@@ -118,11 +117,10 @@ impl<'a> Situation<'a> {
             facts,
             history,
             graded,
-            has_account: !calendar.accounts.is_empty(),
             readiness,
             past: Vec::new(),
             intended: Vec::new(),
-            excuses: excuses(facts, graded),
+            excuses: excuses(facts, graded, history, today),
             imported_volumes: HashMap::new(),
             covered: covered_days(window, facts, &history.counted, calendar),
             plan_spans: plans().filter_map(span_of).collect(),
@@ -179,6 +177,17 @@ impl<'a> Situation<'a> {
         detail.moved_to.or(detail.likely_done_on).or(on_its_own)
     }
 
+    /// What a workout that was done counts for: no more than it asked, and no more than was done of it.
+    pub fn credited(&self, day: &GradedDay) -> Volume {
+        self.scale.of_workout(&day.prescription.workout) * day.row.value.map_or(1.0, |share| share.min(1.0))
+    }
+
+    /// The workout that an activity pays for.
+    pub fn paid_by(&self, activity: &Activity) -> Option<&'a GradedDay> {
+        let near = Span { from: activity.day - self.move_days, to: activity.day + self.move_days };
+        self.graded.on(near).iter().find(|day| day.row.detail.activity_ids.contains(activity.id()))
+    }
+
     pub fn is_covered(&self, day: Day) -> bool {
         self.covered.contains(&day)
     }
@@ -230,18 +239,32 @@ impl<'a> Situation<'a> {
     }
 }
 
-/// An older plan's hold only for the days before the active one starts.
-fn excuses<'a>(facts: &'a Facts, graded: &Graded) -> BTreeMap<Day, Excuse<'a>> {
-    let active_from = graded.active().first().map_or(Day::LATEST, |day| day.row.date);
-    let mut excuses = BTreeMap::new();
-    for plan in &facts.plans {
-        for edit in &plan.edits {
-            if let Edit::Excuse { date, reason, away } = edit
-                && (plan.id == graded.active_plan || *date < active_from)
-            {
-                excuses.insert(*date, Excuse { is_away: *away, reason: reason.as_deref() });
+/// An older plan's cannot be undone. So inside the active plan they hold only for past days, until training resumed.
+fn excuses<'a>(
+    facts: &'a Facts,
+    graded: &Graded,
+    history: &History,
+    today: Day,
+) -> BTreeMap<Day, Excuse<'a>> {
+    let of_plans = |plans: &'a [Plan]| -> BTreeMap<Day, Excuse<'a>> {
+        let excuse = |edit: &'a Edit| match edit {
+            Edit::Excuse { date, reason, away } => {
+                Some((*date, Excuse { is_away: *away, reason: reason.as_deref() }))
             }
-        }
-    }
+            _ => None,
+        };
+        plans.iter().flat_map(|plan| &plan.edits).filter_map(excuse).collect()
+    };
+    let (older, active) = facts.plans.split_at(facts.plans.len().saturating_sub(1));
+    let active_from = graded.active().first().map_or(Day::LATEST, |day| day.row.date);
+    let mut excuses = of_plans(older);
+    let (mut eve, mut has_resumed) = (None, false);
+    excuses.retain(|&day, _| {
+        let has_trained = !Span::day(day).cut(&history.counted, |activity| activity.day).is_empty();
+        has_resumed = has_trained || (has_resumed && eve == Some(day - 1));
+        eve = Some(day);
+        day < active_from || (day < today && !has_resumed)
+    });
+    excuses.extend(of_plans(active));
     excuses
 }

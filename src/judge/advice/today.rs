@@ -24,8 +24,8 @@ impl<'a> Words<'a> {
         self.agenda.items().iter().filter(move |item| item.planned.date == today)
     }
 
-    fn race_today(&self) -> Option<&'a Item<'a>> {
-        self.todays().find(|item| item.workout.is_race())
+    fn has_trained(&self) -> bool {
+        self.situation.past.last().is_some_and(|session| session.day == self.situation.today)
     }
 
     fn title(&self, workout: &Workout) -> String {
@@ -51,8 +51,8 @@ impl<'a> Words<'a> {
             let through = last.filter(|last| *last > today).map(|last| format!(" through {}", last.short()));
             return format!("Rest today: you are excused{reason}{}.", through.unwrap_or_default());
         }
-        if let Some(race) = self.race_today() {
-            return self.on_race_day(race);
+        if self.agenda.race_today().is_some() {
+            return self.on_race_day();
         }
         if self.todays().next().is_some() {
             return self.with_workouts();
@@ -60,23 +60,32 @@ impl<'a> Words<'a> {
         self.with_nothing_left()
     }
 
-    fn on_race_day(&self, race: &Item) -> String {
-        let pacing = self.pacing.filter(|pacing| pacing.race_date == race.date);
+    fn on_race_day(&self) -> String {
+        let races: Vec<String> = self
+            .todays()
+            .filter(|item| item.workout.is_race())
+            .map(|item| self.title(&item.workout))
+            .collect();
+        let opening = format!("{} {} today", listing(&races), if races.len() == 1 { "is" } else { "are" });
+        if self.agenda.races_unready() {
+            return match &self.agenda.limit_today {
+                Some((_, Why { topic: Topic::Illness, .. })) => format!(
+                    "{opening}. So soon after illness or injury, start only if you are quite well, and not for a time."
+                ),
+                _ => format!("{opening}. After your break, start slowly, and be content to finish."),
+            };
+        }
+        let pacing =
+            self.pacing.filter(|pacing| pacing.race_date == self.situation.today && races.len() == 1);
         let pace = pacing.map(|pacing| format!(", and {}", pacing.clause)).unwrap_or_default();
-        let doubt = match (self.readiness(), &self.agenda.limit_today) {
-            (_, Some((_, Why { topic: Topic::Illness, .. }))) => {
-                " So soon after illness or injury, start only if you are quite well, and stop if you feel unwell."
+        let night = match self.readiness() {
+            Readiness::Rest => {
+                "; nerves can lower your readiness, but do not start if you have a fever or feel ill"
             }
-            (_, Some((_, Why { topic: Topic::Break, .. }))) => {
-                " After your break, start slowly, and be content to finish."
-            }
-            (Readiness::Rest, _) => {
-                " Your readiness is very low, which nerves can cause; do not start if you have a fever or feel ill."
-            }
-            (Readiness::Easy, _) => " A short or restless night before a race is common, and costs little.",
-            _ => "",
+            Readiness::Easy => "; a short or restless night before a race is common, and costs little",
+            Readiness::Go | Readiness::Unknown => "",
         };
-        format!("{} is today: race as planned{pace}.{doubt}", self.title(&race.workout))
+        format!("{opening}. Race as planned{pace}{night}.")
     }
 
     fn with_workouts(&self) -> String {
@@ -84,7 +93,11 @@ impl<'a> Words<'a> {
         let kept: Vec<String> =
             self.todays().filter(is_today).map(|item| self.with_figures(&item.workout)).collect();
         let changed: Vec<&Item> = self.todays().filter(|item| item.is_changed()).collect();
-        let opening = if kept.is_empty() { "Rest today".to_owned() } else { kept.join("; and ") };
+        let opening = match (kept.is_empty(), self.has_trained()) {
+            (true, true) => "Do no more today".to_owned(),
+            (true, false) => "Rest today".to_owned(),
+            (false, _) => kept.join("; and "),
+        };
         let Some(why) = changed.first().and_then(|item| item.whys.first()) else {
             return format!("{opening}.{}", self.caution());
         };
@@ -131,8 +144,7 @@ impl<'a> Words<'a> {
                 None => "Nothing more is due today.".to_owned(),
             };
         }
-        let has_trained = situation.past.last().is_some_and(|session| session.day == today);
-        match (situation.is_in_a_plan(today), has_trained) {
+        match (situation.is_in_a_plan(today), self.has_trained()) {
             (true, false) => "A rest day.".to_owned(),
             (true, true) => "Nothing more is due today.".to_owned(),
             (false, true) => format!("{} You have trained today, and that is enough.", self.lack_of_plan()),
@@ -186,7 +198,8 @@ impl<'a> Words<'a> {
         let is_changed = self.todays().any(Item::is_changed);
         Some(match (self.readiness(), limit) {
             (Readiness::Unknown, _) => return None,
-            _ if self.race_today().is_some() => "race as planned",
+            _ if self.agenda.races_unready() => "race with care",
+            _ if self.agenda.race_today().is_some() => "race as planned",
             (Readiness::Rest, _) => "take the day off",
             (_, Some((Limit::Rest, _))) => "rest all the same, since a watch cannot tell that you are well",
             (Readiness::Easy, _) if has_workout => "keep today's session short and gentle",

@@ -19,6 +19,11 @@ pub struct Prescription {
 }
 
 impl Prescription {
+    /// Whether it was imported for another day.
+    pub fn was_moved(&self) -> bool {
+        !self.origin.starts_with(&self.date.to_string())
+    }
+
     pub fn is_owed(&self) -> bool {
         !self.workout.is_rest() && self.excused.is_none()
     }

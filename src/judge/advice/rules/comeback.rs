@@ -2,6 +2,7 @@
 //! and then three quarters of the volume before it. After more than four weeks, it starts at a third.
 
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
+use crate::judge::advice::allowance::Allowance;
 use crate::judge::advice::breaks::{self, Break};
 use crate::judge::advice::situation::{Session, Situation, within};
 use crate::model::activity::Sport;
@@ -96,7 +97,9 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
         }
         agenda.limit(comeback.days, Limit::Easy, &why);
         for week in comeback.weeks() {
-            agenda.fit(week, sport, weekly, |day| comeback.share_on(day), &why);
+            let allowance =
+                Allowance { days: week, sport, volume: weekly, share_on: &|day| comeback.share_on(day) };
+            allowance.enforce(situation, agenda, |_| true, &why);
         }
         for place in agenda.open(comeback.days, Some(sport)) {
             let most = longest * comeback.share_on(agenda.items()[place].date);

@@ -19,8 +19,6 @@ const MOST_EASY_DAYS: i64 = 14;
 /// A planned race that earns this many easy days gets a third of them, whatever the plan says.
 const LONG_RACE_FROM_DAYS: i64 = 6;
 const PLANNED_RACE_NOTICE_DAYS: i64 = 1;
-/// A workout is paid for within this many days of its own.
-const PAID_WITHIN_DAYS: i64 = 7;
 const LEAST_HARD_SESSION: Seconds = Seconds(15.0 * 60.0);
 
 struct Race<'a> {
@@ -48,15 +46,10 @@ fn easy_days_after(sport: Sport, raced: Volume) -> i64 {
     (days.round() as i64).clamp(1, MOST_EASY_DAYS)
 }
 
-fn paid_by<'a>(activity: &Activity, situation: &Situation<'a>) -> Option<&'a GradedDay> {
-    let near = Span { from: activity.day - PAID_WITHIN_DAYS, to: activity.day + PAID_WITHIN_DAYS };
-    situation.graded.on(near).iter().find(|day| day.row.detail.activity_ids.contains(activity.id()))
-}
-
 /// Those whose easy days are not over.
 fn races<'a>(situation: &Situation<'a>) -> Vec<Race<'a>> {
     let race = |activity: &'a Activity<'a>| {
-        let planned = paid_by(activity, situation).map(|day| &day.prescription);
+        let planned = situation.paid_by(activity).map(|day| &day.prescription);
         let was_planned = planned.is_some_and(|planned| planned.workout.is_race());
         let was_meant_hard = planned.is_some_and(|planned| is_intense(&planned.workout));
         let is_called_one = activity.race || was_planned;
@@ -117,7 +110,7 @@ pub fn after_a_planned_race(situation: &Situation, agenda: &mut Agenda) {
 
 /// Whether it was a hard session on a day that the plan did not mean to be one.
 fn was_out_of_turn(activity: &Activity, situation: &Situation) -> bool {
-    match paid_by(activity, situation) {
+    match situation.paid_by(activity) {
         Some(day) if situation.is_hard(&day.prescription.workout) => day.row.date != activity.day,
         Some(day) if day.row.detail.intensity != Some(Intensity::TooHard) => {
             situation.scale.of_activity(activity) >= sizes(activity.sport).long * 1.2

@@ -57,11 +57,13 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
     }
 }
 
-pub fn note(situation: &Situation) -> Option<String> {
+pub fn note(situation: &Situation, is_race_day: bool) -> Option<String> {
     let current = spells(situation).into_iter().filter(|spell| easy_days(*spell).contains(situation.today));
     let last_easy = current.map(|spell| easy_days(spell).to).max()?.short();
     Some(if situation.is_ill_on(situation.today) {
         format!("Once you are well, keep it easy through {last_easy}, and make nothing up. {WHILE_ILL}")
+    } else if is_race_day {
+        AFTERWARDS.to_owned()
     } else {
         format!("Keep it easy through {last_easy}, and make nothing up. {AFTERWARDS}")
     })

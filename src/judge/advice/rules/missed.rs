@@ -1,14 +1,34 @@
 //! Nobody repays lost training. A hard workout may still be done within two days, in place of an easy or a rest day
 //! with no hard day beside it, unless it was missed for low readiness or the race is near.
 
-use crate::judge::advice::agenda::Agenda;
+use crate::judge::advice::agenda::{Agenda, Why};
 use crate::judge::advice::situation::Situation;
+use crate::judge::plan::GradedDay;
+use crate::model::advice::Topic;
 use crate::model::day::Span;
 use crate::model::labels::{Readiness, Verdict};
 
 const LATEST_DAYS: i64 = 2;
 
-/// It changes nothing: the missed day is past, and matching credits it with a session of the days after.
+/// Once it has been made up, it stands in place of the day's own workout.
+pub fn apply(situation: &Situation, agenda: &mut Agenda) {
+    let today = Span::day(situation.today);
+    for activity in situation.activities(today) {
+        let is_made_up =
+            |paid: &&GradedDay| paid.row.date < today.from && situation.is_hard(&paid.prescription.workout);
+        if let Some(paid) = situation.paid_by(activity).filter(is_made_up) {
+            let why = Why::new(
+                Topic::Missed,
+                format!("you have done {}'s key workout today", paid.row.date.weekday()),
+            );
+            for place in agenda.open(today, Some(activity.sport)) {
+                agenda.drop(place, &why);
+            }
+        }
+    }
+}
+
+/// An offer needs no change: the missed day is past, and matching credits it with a session of the days after.
 pub fn note(situation: &Situation, agenda: &Agenda) -> Option<String> {
     let today = situation.today;
     let is_held_back = agenda.limit_today.is_some() || situation.excuses.contains_key(&today);
@@ -18,7 +38,11 @@ pub fn note(situation: &Situation, agenda: &Agenda) -> Option<String> {
         let was_advised = situation
             .readiness_on(day.row.date)
             .is_some_and(|row| matches!(row.label, Readiness::Easy | Readiness::Rest));
-        day.row.label == Verdict::Missed && situation.is_hard(workout) && !workout.is_race() && !was_advised
+        day.row.label == Verdict::Missed
+            && !situation.is_assumed(day)
+            && situation.is_hard(workout)
+            && !workout.is_race()
+            && !was_advised
     })?;
     let date = missed.row.date;
     let can_be_made_up = !is_held_back

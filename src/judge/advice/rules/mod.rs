@@ -15,12 +15,13 @@ use super::situation::Situation;
 use crate::model::advice::{Note, Topic};
 
 /// The gravest first: it gives a change its first reason.
-const CHANGING: [fn(&Situation, &mut Agenda); 8] = [
+const CHANGING: [fn(&Situation, &mut Agenda); 9] = [
     illness::apply,
     hard_effort::after_a_race,
     comeback::apply,
     readiness::apply,
     hard_effort::after_a_planned_race,
+    missed::apply,
     taper::apply,
     spike::apply,
     hard_effort::after_a_hard_day,
@@ -43,13 +44,15 @@ pub fn settle<'a>(situation: &Situation, mut agenda: Agenda<'a>) -> Agenda<'a> {
 /// `agenda` has the changes that are proposed.
 pub fn notes(situation: &Situation, agenda: &Agenda) -> Vec<Note> {
     let sessions = agenda.sessions();
+    // On a race's morning, today's own words say what illness or a break means for it.
+    let is_race_day = agenda.race_today().is_some();
     let comeback = comeback::note(situation, &sessions);
     let ramp = if comeback.is_some() { None } else { ramp::note(situation, &sessions) };
     let all = [
-        (Topic::Illness, illness::note(situation)),
+        (Topic::Illness, illness::note(situation, is_race_day)),
         (Topic::Readiness, readiness::note(situation)),
-        (Topic::Recovery, hard_effort::note(situation)),
-        (Topic::Break, comeback),
+        (Topic::Recovery, hard_effort::note(situation).filter(|_| !is_race_day)),
+        (Topic::Break, comeback.filter(|_| !is_race_day)),
         (Topic::Missed, missed::note(situation, agenda)),
         (Topic::Spike, spike::note(situation, agenda, &sessions)),
         (Topic::Ramp, ramp),

@@ -1,7 +1,7 @@
 //! What is worth a word, and changes nothing.
 
 use crate::judge::advice::situation::Situation;
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::labels::{Execution, Intensity, Verdict};
 use crate::model::text::count;
 use crate::model::workout::WorkoutType;
@@ -11,6 +11,7 @@ const TIMES_OF_A_HABIT: usize = 2;
 /// It is said for this long after the last time.
 const SAID_FOR_DAYS: i64 = 3;
 const ASSUMED_TO_TELL: usize = 3;
+const TOLD_WITHIN_DAYS: i64 = 14;
 
 pub fn easy_too_hard(situation: &Situation) -> Option<String> {
     let recent = situation.graded.on(Span::ending(situation.today, HABIT_DAYS)).iter().map(|day| &day.row);
@@ -43,12 +44,16 @@ pub fn awaiting_sync(situation: &Situation) -> Option<String> {
 }
 
 pub fn no_data(situation: &Situation) -> Option<String> {
-    let last = situation.history.counted.last()?.day;
-    let since = Span { from: last + 1, to: situation.today };
-    let assumed = situation.graded.on(since).iter().filter(|day| situation.is_assumed(day)).count();
-    (!situation.has_account && assumed >= ASSUMED_TO_TELL && situation.is_in_a_plan(situation.today)).then(|| {
+    let recent = situation.graded.on(Span::ending(situation.today, TOLD_WITHIN_DAYS)).iter();
+    let assumed: Vec<Day> = recent
+        .filter(|day| situation.is_assumed(day) && day.row.label == Verdict::Missed)
+        .map(|day| day.row.date)
+        .collect();
+    let (first, last) = assumed.first().zip(assumed.last())?;
+    (assumed.len() >= ASSUMED_TO_TELL && situation.is_in_a_plan(situation.today)).then(|| {
         format!(
-            "No source covers the days after {}, so the advice takes them to have gone as planned. Import or log them; if you did not train, `formd plan excuse` says so.",
+            "No source covers the workouts from {} to {}, so the advice does not take them for a break. Import or log them; if you did not train, `formd plan excuse` says so.",
+            first.short(),
             last.short()
         )
     })

@@ -1,7 +1,8 @@
 //! In a taper nothing is added, and the race's week holds no more than the week before. A race's eve is light.
 
 use crate::judge::advice::agenda::{Agenda, Item, Why};
-use crate::judge::advice::scale::{greater, sizes};
+use crate::judge::advice::allowance::Allowance;
+use crate::judge::advice::scale::{greater, is_intense, sizes};
 use crate::judge::advice::situation::{Session, Situation, training_volume};
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
@@ -10,6 +11,7 @@ use crate::model::day::{Day, Span};
 const NOTICE_DAYS: i64 = 6;
 /// Of an easy day's most.
 const EVE_SHARE: f64 = 0.5;
+const LONGEST_SHARPENER: f64 = 1.5;
 
 /// The six days before a race.
 pub fn race_week(race: Day) -> Span {
@@ -35,13 +37,13 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
         let allowed = greater(imported, training_volume(&planned, sport, before));
         if imported >= sizes(sport).gentle && situation.is_in_a_plan(before.from) && !has_a_race {
             let clause = "the race's week should hold no more than the week before it";
-            agenda.fit(
-                week,
-                sport,
-                allowed,
-                |_| 1.0,
-                &Why { notice: NOTICE_DAYS, ..Why::new(Topic::Taper, clause) },
-            );
+            let why = Why { notice: NOTICE_DAYS, ..Why::new(Topic::Taper, clause) };
+            // A taper keeps its intensity.
+            let may_cut = |item: &Item| {
+                !is_intense(&item.workout) || item.volume > sizes(sport).gentle * LONGEST_SHARPENER
+            };
+            Allowance { days: week, sport, volume: allowed, share_on: &|_| 1.0 }
+                .enforce(situation, agenda, may_cut, &why);
         }
     }
 }
@@ -52,8 +54,7 @@ fn lighten_the_eve(race: Day, sport: Option<Sport>, agenda: &mut Agenda) {
     for place in agenda.open(Span::day(race - 1), sport) {
         let item: &Item = &agenda.items()[place];
         let gentle = sizes(item.workout.sport).gentle;
-        let is_the_plans_own = item.planned.origin.starts_with(&item.date.to_string());
-        if item.volume > gentle || (!is_the_plans_own && item.volume > gentle * EVE_SHARE) {
+        if item.volume > gentle || (item.planned.was_moved() && item.volume > gentle * EVE_SHARE) {
             agenda.soften(place, gentle * EVE_SHARE, &why);
         }
     }

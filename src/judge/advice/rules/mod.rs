@@ -1,11 +1,12 @@
 //! The rules. Each may change the agenda, and may have a word to say.
 
 pub mod comeback;
-mod hard_effort;
+mod hard_day;
 mod illness;
 mod missed;
 pub mod ramp;
 mod readiness;
+mod recovery;
 mod remarks;
 pub mod spike;
 pub mod taper;
@@ -17,14 +18,14 @@ use crate::model::advice::{Note, Topic};
 /// The gravest first: it gives a change its first reason.
 const CHANGING: [fn(&Situation, &mut Agenda); 9] = [
     illness::apply,
-    hard_effort::after_a_race,
+    recovery::after_a_race,
     comeback::apply,
     readiness::apply,
-    hard_effort::after_a_planned_race,
+    recovery::after_a_planned_race,
     missed::apply,
     taper::apply,
     spike::apply,
-    hard_effort::after_a_hard_day,
+    hard_day::apply,
 ];
 /// Workouts only shrink, so the rules settle within a few rounds. This is a backstop.
 const MOST_ROUNDS: usize = 20;
@@ -51,7 +52,7 @@ pub fn notes(situation: &Situation, agenda: &Agenda) -> Vec<Note> {
     let all = [
         (Topic::Illness, illness::note(situation, is_race_day)),
         (Topic::Readiness, readiness::note(situation)),
-        (Topic::Recovery, hard_effort::note(situation).filter(|_| !is_race_day)),
+        (Topic::Recovery, recovery::note(situation).filter(|_| !is_race_day)),
         (Topic::Break, comeback.filter(|_| !is_race_day)),
         (Topic::Missed, missed::note(situation, agenda)),
         (Topic::Spike, spike::note(situation, agenda, &sessions)),

@@ -1,17 +1,15 @@
-//! An easy day follows a hard one. After a race: one easy day for each 3 km of a run, or each hour of anything else.
-//!
-//! A plan's own order of hard days is no error, so only what it did not ask for changes it. But even a plan's own
-//! long race is followed by a few easy days.
+//! After a race: one easy day for each 3 km of a run, or each hour of anything else. A plan is trusted with the days
+//! after its own race, but for the first few after a long one.
 
 use crate::judge::activities::Activity;
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
-use crate::judge::advice::scale::{is_intense, sizes};
+use crate::judge::advice::scale::is_intense;
 use crate::judge::advice::situation::Situation;
 use crate::judge::plan::GradedDay;
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
 use crate::model::day::Span;
-use crate::model::labels::{Effort, Intensity, Verdict};
+use crate::model::labels::Verdict;
 use crate::model::units::{HOUR, Metres, Seconds, Volume};
 
 const RACED_FOR_AN_EASY_DAY: Metres = Metres(3000.0);
@@ -19,7 +17,6 @@ const MOST_EASY_DAYS: i64 = 14;
 /// A planned race that earns this many easy days gets a third of them, whatever the plan says.
 const LONG_RACE_FROM_DAYS: i64 = 6;
 const PLANNED_RACE_NOTICE_DAYS: i64 = 1;
-const LEAST_HARD_SESSION: Seconds = Seconds(15.0 * 60.0);
 
 struct Race<'a> {
     activity: &'a Activity<'a>,
@@ -102,48 +99,6 @@ pub fn after_a_planned_race(situation: &Situation, agenda: &mut Agenda) {
             let clause = format!("it is too soon after the race of {}", race.date.short());
             let why = Why { notice: PLANNED_RACE_NOTICE_DAYS, ..Why::new(Topic::Recovery, clause) };
             for place in agenda.open(Span { from: race.date + 1, to: race.date + (days + 2) / 3 }, None) {
-                agenda.ease(place, &why);
-            }
-        }
-    }
-}
-
-/// Whether it was a hard session on a day that the plan did not mean to be one.
-fn was_out_of_turn(activity: &Activity, situation: &Situation) -> bool {
-    match situation.paid_by(activity) {
-        Some(day) if situation.is_hard(&day.prescription.workout) => day.row.date != activity.day,
-        Some(day) if day.row.detail.intensity != Some(Intensity::TooHard) => {
-            situation.scale.of_activity(activity) >= sizes(activity.sport).long * 1.2
-        }
-        _ => {
-            let is_hard = activity.effort(situation.scale.units).0 == Effort::Hard
-                && activity.duration >= Some(LEAST_HARD_SESSION);
-            is_hard || situation.scale.of_activity(activity) >= sizes(activity.sport).long
-        }
-    }
-}
-
-pub fn after_a_hard_day(situation: &Situation, agenda: &mut Agenda) {
-    let recent = situation.activities(Span::ending(situation.today, 2));
-    let out_of_turn = |activity: &&Activity| {
-        Sport::ENDURANCE.contains(&activity.sport) && was_out_of_turn(activity, situation)
-    };
-    for activity in recent.iter().filter(out_of_turn) {
-        let why = Why::new(
-            Topic::Recovery,
-            format!(
-                "{}'s {} was a hard one, and an easy day should follow it",
-                activity.day.weekday(),
-                activity.sport.noun()
-            ),
-        );
-        let (next, span) = (activity.day + 1, Span { from: activity.day, to: activity.day + 1 });
-        if !situation.is_in_a_plan(next) {
-            agenda.limit(Span::day(next), Limit::Easy, &why);
-        }
-        for place in agenda.open(span, Some(activity.sport)) {
-            let item = &agenda.items()[place];
-            if item.is_hard() && !(item.date == next && agenda.put_off(place, &why)) {
                 agenda.ease(place, &why);
             }
         }

@@ -53,10 +53,15 @@ pub fn marathon(half: Seconds, weekly: Option<Metres>, training_pace: Option<Pac
     const USUAL_WEEKLY: Metres = Metres(48_000.0);
     /// The times to which Tanda's model was fitted: 2:47 to 3:36.
     const TANDA_HOLDS: std::ops::RangeInclusive<f64> = 10_020.0..=12_960.0;
+    /// Its weight fades outside them, so that one run cannot move a prediction by a quarter of an hour.
+    const TANDA_FADES_OVER: Seconds = Seconds(900.0);
     let by_race = vickers(HALF_MARATHON, half, weekly.unwrap_or(USUAL_WEEKLY));
     let by_training = weekly.zip(training_pace).map(|(weekly, pace)| tanda(weekly, pace));
-    let by_training = by_training.filter(|time| TANDA_HOLDS.contains(&time.0) && *time < by_race);
-    let blend = by_training.map_or(by_race, |by_training| (by_race + by_training) * 0.5);
+    let blend = by_training.filter(|time| *time < by_race).map_or(by_race, |by_training| {
+        let outside = (TANDA_HOLDS.start() - by_training.0).max(by_training.0 - TANDA_HOLDS.end()).max(0.0);
+        let weight = 0.5 * (1.0 - outside / TANDA_FADES_OVER.0).max(0.0);
+        by_race * (1.0 - weight) + by_training * weight
+    });
     Seconds(blend.0.max(riegel(HALF_MARATHON, half, MARATHON, 1.06).0))
 }
 
@@ -76,6 +81,12 @@ mod tests {
             assert!((score - 50.0).abs() <= 0.1, "{distance} m gives {score}");
             assert!((time_at_vdot(score, Metres(distance)).0 - time).abs() < 0.01);
         }
+    }
+
+    #[test]
+    fn a_kilometre_a_week_moves_the_marathon_little() {
+        let with = |km: u32| marathon(Seconds(6600.0), Some(KILOMETRE * f64::from(km)), Some(Pace(330.0))).0;
+        assert!((20..120).all(|km| (0.0..120.0).contains(&(with(km) - with(km + 1)))));
     }
 
     #[test]

@@ -7,7 +7,6 @@ use crate::model::change::Change;
 use crate::model::judgment::Kind;
 use crate::model::labels::TsbZone;
 use crate::model::summary::{FormPoint, LoadStatus, TodaySoFar};
-use crate::model::text::count;
 
 const MOST_CHANGES: usize = 4;
 const MOST_PROPOSALS: usize = 3;
@@ -21,20 +20,20 @@ pub fn advice(advice: &Advice, told: &[Topic]) -> Vec<String> {
     let notes = advice.guidance.notes.iter().filter(|note| !told.contains(&note.topic));
     let mut lines: Vec<String> = notes.map(|note| note.text.clone()).collect();
     let later: Vec<_> = advice.changes.iter().filter(|change| change.date > advice.date + 1).collect();
-    let is_unexplained =
-        lines.is_empty() && advice.changes.first().is_some_and(|first| first.date > advice.date);
-    if is_unexplained {
-        lines.extend(advice.changes.first().map(|first| first.proposal.reason.clone()));
+    if let Some(first) = advice.changes.first().filter(|first| lines.is_empty() && first.date > advice.date) {
+        lines.push(format!("{}'s workout should change. {}", first.date.weekday(), first.proposal.reason));
     }
     lines.extend(later.iter().take(MOST_PROPOSALS).map(|change| format!("{}.", change.text())));
     if let Some(command) = advice.command {
-        lines.push(match advice.changes.len() {
-            1 => format!("`{command}` makes that change to the plan."),
-            all if later.len() > MOST_PROPOSALS => format!(
-                "`{command}` makes all {} to the plan; add --dry-run to see them.",
-                count(all, "change")
-            ),
-            _ => format!("`{command}` makes these changes to the plan."),
+        lines.push(match advice.changes.as_slice() {
+            [only] => format!("`{command}` puts {}'s change into the plan.", only.date.weekday()),
+            all if later.len() > MOST_PROPOSALS => {
+                format!(
+                    "`{command}` puts all {} changes into the plan; add --dry-run to see them.",
+                    all.len()
+                )
+            }
+            all => format!("`{command}` puts the {} changes into the plan.", all.len()),
         });
     }
     lines

@@ -23,6 +23,7 @@ words!(Topic {
     Recovery = "recovery",
     Break = "break",
     Goal = "goal",
+    Race = "race",
     Missed = "missed",
     Spike = "spike",
     Ramp = "ramp",

@@ -221,6 +221,29 @@ fn a_token_run_does_not_end_a_break() {
 }
 
 #[test]
+fn a_race_during_the_way_back_is_warned_of_and_gets_no_pace() {
+    let block = Block::until("05-19").without_runs("05-11", "05-18").planning("05-24", "10K race").begun();
+    block.home.ok("plan excuse 2026-05-11 2026-05-17");
+    says(&note(&block.adapt(), "race"), &["Sun 24 May comes before you have built back"]);
+    assert!(block.home.call("race_outlook", json!({}))["pacing"].is_null());
+}
+
+#[test]
+fn a_sport_that_lapsed_while_the_others_went_on_starts_easy() {
+    let with_rides_until = |last: &str| {
+        let mut block = Block::until("05-22");
+        for friday in (0..19).map(|week| day("2026-03-06", week * 7)) {
+            block = block.planning(&friday[5..], "Bike intervals 60 min");
+            let ridden = (friday <= on(last)).then(|| Activity::new(&friday, "cycling", 28.0, 60.0));
+            block.garmin.account().activities.extend(ridden);
+        }
+        block.begun().adapt()["changes"].take()
+    };
+    assert_eq!(with_rides_until("05-08"), json!([]));
+    has(&with_rides_until("05-01"), json!([{ "date": "2026-05-22", "instead": "Easy ride 35 min" }]));
+}
+
+#[test]
 fn riding_halves_what_a_runner_loses() {
     let block = Block::until("05-19").without_runs("05-11", "05-18");
     block
@@ -344,6 +367,11 @@ fn an_unplanned_race_is_followed_by_a_day_of_ease_for_each_three_kilometres() {
             "05-26 Intervals 10 km"
         ]
     );
+    let changes = |km: f64, minutes, heart| {
+        items(&Block::until("05-19").with_run("05-17", km, minutes, heart).begun().adapt()["changes"]).len()
+    };
+    // A marathon at an easy pace, a long run that was only overdone, and a half at little more than the usual pace.
+    assert_eq!([changes(42.2, 240.0, 142), changes(26.0, 148.0, 142), changes(21.1, 110.0, 170)], [6, 0, 3]);
     // A hot day raises the heart rate, and not the pace.
     assert_eq!(
         Block::until("05-19").with_run("05-17", 18.0, 102.0, 166).begun().advice()["changes"],

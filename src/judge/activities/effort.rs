@@ -21,7 +21,9 @@ const HARD_SHARE_OF_TIME: f64 = 0.15;
 /// A shorter hard effort is a tempo run.
 const SHORTEST_ALL_OUT: Seconds = Seconds(55.0 * 60.0);
 const LONG_ALL_OUT: Seconds = Seconds(80.0 * 60.0);
-const ALL_OUT_OVER_USUAL_SPEED: f64 = 1.12;
+/// Of the usual speed.
+const ALL_OUT_BY_PACE_ALONE: f64 = 1.12;
+const BRISK: f64 = 1.05;
 /// Less than this is strides.
 const LEAST_WORK: Seconds = Seconds(300.0);
 /// With no threshold to go by, slower repeats may be the runs between walks.
@@ -132,26 +134,30 @@ pub fn of(activity: &Activity, repeats: &[Bout], units: Units) -> (Effort, Strin
     }
 }
 
-/// Whether it was as hard as a race. Heat raises the heart rate and a hill the speed, so every measure must agree.
+/// Whether it was as hard as a race. Heat raises the heart rate and a hill the speed, so the measures must agree.
 pub fn was_all_out(activity: &Activity) -> bool {
     let Some(duration) = activity.duration.filter(|duration| *duration >= SHORTEST_ALL_OUT) else {
         return false;
     };
+    let strains = &activity.strains;
     let is_hard = |strain: &Strain| bands::effort(strain.gauge, strain.share()) == Effort::Hard;
     let is_far_from_easy =
         |strain: &Strain| bands::gentle_intensity(strain.gauge, strain.share(), false) == Intensity::TooHard;
-    // Nobody holds the threshold for much over an hour.
-    let is_enough = |strain: &Strain| is_hard(strain) || duration >= LONG_ALL_OUT;
     let speed = activity.level_pace().zip(activity.usual.pace).map(|(pace, usual)| usual / pace);
-    // A threshold pace that is estimated from runs like this one would make each of them a race.
-    let rests_on_an_estimate =
-        |strain: &Strain| strain.gauge == Gauge::Pace && strain.threshold.is_estimate();
-    let is_unusual = !activity.strains.iter().all(rests_on_an_estimate)
-        || speed.is_some_and(|speed| speed >= ALL_OUT_OVER_USUAL_SPEED);
-    is_unusual
-        && activity.repeats.is_none()
-        && activity.strains.iter().all(is_far_from_easy)
-        && activity.strains.iter().any(is_enough)
+    let beats_the_usual_by = |factor: f64| speed.is_some_and(|speed| speed >= factor);
+    // Nobody holds the threshold for much over an hour.
+    let is_long = duration >= LONG_ALL_OUT;
+    let was_raced = match strains.as_slice() {
+        [] => false,
+        // A threshold pace that is estimated from runs like this one would make each of them a race.
+        [only] if only.gauge == Gauge::Pace && only.threshold.is_estimate() => {
+            beats_the_usual_by(ALL_OUT_BY_PACE_ALONE)
+                && (is_hard(only) || (is_long && is_far_from_easy(only)))
+        }
+        [first, ..] if is_long && is_hard(first) && beats_the_usual_by(BRISK) => true,
+        _ => strains.iter().all(is_far_from_easy) && (is_long || strains.iter().any(is_hard)),
+    };
+    was_raced && activity.repeats.is_none()
 }
 
 /// What makes a session hard whatever its mean: a long time near threshold, or repeats that were no jog.

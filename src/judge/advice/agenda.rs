@@ -30,7 +30,7 @@ const UNMOVED_BEFORE_RACE_DAYS: i64 = 10;
 #[derive(Debug, Clone)]
 pub struct Why {
     pub topic: Topic,
-    /// `you are coming back from illness`
+    /// `it is the day before a race`
     pub clause: String,
     /// The figures behind it, as sentences.
     pub detail: Option<String>,
@@ -133,6 +133,10 @@ impl<'a> Agenda<'a> {
         self.items.iter().filter(move |item| !item.is_dropped && span.contains(item.date))
     }
 
+    pub fn next_race(&self) -> Option<Day> {
+        self.on(Span::ALL).find(|item| item.workout.is_race()).map(|race| race.date)
+    }
+
     pub fn race_today(&self) -> Option<&Item<'a>> {
         self.on(Span::day(self.situation.today)).find(|item| item.workout.is_race())
     }
@@ -175,16 +179,22 @@ impl<'a> Agenda<'a> {
         (0..self.items.len()).filter(|place| is_open(&self.items[*place])).collect()
     }
 
-    pub fn limit(&mut self, span: Span, limit: Limit, why: &Why) {
+    /// One sport's limit is not today's if today is for another.
+    pub fn limit(&mut self, span: Span, sport: Option<Sport>, limit: Limit, why: &Why) {
+        let todays: Vec<Sport> =
+            self.on(Span::day(self.situation.today)).map(|item| item.workout.sport).collect();
+        let concerns_today = sport.is_none_or(|sport| {
+            todays.is_empty() || todays.contains(&sport) || todays.contains(&Sport::Other)
+        });
         let is_stricter = self.limit_today.as_ref().is_none_or(|(held, _)| limit > *held);
-        if span.contains(self.situation.today) && is_stricter {
+        if span.contains(self.situation.today) && concerns_today && is_stricter {
             self.limit_today = Some((limit, why.clone()));
         }
     }
 
     /// Drops all but a walk.
     pub fn rest(&mut self, span: Span, why: &Why) {
-        self.limit(span, Limit::Rest, why);
+        self.limit(span, None, Limit::Rest, why);
         for place in self.open(span, None) {
             if self.items[place].workout.sport != Sport::Walk {
                 self.replace(place, None, why);
@@ -198,7 +208,7 @@ impl<'a> Agenda<'a> {
 
     /// Makes every hard workout a shorter, easy one.
     pub fn keep_easy(&mut self, span: Span, sport: Option<Sport>, why: &Why) {
-        self.limit(span, Limit::Easy, why);
+        self.limit(span, sport, Limit::Easy, why);
         for place in self.open(span, sport) {
             self.ease(place, why);
         }

@@ -18,7 +18,7 @@ const LONGEST_DAYS: i64 = 300;
 const HABIT_DAYS: i64 = 28;
 const SESSIONS_OF_A_HABIT: usize = 4;
 const LONGEST_USUAL_REST_DAYS: i64 = 6;
-/// Other sports halve what a runner loses, if they fill this share of the days.
+/// Other sports lessen the loss if they fill this share of the days.
 const CROSS_TRAINING_SHARE: f64 = 2.0 / 7.0;
 
 #[derive(Debug, Clone, Copy)]
@@ -27,6 +27,7 @@ pub struct Break {
     /// The days with no session, or next to none.
     pub off: Span,
     is_in_parts: bool,
+    pub was_cross_trained: bool,
     pub days_lost: i64,
     /// These two are of the four weeks before.
     pub weekly: Volume,
@@ -82,14 +83,9 @@ pub fn all(situation: &Situation, sessions: &[Session]) -> Vec<Break> {
     breaks
 }
 
-/// Only running keeps the legs used to running. Any endurance sport keeps a rider or swimmer going.
-fn keeps_up(session: &Session, sport: Sport) -> bool {
-    sport != Sport::Run || session.sport == Sport::Run
-}
-
 /// The stretches of days that `count` and have no session.
 fn idle(span: Span, sessions: &[Session], sport: Sport, counts: impl Fn(Day) -> bool) -> Vec<Span> {
-    let trained = span.cut(sessions, |session| session.day).iter().filter(|session| keeps_up(session, sport));
+    let trained = within(sessions, sport, span);
     let (mut stretches, mut from): (Vec<Span>, Day) = (Vec::new(), span.from);
     for next in trained.map(|session| session.day).chain([span.to + 1]) {
         for day in (Span { from, to: next - 1 }).iter().filter(|day| counts(*day)) {
@@ -119,8 +115,10 @@ fn weighed(off: Span, sport: Sport, situation: &Situation, sessions: &[Session])
     let prescribed = idle(off, &situation.intended, sport, |day| situation.is_in_a_plan(day));
     let mut days_lost = off.days() - prescribed.into_iter().map(Span::days).fold(usual_rest, i64::max);
     let in_other_sports = off.cut(sessions, |session| session.day).len();
-    if in_other_sports as f64 >= off.days() as f64 * CROSS_TRAINING_SHARE {
-        days_lost /= 2;
+    let was_cross_trained = in_other_sports as f64 >= off.days() as f64 * CROSS_TRAINING_SHARE;
+    if was_cross_trained {
+        // Only running keeps the legs used to running.
+        days_lost /= if sport == Sport::Run { 2 } else { 3 };
     }
 
     let week = |back: i64| {
@@ -134,6 +132,7 @@ fn weighed(off: Span, sport: Sport, situation: &Situation, sessions: &[Session])
         sport,
         off,
         is_in_parts: false,
+        was_cross_trained,
         days_lost,
         weekly,
         longest,

@@ -31,7 +31,7 @@ pub struct Advice {
     pub review: Row<Review>,
     /// What today's readiness means, given the rest.
     pub for_readiness: Option<&'static str>,
-    /// Today's race is not to be run for a time.
+    /// The next race is not to be run for a time.
     pub races_unready: bool,
 }
 
@@ -51,6 +51,11 @@ pub fn advise(situation: &Situation, outlook: &RaceOutlook) -> Advice {
 
     let mut notes = rules::notes(situation, &agenda);
     let doubt = outlook.goal.as_ref().and_then(|goal| goal.doubt.clone());
+    if doubt.is_some() && situation.coming_race().is_some_and(|race| agenda.next_race() == Some(race.date)) {
+        // The doubt says the same of that race.
+        notes.retain(|note| note.topic != Topic::Race);
+    }
+    let is_too_soon = notes.iter().any(|note| note.topic == Topic::Race);
     notes.extend(doubt.map(|text| Note { topic: Topic::Goal, text }));
     if changes.is_empty() {
         let is_near = |finding: &&Finding| {
@@ -80,7 +85,7 @@ pub fn advise(situation: &Situation, outlook: &RaceOutlook) -> Advice {
         guidance: Row::plain(today, status, guidance),
         review: Row::plain(today, soundness, Review { findings }),
         for_readiness: words.for_readiness(),
-        races_unready: agenda.races_unready(),
+        races_unready: is_too_soon || agenda.races_unready(),
     }
 }
 

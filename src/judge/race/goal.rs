@@ -54,7 +54,9 @@ fn doubt(graded: &Graded, race: &Prescription, setbacks: &[Setback]) -> Option<S
         ));
     }
     let matters = |setback: &&Setback| [setback.sport, Sport::Other].contains(&race.workout.sport);
-    let why = setbacks.iter().rev().filter(matters).find_map(|setback| setback.doubt_of(race.date))?;
+    let has_goal = graded.goal.is_some();
+    let why =
+        setbacks.iter().rev().filter(matters).find_map(|setback| setback.doubt_of(race.date, has_goal))?;
     Some(match graded.goal {
         Some(goal) => format!(
             "The goal of {goal} is in doubt: {why}. Lower it with `formd plan goal`, or choose a later race."

@@ -26,9 +26,9 @@ pub fn for_next_race(
     let (race, units) = (&next.prescription.workout, predictor.units);
     let distance = race.race_distance().filter(|_| Sport::ENDURANCE.contains(&race.sport))?;
     let prediction = predictor.of_race(race);
-    let is_out_of_reach =
-        matches!(goal.and_then(|goal| goal.chance), Some(Chance::Unlikely | Chance::InDoubt))
-            && next.goal.is_some();
+    let chance = next.goal.and(goal).and_then(|goal| goal.chance);
+    let is_in_doubt = chance == Some(Chance::InDoubt);
+    let is_out_of_reach = is_in_doubt || chance == Some(Chance::Unlikely);
     let own = match (next.goal, race.pace) {
         (Some(goal), _) => Some((PacingBasis::Goal, goal)),
         (None, Some(pace)) => Some((PacingBasis::Plan, pace.slowest.unwrap_or(pace.fastest).over(distance))),
@@ -37,6 +37,7 @@ pub fn for_next_race(
     let predicted = prediction.as_ref().map(|prediction| (PacingBasis::Prediction, prediction.finish_s));
     let (basis, finish) = match (own, predicted) {
         (Some(own), Some(predicted)) if is_out_of_reach && predicted.1 > own.1 => predicted,
+        _ if is_in_doubt => return None,
         _ => own.or(predicted)?,
     };
     let pace = Pace::of(distance, finish);

@@ -11,7 +11,8 @@ const MOST_LOSS: f64 = 0.2;
 /// It is won back in twice the days that were lost.
 const DAYS_TO_REGAIN_ONE: i64 = 2;
 /// From so many days lost, a goal is in doubt for a race within so many days of the return.
-const DOUBTS: [(i64, i64); 2] = [(10, 56), (21, 112)];
+const DOUBTS_OF_A_GOAL: &[(i64, i64)] = &[(10, 56), (21, 112)];
+const DOUBTS_OF_FINISHING: &[(i64, i64)] = &[(21, 56)];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Setback {
@@ -30,15 +31,16 @@ impl Setback {
     }
 
     /// Why a race on this day is in doubt, if it is.
-    pub fn doubt_of(&self, race: Day) -> Option<String> {
+    pub fn doubt_of(&self, race: Day, has_goal: bool) -> Option<String> {
         let days_left = race - (self.off.to + 1);
-        let is_in_doubt = DOUBTS.iter().any(|(lost, within)| self.days_lost >= *lost && days_left < *within);
+        let doubts = if has_goal { DOUBTS_OF_A_GOAL } else { DOUBTS_OF_FINISHING };
+        let is_in_doubt = doubts.iter().any(|(lost, within)| self.days_lost >= *lost && days_left < *within);
         let left = if days_left > 0 {
             format!("only {} to build back", count(days_left, "day"))
         } else {
             "no time to build back".to_owned()
         };
-        is_in_doubt.then(|| format!("a break of {} left {left}", count(self.off.days(), "day")))
+        is_in_doubt.then(|| format!("a break of {} leaves {left}", count(self.off.days(), "day")))
     }
 }
 
@@ -63,6 +65,12 @@ mod tests {
     }
 
     #[test]
+    fn a_race_with_no_goal_is_in_doubt_only_after_the_longest_breaks() {
+        let is_in_doubt = |(lost, left): (i64, i64)| setback(lost).doubt_of(BACK + left, false).is_some();
+        assert_eq!([(20, 7), (21, 55), (21, 56)].map(is_in_doubt), [false, true, false]);
+    }
+
+    #[test]
     fn the_goal_is_in_doubt_after_a_long_break_near_the_race() {
         let cases = [
             (9, 7, false),
@@ -74,7 +82,7 @@ mod tests {
         ];
         for (days_lost, days_left, is_in_doubt) in cases {
             assert_eq!(
-                setback(days_lost).doubt_of(BACK + days_left).is_some(),
+                setback(days_lost).doubt_of(BACK + days_left, true).is_some(),
                 is_in_doubt,
                 "{days_lost} {days_left}"
             );

@@ -4,6 +4,7 @@
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
 use crate::judge::advice::allowance::Allowance;
 use crate::judge::advice::breaks::{self, Break};
+use crate::judge::advice::scale::{greater, sizes};
 use crate::judge::advice::situation::{Session, Situation, within};
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
@@ -18,7 +19,7 @@ const MOST_WEEKS: i64 = 9;
 /// Whoever has done a week at this share of the old volume is back, whatever the table says.
 const BACK_AT_SHARE: f64 = 0.9;
 /// The note comes this long before a return that lies ahead.
-const NOTE_AHEAD_DAYS: i64 = 7;
+pub const NOTE_AHEAD_DAYS: i64 = 7;
 
 /// The way back from one break.
 pub struct Comeback {
@@ -39,8 +40,12 @@ impl Comeback {
         Comeback { from, days: Span { from: from.back(), to: from.back() + (days - 1) }, shares }
     }
 
+    pub fn builds_back(&self) -> bool {
+        !self.shares.is_empty()
+    }
+
     pub fn builds_back_in(&self, sport: Sport) -> bool {
-        self.from.sport == sport && !self.shares.is_empty()
+        self.from.sport == sport && self.builds_back()
     }
 
     fn share_on(&self, day: Day) -> f64 {
@@ -62,13 +67,19 @@ impl Comeback {
     /// A sport that the athlete has given up for another needs no way back.
     fn is_wanted(&self, sessions: &[Session]) -> bool {
         let sport = self.from.sport;
-        within(sessions, sport, Span { from: self.from.back(), ..Span::ALL }).next().is_some()
-            || sessions.last().is_some_and(|last| last.sport == sport)
+        let mut since = within(sessions, sport, Span { from: self.from.back(), ..Span::ALL });
+        // Nor does the odd ride or swim of someone who kept fit by running.
+        let is_a_sideline = self.from.was_cross_trained && sport != Sport::Run;
+        since.any(|session| !is_a_sideline || !session.is_recorded)
+            || (!is_a_sideline && sessions.last().is_some_and(|last| last.sport == sport))
     }
 
     /// `about 26 km a week, and no run over 9 km`
     fn allowance(&self, day: Day, situation: &Situation) -> String {
-        let text = |volume: Volume| situation.scale.rough_text(self.from.sport, volume * self.share_on(day));
+        let sport = self.from.sport;
+        let text = |volume: Volume| {
+            situation.scale.rough_text(sport, greater(volume * self.share_on(day), sizes(sport).least))
+        };
         format!(
             "about {} a week, and no {} over {}",
             text(self.from.weekly),
@@ -90,12 +101,12 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
         all(situation, &agenda.sessions()).iter().filter(|comeback| comeback.days.to >= situation.today)
     {
         let Break { sport, weekly, longest, .. } = comeback.from;
-        let why = Why::new(Topic::Break, format!("you are coming back from {}", comeback.from.text()));
+        let why = Why::new(Topic::Break, format!("it follows {}", comeback.from.text()));
         if comeback.shares.is_empty() {
             agenda.keep_easy(comeback.days, Some(sport), &why);
             continue;
         }
-        agenda.limit(comeback.days, Limit::Easy, &why);
+        agenda.limit(comeback.days, Some(sport), Limit::Easy, &why);
         for week in comeback.weeks() {
             let allowance =
                 Allowance { days: week, sport, volume: weekly, share_on: &|day| comeback.share_on(day) };
@@ -109,7 +120,8 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
     }
 }
 
-pub fn note(situation: &Situation, sessions: &[Session]) -> Option<String> {
+/// `tells_the_end` is false where the note on an illness says how long nothing is hard.
+pub fn note(situation: &Situation, sessions: &[Session], tells_the_end: bool) -> Option<String> {
     let today = situation.today;
     let is_current = |comeback: &Comeback| {
         Span { from: comeback.days.from - NOTE_AHEAD_DAYS, ..comeback.days }.contains(today)
@@ -134,7 +146,7 @@ pub fn note(situation: &Situation, sessions: &[Session]) -> Option<String> {
         until.short(),
         comeback.allowance(today, situation)
     );
-    if until < comeback.days.to {
+    if until < comeback.days.to && tells_the_end {
         text += &format!("; then more, with nothing hard through {}", comeback.days.to.short());
     }
     Some(text + ".")

@@ -46,7 +46,7 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
         );
         let (next, span) = (activity.day + 1, Span { from: activity.day, to: activity.day + 1 });
         if !situation.is_in_a_plan(next) {
-            agenda.limit(Span::day(next), Limit::Easy, &why);
+            agenda.limit(Span::day(next), None, Limit::Easy, &why);
         }
         for place in agenda.open(span, Some(activity.sport)) {
             let item = &agenda.items()[place];

@@ -4,7 +4,7 @@ use crate::judge::advice::agenda::{Agenda, Why};
 use crate::judge::advice::scale::sizes;
 use crate::judge::advice::situation::Situation;
 use crate::model::advice::Topic;
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::text::count;
 
 const EASY_DAYS: std::ops::RangeInclusive<i64> = 3..=28;
@@ -42,14 +42,10 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
     }
     for spell in spells(situation).into_iter().filter(|spell| easy_days(*spell).to >= situation.today) {
         let easy = easy_days(spell);
-        let why = Why {
-            detail: Some(format!(
-                "After {} off, nothing is hard through {}.",
-                count(spell.days(), "day"),
-                easy.to.short()
-            )),
-            ..Why::new(Topic::Illness, "you are coming back from illness or injury")
-        };
+        let why = Why::new(
+            Topic::Illness,
+            format!("it is too soon after {} of illness or injury", count(spell.days(), "day")),
+        );
         agenda.keep_easy(easy, None, &why);
         for place in agenda.open(Span { to: easy.to.min(spell.to + SHORT_DAYS), ..easy }, None) {
             agenda.cap(place, sizes(agenda.items()[place].workout.sport).gentle, &why);
@@ -57,13 +53,18 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
     }
 }
 
-pub fn note(situation: &Situation, is_race_day: bool) -> Option<String> {
-    let current = spells(situation).into_iter().filter(|spell| easy_days(*spell).contains(situation.today));
-    let last_easy = current.map(|spell| easy_days(spell).to).max()?.short();
+/// The easy days of each illness that are not over.
+pub fn easy_spans(situation: &Situation) -> impl Iterator<Item = Span> {
+    spells(situation).into_iter().map(easy_days).filter(|easy| easy.to >= situation.today)
+}
+
+pub fn note(situation: &Situation, last_easy: Day, is_race_day: bool) -> Option<String> {
+    easy_spans(situation).find(|easy| easy.contains(situation.today))?;
+    let last_easy = last_easy.short();
     Some(if situation.is_ill_on(situation.today) {
         format!("Once you are well, keep it easy through {last_easy}, and make nothing up. {WHILE_ILL}")
     } else if is_race_day {
-        AFTERWARDS.to_owned()
+        format!("Do not race within a day of a fever. {AFTERWARDS}")
     } else {
         format!("Keep it easy through {last_easy}, and make nothing up. {AFTERWARDS}")
     })

@@ -14,6 +14,7 @@ pub mod taper;
 use super::agenda::Agenda;
 use super::situation::Situation;
 use crate::model::advice::{Note, Topic};
+use crate::model::day::Span;
 
 /// The gravest first: it gives a change its first reason.
 const CHANGING: [fn(&Situation, &mut Agenda); 9] = [
@@ -45,15 +46,29 @@ pub fn settle<'a>(situation: &Situation, mut agenda: Agenda<'a>) -> Agenda<'a> {
 /// `agenda` has the changes that are proposed.
 pub fn notes(situation: &Situation, agenda: &Agenda) -> Vec<Note> {
     let sessions = agenda.sessions();
+    let (today, comebacks) = (situation.today, comeback::all(situation, &sessions));
+    let building_back =
+        comebacks.iter().filter(|comeback| comeback.builds_back()).map(|comeback| comeback.days);
+    let easy_spans: Vec<Span> = illness::easy_spans(situation).chain(building_back).collect();
+    let last_easy = easy_spans
+        .iter()
+        .filter(|easy| easy.from <= today + comeback::NOTE_AHEAD_DAYS)
+        .map(|easy| easy.to)
+        .max()
+        .unwrap_or(today);
     // On a race's morning, today's own words say what illness or a break means for it.
     let is_race_day = agenda.race_today().is_some();
-    let comeback = comeback::note(situation, &sessions);
+    let illness = illness::note(situation, last_easy, is_race_day);
+    let comeback = comeback::note(situation, &sessions, illness.is_none());
+    let too_soon = remarks::race_too_soon(situation, agenda, &easy_spans)
+        .filter(|_| illness.is_some() || comeback.is_some());
     let ramp = if comeback.is_some() { None } else { ramp::note(situation, &sessions) };
     let all = [
-        (Topic::Illness, illness::note(situation, is_race_day)),
+        (Topic::Illness, illness),
         (Topic::Readiness, readiness::note(situation)),
         (Topic::Recovery, recovery::note(situation).filter(|_| !is_race_day)),
         (Topic::Break, comeback.filter(|_| !is_race_day)),
+        (Topic::Race, too_soon),
         (Topic::Missed, missed::note(situation, agenda)),
         (Topic::Spike, spike::note(situation, agenda, &sessions)),
         (Topic::Ramp, ramp),

@@ -3,20 +3,21 @@
 
 use crate::judge::activities::Activity;
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
-use crate::judge::advice::scale::is_intense;
-use crate::judge::advice::situation::Situation;
+use crate::judge::advice::scale::{greater, is_intense, sizes};
+use crate::judge::advice::situation::{Situation, within};
 use crate::judge::plan::GradedDay;
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
 use crate::model::day::Span;
-use crate::model::labels::Verdict;
+use crate::model::labels::{Execution, Verdict};
 use crate::model::units::{HOUR, Metres, Seconds, Volume};
 
 const RACED_FOR_AN_EASY_DAY: Metres = Metres(3000.0);
 const MOST_EASY_DAYS: i64 = 14;
-/// A planned race that earns this many easy days gets a third of them, whatever the plan says.
+/// A planned race that earns this many easy days gets half of them, whatever the plan says.
 const LONG_RACE_FROM_DAYS: i64 = 6;
-const PLANNED_RACE_NOTICE_DAYS: i64 = 1;
+const MONTH_DAYS: i64 = 30;
+const FAR_BEYOND: f64 = 1.5;
 
 struct Race<'a> {
     activity: &'a Activity<'a>,
@@ -30,8 +31,7 @@ impl Race<'_> {
     /// `a race of 21.1 km on Sun 17 May`
     fn text(&self, situation: &Situation) -> String {
         let Activity { sport, day, .. } = *self.activity;
-        let what =
-            if self.is_called_one { "a race".to_owned() } else { format!("an all-out {}", sport.noun()) };
+        let what = if self.is_called_one { "a race".to_owned() } else { format!("a {}", sport.noun()) };
         let volume = situation.scale.text(sport, situation.scale.of_activity(self.activity));
         format!("{what} of {volume} on {}", day.short())
     }
@@ -43,6 +43,18 @@ fn easy_days_after(sport: Sport, raced: Volume) -> i64 {
     (days.round() as i64).clamp(1, MOST_EASY_DAYS)
 }
 
+/// Whether it was long, not asked for, and half as long again as anything in the month before. Most people race a
+/// marathon at their easy pace.
+fn went_far_beyond(activity: &Activity, situation: &Situation) -> bool {
+    let (sport, volume) = (activity.sport, situation.scale.of_activity(activity));
+    let was_asked_for =
+        situation.paid_by(activity).is_some_and(|day| day.row.detail.execution != Some(Execution::Over));
+    let before = within(&situation.past, sport, Span::ending(activity.day - 1, MONTH_DAYS));
+    let longest = before.map(|session| session.volume).reduce(greater);
+    let is_long = Sport::ENDURANCE.contains(&sport) && volume >= sizes(sport).long;
+    is_long && !was_asked_for && longest.is_some_and(|longest| volume >= longest * FAR_BEYOND)
+}
+
 /// Those whose easy days are not over.
 fn races<'a>(situation: &Situation<'a>) -> Vec<Race<'a>> {
     let race = |activity: &'a Activity<'a>| {
@@ -50,7 +62,10 @@ fn races<'a>(situation: &Situation<'a>) -> Vec<Race<'a>> {
         let was_planned = planned.is_some_and(|planned| planned.workout.is_race());
         let was_meant_hard = planned.is_some_and(|planned| is_intense(&planned.workout));
         let is_called_one = activity.race || was_planned;
-        if !is_called_one && (was_meant_hard || !activity.was_all_out()) {
+        if !is_called_one
+            && (was_meant_hard || !activity.was_all_out())
+            && !went_far_beyond(activity, situation)
+        {
             return None;
         }
         let days = easy_days_after(activity.sport, situation.scale.of_activity(activity));
@@ -74,14 +89,14 @@ pub fn after_a_race(situation: &Situation, agenda: &mut Agenda) {
                 Topic::Recovery,
                 format!(
                     "you are recovering from {}",
-                    if race.is_called_one { "a race" } else { "an all-out effort" }
+                    if race.is_called_one { "a race" } else { "a very hard effort" }
                 ),
             )
         };
         if !race.is_planned {
             agenda.keep_easy(race.easy_days, None, &why);
         } else if !situation.is_in_a_plan(situation.today) {
-            agenda.limit(race.easy_days, Limit::Easy, &why);
+            agenda.limit(race.easy_days, None, Limit::Easy, &why);
         }
     }
 }
@@ -97,9 +112,10 @@ pub fn after_a_planned_race(situation: &Situation, agenda: &mut Agenda) {
         let days = easy_days_after(race.workout.sport, situation.scale.of_workout(&race.workout));
         if days >= LONG_RACE_FROM_DAYS {
             let clause = format!("it is too soon after the race of {}", race.date.short());
-            let why = Why { notice: PLANNED_RACE_NOTICE_DAYS, ..Why::new(Topic::Recovery, clause) };
-            for place in agenda.open(Span { from: race.date + 1, to: race.date + (days + 2) / 3 }, None) {
-                agenda.ease(place, &why);
+            for place in agenda.open(Span { from: race.date + 1, to: race.date + days / 2 }, None) {
+                // It is raised on the morning after the race.
+                let notice = agenda.items()[place].date - race.date - 1;
+                agenda.ease(place, &Why { notice, ..Why::new(Topic::Recovery, &clause) });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What is worth a word, and changes nothing.
 
+use crate::judge::advice::agenda::Agenda;
 use crate::judge::advice::situation::Situation;
 use crate::model::day::{Day, Span};
 use crate::model::labels::{Execution, Intensity, Verdict};
@@ -57,4 +58,15 @@ pub fn no_data(situation: &Situation) -> Option<String> {
             last.short()
         )
     })
+}
+
+/// No rule changes a race, so the athlete must decide on one that falls on days which should be easy.
+pub fn race_too_soon(situation: &Situation, agenda: &Agenda, easy_spans: &[Span]) -> Option<String> {
+    let mut coming = agenda.on(Span { from: situation.today + 1, ..situation.window });
+    let race = coming
+        .find(|item| item.workout.is_race() && easy_spans.iter().any(|easy| easy.contains(item.date)))?;
+    Some(format!(
+        "The race of {} comes before you have built back: leave it out, or aim only to finish.",
+        race.date.short()
+    ))
 }

@@ -18,8 +18,17 @@ use made_up::Athlete;
 
 const PLANS: u64 = 500;
 const MISHAPS_A_PLAN: u64 = 4;
-/// The days ahead on which a rule first raises a jump, or a hard day near a race, that the plan has had all along.
-const NOTICES: [i64; 5] = [1, 2, 4, 6, 21];
+
+/// Whether this is the first morning on which a rule raises a fault that the plan has had all along.
+fn has_just_come_due(change: &AdvisedChange, today: Day) -> bool {
+    let is_about = |words: &str| change.proposal.reason.contains(words);
+    match change.date - today {
+        21 => true,
+        2 | 4 if is_about("more than the longest") => true,
+        6 if is_about("before a race") || is_about("race's week") => true,
+        _ => is_about(&format!("after the race of {}", (today - 1).short())),
+    }
+}
 
 impl Athlete {
     fn planned(&self) -> Vec<Planned> {
@@ -117,7 +126,7 @@ fn try_one(mut athlete: Athlete, seed: u64) -> (Vec<AdvisedChange>, bool) {
     let next = advice(&athlete.judged());
     // Only a morning with nothing to apply can be followed by one on which a later day has come near enough.
     let came_into_view =
-        changes.is_empty() && next.iter().any(|change| NOTICES.contains(&(change.date - athlete.today)));
+        changes.is_empty() && next.iter().any(|change| has_just_come_due(change, athlete.today));
     assert!(next.is_empty() || came_into_view, "seed {seed}: {next:?}\nthe day after {changes:?}");
     (changes, came_into_view)
 }

@@ -23,7 +23,8 @@ const START: Day = Day::literal(2026, 3, 2);
 const WEEKS: i64 = 9;
 
 /// From Monday. `#` is a distance of about 8, and `~` a time of about 45 minutes; doubled, each is about twice that.
-const PATTERNS: [[&str; 7]; 6] = [
+const PATTERNS: [[&str; 7]; 7] = [
+    ["", "Tempo ~ min", "", "", "Intervals # mi", "", "Easy run ~~ min"],
     ["Rest", "Intervals # km", "Rest", "Rest", "Tempo # km", "Rest", "Easy ## km"],
     ["Rest", "Intervals # km", "Easy # km", "Tempo # km", "Rest", "Easy # km", "Long ## km"],
     ["Easy # mi", "Rest", "Tempo # mi", "Easy # mi|Strength 30 min", "Rest", "Long ## mi", "Cross ~ min"],
@@ -97,7 +98,7 @@ impl Athlete {
         let (mut athlete, mut random) = (Athlete::with(draft), Rng::with_seed(seed));
         athlete.rules.units.road = random.choice([Unit::Km, Unit::Mi]).unwrap();
         let today = START + random.i64(21..WEEKS * 7);
-        let days_off = random.choice([0, 0, 1, 2, 4, 6, 9, 14, 22, 33]).unwrap();
+        let days_off = random.choice([0, 0, 0, 0, 0, 0, 1, 2, 4, 6, 9, 14, 22, 33]).unwrap();
         let off = Span::ending(today + random.i64(-12..5), days_off);
         if random.u8(..3) > 0 {
             let away = random.u8(..3) == 0;

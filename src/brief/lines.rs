@@ -2,7 +2,7 @@
 
 use crate::answers::advice::Advice;
 use crate::answers::day::ReadinessAnswer;
-use crate::model::advice::Topic;
+use crate::model::advice::{Topic, with_new_reasons};
 use crate::model::change::Change;
 use crate::model::judgment::Kind;
 use crate::model::labels::TsbZone;
@@ -19,15 +19,21 @@ pub fn next(advice: &Advice) -> Vec<String> {
 pub fn advice(advice: &Advice, told: &[Topic]) -> Vec<String> {
     let notes = advice.guidance.notes.iter().filter(|note| !told.contains(&note.topic));
     let mut lines: Vec<String> = notes.map(|note| note.text.clone()).collect();
-    let later: Vec<_> = advice.changes.iter().filter(|change| change.date > advice.date + 1).collect();
-    if let Some(first) = advice.changes.first().filter(|first| lines.is_empty() && first.date > advice.date) {
-        lines.push(format!("{}'s workout should change. {}", first.date.weekday(), first.proposal.reason));
+    let is_explained = !lines.is_empty();
+    let mut later = 0;
+    for (change, reason) in with_new_reasons(&advice.changes) {
+        let reason = if is_explained { "" } else { &reason };
+        match change.date - advice.date {
+            1 if !reason.is_empty() => lines.push(format!("Tomorrow's workout should change. {reason}")),
+            2.. if later < MOST_PROPOSALS => lines.push(format!("{}. {reason}", change.text())),
+            _ => {}
+        }
+        later += usize::from(change.date > advice.date + 1);
     }
-    lines.extend(later.iter().take(MOST_PROPOSALS).map(|change| format!("{}.", change.text())));
     if let Some(command) = advice.command {
         lines.push(match advice.changes.as_slice() {
             [only] => format!("`{command}` puts {}'s change into the plan.", only.date.weekday()),
-            all if later.len() > MOST_PROPOSALS => {
+            all if later > MOST_PROPOSALS => {
                 format!(
                     "`{command}` puts all {} changes into the plan; add --dry-run to see them.",
                     all.len()

@@ -313,6 +313,8 @@ fn low_readiness_changes_today_only() {
     says(&rest["changes"][0]["reason"].to_string(), &["4 h 30 min", "59 bpm"]);
     let easy = Block::until("05-19").with_short_night("05-19").begun().adapt();
     has(&easy["changes"], json!([{ "date": "2026-05-19", "action": "replace", "instead": "Easy run 6 km" }]));
+    let with_a_later_jump = Block::until("05-19").planning("05-31", "Long 28 km").with_bad_night("05-19");
+    has(&with_a_later_jump.begun().adapt()["changes"], json!([{ "date": "2026-05-19" }]));
     is_silent(&Block::until("05-20").with_short_night("05-20").begun().advice());
 }
 

@@ -4,6 +4,7 @@
 //! harder, a move stays in its week and makes no pair of hard days, and each change has a reason.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::scale::{greater, is_hard, is_intense, lesser, sizes};
 use super::situation::{Session, Situation};
@@ -100,6 +101,7 @@ pub struct Agenda<'a> {
     /// In the order of the plan.
     items: Vec<Item<'a>>,
     pub limit_today: Option<(Limit, Why)>,
+    only_for: Option<BTreeSet<Topic>>,
     /// Grows with each change.
     pub revision: usize,
 }
@@ -117,11 +119,12 @@ impl<'a> Agenda<'a> {
         };
         let to_do = situation.graded.still_to_do();
         let items = coming.cut(&to_do, |planned| planned.date).iter().map(item).collect();
-        Agenda { situation, items, limit_today: None, revision: 0 }
+        Agenda { situation, items, limit_today: None, only_for: None, revision: 0 }
     }
 
-    pub fn without_changes(self) -> Agenda<'a> {
-        Agenda { limit_today: self.limit_today, ..Agenda::as_planned(self.situation) }
+    /// With a list, a change for any other topic is not made.
+    pub fn only_for(self, topics: Option<BTreeSet<Topic>>) -> Agenda<'a> {
+        Agenda { only_for: topics, ..self }
     }
 
     pub fn items(&self) -> &[Item<'a>] {
@@ -156,10 +159,15 @@ impl<'a> Agenda<'a> {
         sessions
     }
 
-    /// Whether any change is near enough to be worth raising.
-    pub fn is_due(&self) -> bool {
-        let days_to = |item: &Item| item.planned.date - self.situation.today;
-        self.items.iter().any(|item| item.whys.iter().any(|why| days_to(item) <= why.notice))
+    /// The topics that have a change near enough to be worth raising on a day.
+    pub fn due_on(&self, day: Day) -> BTreeSet<Topic> {
+        let mut topics = BTreeSet::new();
+        for item in &self.items {
+            topics.extend(
+                item.whys.iter().filter(|why| item.planned.date - day <= why.notice).map(|why| why.topic),
+            );
+        }
+        topics
     }
 
     pub fn rows(&self) -> Vec<Row<Proposal>> {
@@ -278,7 +286,8 @@ impl<'a> Agenda<'a> {
     pub fn put_off(&mut self, place: usize, why: &Why) -> bool {
         let item = &self.items[place];
         let to = item.date + 1;
-        let may_move = !item.is_changed()
+        let may_move = self.heeds(why)
+            && !item.is_changed()
             && self.situation.week_of(item.date).contains(to)
             && self.on(Span::day(to)).next().is_none()
             && self.has_room_for_hard(to, Some(place));
@@ -291,6 +300,9 @@ impl<'a> Agenda<'a> {
 
     /// A workout that was put off returns to its day, so that each has one change.
     fn replace(&mut self, place: usize, with: Option<Workout>, why: &Why) {
+        if !self.heeds(why) {
+            return;
+        }
         let item = &mut self.items[place];
         item.date = item.planned.date;
         match with {
@@ -301,6 +313,10 @@ impl<'a> Agenda<'a> {
             None => (item.is_dropped, item.whys) = (true, Vec::new()),
         }
         self.give_reason(place, why);
+    }
+
+    fn heeds(&self, why: &Why) -> bool {
+        self.only_for.as_ref().is_none_or(|topics| topics.contains(&why.topic))
     }
 
     fn give_reason(&mut self, place: usize, why: &Why) {

@@ -44,9 +44,7 @@ pub fn setbacks(situation: &Situation) -> Vec<Setback> {
 
 pub fn advise(situation: &Situation, outlook: &RaceOutlook) -> Advice {
     let today = situation.today;
-    let settled = rules::settle(situation, Agenda::as_planned(situation));
-    // Once one change is due, all are listed, so that the plan is put right in one go.
-    let agenda = if settled.is_due() { settled } else { settled.without_changes() };
+    let agenda = rules::advised(situation);
     let (changes, findings) = (agenda.rows(), review::findings(situation));
 
     let mut notes = rules::notes(situation, &agenda);

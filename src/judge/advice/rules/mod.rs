@@ -11,6 +11,8 @@ mod remarks;
 pub mod spike;
 pub mod taper;
 
+use std::collections::BTreeSet;
+
 use super::agenda::Agenda;
 use super::situation::Situation;
 use crate::model::advice::{Note, Topic};
@@ -31,8 +33,28 @@ const CHANGING: [fn(&Situation, &mut Agenda); 9] = [
 /// Workouts only shrink, so the rules settle within a few rounds. This is a backstop.
 const MOST_ROUNDS: usize = 20;
 
+/// The agenda with the changes that are worth raising. Once one is due, all of its topic are made, and those of any
+/// topic that would be due tomorrow, so that the plan is put right in one go.
+pub fn advised<'a>(situation: &'a Situation<'a>) -> Agenda<'a> {
+    let (mut agenda, mut raised) = (Agenda::as_planned(situation), BTreeSet::new());
+    loop {
+        let with_every_change = settle(situation, agenda.clone().only_for(None));
+        let mut due = with_every_change.due_on(situation.today + i64::from(!raised.is_empty()));
+        // Time off makes jumps of the long sessions after it.
+        if due.contains(&Topic::Illness) || due.contains(&Topic::Break) {
+            due.insert(Topic::Spike);
+        }
+        if due.is_subset(&raised) {
+            agenda.limit_today = with_every_change.limit_today;
+            return agenda;
+        }
+        raised.extend(due);
+        agenda = settle(situation, agenda.only_for(Some(raised.clone())));
+    }
+}
+
 /// Applies the rules until none asks for more. That is why advice that was taken leaves nothing to propose.
-pub fn settle<'a>(situation: &Situation, mut agenda: Agenda<'a>) -> Agenda<'a> {
+fn settle<'a>(situation: &Situation, mut agenda: Agenda<'a>) -> Agenda<'a> {
     for _ in 0..MOST_ROUNDS {
         let before = agenda.revision;
         CHANGING.iter().for_each(|rule| rule(situation, &mut agenda));

@@ -30,6 +30,7 @@ use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::metric::Metric;
 use advice::Situation;
 use calendar::Calendar;
+use readiness::Mornings;
 
 pub use activities::impossible;
 
@@ -47,7 +48,8 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let calendar = Calendar::new(facts, rules, now);
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
-    let mut mornings: Vec<_> = readiness::rows(&wellness, &form, &calendar).collect();
+    let mut rows = Vec::new();
+    let mut mornings = Mornings::judge(&wellness, &form, &calendar, |row| add(&mut rows, [row]));
     let mut graded = plan::grade(facts, &prescriptions, &history, rules, &calendar);
     graded.credit_heeded(&mornings);
     let ahead = form.ahead(&history, &graded.still_to_do(), graded.race_date(), rules, &calendar);
@@ -60,11 +62,8 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
         outlook.detail.pacing = None;
     }
     let status = form.status(&history, situation.is_after_time_off(&setbacks), &calendar);
-    if let Some(today) = mornings.last_mut() {
-        today.detail.advice = advice.for_readiness.map(str::to_owned);
-    }
+    mornings.today.detail.advice = advice.for_readiness.map(str::to_owned);
 
-    let mut rows = Vec::new();
     add(&mut rows, history.rows(|activity| graded.says_of(activity), rules.units));
     add(
         &mut rows,
@@ -73,7 +72,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     add(&mut rows, form.rows());
     add(&mut rows, status);
     add(&mut rows, form.curves(&ahead, calendar.today));
-    add(&mut rows, mornings);
+    add(&mut rows, [mornings.today]);
     add(&mut rows, advice.changes);
     add(&mut rows, [advice.guidance]);
     add(&mut rows, [advice.review]);
@@ -81,18 +80,28 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
-    for &metric in Metric::VARIANTS {
-        let series =
-            wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units.road));
-        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units.road, &calendar)
-        {
-            add(&mut rows, [trend]);
-            add(&mut rows, [comparison]);
-        }
-    }
+    add_default_windows(&mut rows, &wellness, &form, rules, &calendar);
     add(&mut rows, graded.origins());
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
     Judged { rows: in_key_order(wellness.rows, rows), searches_wanted: graded.searches_wanted }
+}
+
+fn add_default_windows(
+    rows: &mut Vec<Judgment>,
+    wellness: &baseline::Wellness,
+    form: &form::Form,
+    rules: &Rules,
+    calendar: &Calendar,
+) {
+    for &metric in Metric::VARIANTS {
+        let series =
+            wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units.road));
+        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units.road, calendar)
+        {
+            add(rows, [trend]);
+            add(rows, [comparison]);
+        }
+    }
 }
 
 /// Each past race, predicted from what was known the day before.

@@ -21,7 +21,39 @@ const FEW_NIGHTS: usize = 3;
 /// Below this CTL, one ordinary session swings TSB / CTL wildly.
 const LEAST_CTL_FOR_FORM: f64 = 15.0;
 
-pub fn rows<'a>(
+/// What the rest of the judge needs of readiness. Keeping every morning's signals would raise the daemon's memory.
+pub struct Mornings {
+    /// One for each day, up to today.
+    pub labels: Vec<Readiness>,
+    pub today: Row<ReadinessDay>,
+}
+
+impl Mornings {
+    /// Hands each row before today's to `store`.
+    pub fn judge(
+        wellness: &Wellness,
+        form: &Form,
+        calendar: &Calendar,
+        mut store: impl FnMut(Row<ReadinessDay>),
+    ) -> Mornings {
+        let unjudged = ReadinessDay { reason: String::new(), signals: Vec::new(), advice: None };
+        let mut mornings =
+            Mornings { labels: Vec::new(), today: Row::plain(calendar.today, Readiness::Unknown, unjudged) };
+        for row in rows(wellness, form, calendar) {
+            mornings.labels.push(row.label);
+            if row.date == calendar.today { mornings.today = row } else { store(row) }
+        }
+        mornings
+    }
+
+    pub fn on(&self, day: Day) -> Readiness {
+        let label =
+            usize::try_from(self.today.date - day).ok().and_then(|back| self.labels.iter().nth_back(back));
+        label.copied().unwrap_or(Readiness::Unknown)
+    }
+}
+
+fn rows<'a>(
     wellness: &'a Wellness,
     form: &'a Form,
     calendar: &'a Calendar,

@@ -11,11 +11,12 @@ use crate::judge::calendar::Calendar;
 use crate::judge::plan::edits::{Prescription, row_subject};
 use crate::judge::plan::{Graded, GradedDay};
 use crate::judge::race::Setback;
+use crate::judge::readiness::Mornings;
 use crate::model::activity::Sport;
 use crate::model::activity_type::Demand;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
-use crate::model::judgment::{ReadinessDay, Row};
+use crate::model::judgment::Row;
 use crate::model::labels::Verdict;
 use crate::model::plan::{Edit, Plan};
 use crate::model::units::Volume;
@@ -81,8 +82,7 @@ pub struct Situation<'a> {
     pub facts: &'a Facts,
     pub history: &'a History<'a>,
     pub graded: &'a Graded,
-    /// Up to today, by date.
-    pub readiness: &'a [Row<ReadinessDay>],
+    pub readiness: &'a Mornings,
     /// What was recorded and, on days that no source covers, what was planned. By date.
     pub past: Vec<Session>,
     /// The plans as they were imported, by date.
@@ -99,7 +99,7 @@ impl<'a> Situation<'a> {
         facts: &'a Facts,
         history: &'a History<'a>,
         graded: &'a Graded,
-        readiness: &'a [Row<ReadinessDay>],
+        readiness: &'a Mornings,
         rules: &Rules,
         calendar: &Calendar,
     ) -> Situation<'a> {
@@ -227,10 +227,6 @@ impl<'a> Situation<'a> {
     pub fn week_of(&self, day: Day) -> Span {
         let from = day.start_of_week(self.week_starts);
         Span { from, to: from + 6 }
-    }
-
-    pub fn readiness_on(&self, day: Day) -> Option<&'a Row<ReadinessDay>> {
-        Span::day(day).cut(self.readiness, |row| row.date).first()
     }
 
     /// The active plan's last race, unless it is over or excused.

@@ -33,7 +33,7 @@ impl<'a> Words<'a> {
     }
 
     fn readiness(&self) -> Readiness {
-        self.situation.readiness_on(self.situation.today).map_or(Readiness::Unknown, |row| row.label)
+        self.situation.readiness.today.label
     }
 
     /// One or two sentences.

@@ -35,9 +35,7 @@ pub fn note(situation: &Situation, agenda: &Agenda) -> Option<String> {
     let recent = situation.graded.on(Span::ending(today - 1, LATEST_DAYS));
     let missed = recent.iter().rfind(|day| {
         let workout = &day.prescription.workout;
-        let was_advised = situation
-            .readiness_on(day.row.date)
-            .is_some_and(|row| matches!(row.label, Readiness::Easy | Readiness::Rest));
+        let was_advised = matches!(situation.readiness.on(day.row.date), Readiness::Easy | Readiness::Rest);
         day.row.label == Verdict::Missed
             && !situation.is_assumed(day)
             && situation.is_hard(workout)

@@ -11,7 +11,7 @@ use crate::model::text::count;
 const MORNINGS_TO_ASK: usize = 2;
 
 pub fn apply(situation: &Situation, agenda: &mut Agenda) {
-    let Some(readiness) = situation.readiness_on(situation.today) else { return };
+    let readiness = &situation.readiness.today;
     let why =
         |clause| Why { detail: Some(readiness.detail.reason.clone()), ..Why::new(Topic::Readiness, clause) };
     match readiness.label {
@@ -23,7 +23,8 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
 
 pub fn note(situation: &Situation) -> Option<String> {
     let today = situation.today;
-    let mornings = situation.readiness.iter().rev().take_while(|row| row.label == Readiness::Rest).count();
+    let mornings =
+        situation.readiness.labels.iter().rev().take_while(|label| **label == Readiness::Rest).count();
     if mornings < MORNINGS_TO_ASK || situation.excuses.contains_key(&today) {
         return None;
     }

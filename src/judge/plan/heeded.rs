@@ -29,7 +29,7 @@ impl Graded {
             };
             if was_heeded {
                 done.reason +=
-                    &format!(" Doing less followed the advice: readiness was {} that morning.", morning);
+                    &format!(" Doing less followed the advice: readiness was {morning} that morning.");
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Judgment, PlanDay, Row};
 use crate::model::labels::Verdict;
 use crate::model::metric::{Metric, Reading};
-use crate::model::plan::{Edit, Plan, on_day, span_of};
+use crate::model::plan::{Edit, Plan, Planned, on_day, span_of};
 use crate::model::source::Source;
 use crate::model::units::{KILOMETRE, MINUTE, Pace, Unit};
 use crate::model::workout::{Workout, WorkoutType};
@@ -97,7 +97,20 @@ impl Athlete {
     pub fn made_up(seed: u64, draft: &Draft) -> Athlete {
         let (mut athlete, mut random) = (Athlete::with(draft), Rng::with_seed(seed));
         athlete.rules.units.road = random.choice([Unit::Km, Unit::Mi]).unwrap();
-        let today = START + random.i64(21..WEEKS * 7);
+        let planned = athlete.planned();
+        let mut today = START + random.i64(21..WEEKS * 7);
+        if random.bool() {
+            // Most rules have more to say on a hard day.
+            let is_hard = |planned: &&Planned| {
+                matches!(planned.workout.kind, WorkoutType::Tempo | WorkoutType::Intervals)
+            };
+            today = planned
+                .iter()
+                .filter(is_hard)
+                .map(|hard| hard.date)
+                .find(|day| *day >= today)
+                .unwrap_or(today);
+        }
         let days_off = random.choice([0, 0, 0, 0, 0, 0, 1, 2, 4, 6, 9, 14, 22, 33]).unwrap();
         let off = Span::ending(today + random.i64(-12..5), days_off);
         if random.u8(..3) > 0 {
@@ -106,7 +119,6 @@ impl Athlete {
                 off.iter().filter(|day| *day >= START).map(|date| Edit::Excuse { date, reason: None, away });
             athlete.facts.plans[0].edits.extend(excused);
         }
-        let planned = athlete.planned();
         for planned in planned.iter().filter(|planned| planned.date < today && !off.contains(planned.date)) {
             match random.u8(..16) {
                 0 => {}

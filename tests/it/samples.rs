@@ -80,7 +80,12 @@ fn a_real_runners_week_reads_the_same_everywhere() {
     }
     says(
         &home.ok("brief"),
-        &[&format!("  {zone}: TSB"), "Tempo 10 mi: done, short", "Easy 5 mi: pending", "Readiness  go"],
+        &[
+            &format!("  {zone}: TSB"),
+            "Tempo 10 mi: done, short",
+            "Today      Easy 5 mi: easy is",
+            "Readiness  go",
+        ],
     );
 }
 

@@ -128,7 +128,7 @@ impl Brief {
         let sections = [
             (WARNING, staleness(view).into_iter().collect()),
             (TODAY, self.on_today(view, read)?),
-            (YESTERDAY, past::day(view, date - 1, read.yesterday.iter())?),
+            (YESTERDAY, past::day(view, date - 1, &read.yesterday, |_| true)?),
             ("Next", lines::next(&self.advice)),
             ("Advice", lines::advice(&self.advice, &told)),
             (
@@ -151,10 +151,10 @@ impl Brief {
         if let Some(pacing) = self.pacing.as_ref().filter(|pacing| pacing.race_date == self.date) {
             lines.extend(race::on_the_day(pacing, read.plan.as_ref()));
         }
-        let is_done = |row: &&Row<PlanDay>| {
+        let is_done = |row: &Row<PlanDay>| {
             row.label == Verdict::Done || row.detail.execution == Some(Execution::TrainedOnRestDay)
         };
-        lines.extend(past::day(view, self.date, read.today.iter().filter(is_done))?);
+        lines.extend(past::day(view, self.date, &read.today, is_done)?);
         Ok(lines)
     }
 

@@ -12,21 +12,22 @@ use crate::model::text::{count, sentence};
 use crate::model::units::{Seconds, Units, sum_known};
 use crate::model::workout::WorkoutType;
 
-/// These workouts of the day with their verdicts, and what else was done.
-pub fn day<'a>(
+/// Those of the day's workouts that are `told`, with their verdicts, and what else was done.
+pub fn day(
     view: &View,
     day: Day,
-    workouts: impl Iterator<Item = &'a Row<PlanDay>> + Clone,
+    planned: &[Row<PlanDay>],
+    told: fn(&Row<PlanDay>) -> bool,
 ) -> Result<Vec<String>> {
+    let workouts = planned.iter().filter(|row| told(row));
     let mut lines: Vec<String> = workouts.clone().map(|row| workout(row, view.units)).collect();
     // The reason for a missed workout or a rest day already names what was done instead.
     let names_them = |row: &Row<PlanDay>| {
         row.label == Verdict::Missed || row.detail.execution == Some(Execution::TrainedOnRestDay)
     };
     let are_named = workouts.clone().any(names_them);
-    let has_a_plan = !view.workouts(Span::day(day))?.is_empty();
     for done in view.counted_activities(Span::day(day))? {
-        if !has_a_plan || (done.unplanned && !are_named) {
+        if planned.is_empty() || (done.unplanned && !are_named) {
             lines.push(activity(&done, view.units));
         }
     }

@@ -121,13 +121,13 @@ pub fn apply(situation: &Situation, agenda: &mut Agenda) {
 }
 
 /// `tells_the_end` is false where the note on an illness says how long nothing is hard.
-pub fn note(situation: &Situation, sessions: &[Session], tells_the_end: bool) -> Option<String> {
+pub fn note(situation: &Situation, comebacks: &[Comeback], tells_the_end: bool) -> Option<String> {
     let today = situation.today;
-    let is_current = |comeback: &Comeback| {
+    let is_current = |comeback: &&Comeback| {
         Span { from: comeback.days.from - NOTE_AHEAD_DAYS, ..comeback.days }.contains(today)
             && comeback.from.off.from <= today
     };
-    let current = all(situation, sessions).into_iter().filter(is_current);
+    let current = comebacks.iter().filter(is_current);
     let comeback = current.min_by_key(|comeback| {
         (comeback.shares.is_empty(), comeback.from.sport, today - comeback.days.from)
     })?;

@@ -81,7 +81,7 @@ pub fn notes(situation: &Situation, agenda: &Agenda) -> Vec<Note> {
     // On a race's morning, today's own words say what illness or a break means for it.
     let is_race_day = agenda.race_today().is_some();
     let illness = illness::note(situation, last_easy, is_race_day);
-    let comeback = comeback::note(situation, &sessions, illness.is_none());
+    let comeback = comeback::note(situation, &comebacks, illness.is_none());
     let too_soon = remarks::race_too_soon(situation, agenda, &easy_spans)
         .filter(|_| illness.is_some() || comeback.is_some());
     let ramp = if comeback.is_some() { None } else { ramp::note(situation, &sessions) };

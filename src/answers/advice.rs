@@ -8,6 +8,7 @@ use super::View;
 use super::arguments::NoArguments;
 use crate::model::advice::{ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review};
 use crate::model::day::{Day, Span};
+use crate::model::judgment::Row;
 use crate::model::labels::Execution;
 use crate::model::text::listing;
 use crate::model::workout::WorkoutType;
@@ -34,18 +35,20 @@ impl View<'_> {
             None if self.plan()?.is_some() => AdviceStatus::AsPlanned,
             None => AdviceStatus::NoPlan,
         };
-        let guidance = match judged.filter(|row| row.date >= self.today) {
-            Some(row) => row.detail,
-            None => Guidance { today_text: self.unjudged_today()?, ..Guidance::default() },
-        };
+        let guidance = self.for_today(judged)?;
         let command = (!changes.is_empty()).then_some(ADAPT_COMMAND);
         Ok(Advice { date: self.today, status, guidance, changes, command })
     }
 
     pub fn today_text(&self) -> Result<String> {
-        match self.rows.latest::<Guidance>("")?.filter(|row| row.date >= self.today) {
-            Some(row) => Ok(row.detail.today_text),
-            None => self.unjudged_today(),
+        Ok(self.for_today(self.rows.latest("")?)?.today_text)
+    }
+
+    /// Another day's words must not pass for today's.
+    fn for_today(&self, judged: Option<Row<Guidance>>) -> Result<Guidance> {
+        match judged.filter(|row| row.date >= self.today) {
+            Some(row) => Ok(row.detail),
+            None => Ok(Guidance { today_text: self.unjudged_today()?, ..Guidance::default() }),
         }
     }
 
@@ -58,7 +61,6 @@ impl View<'_> {
         Ok(self.rows.summary::<Review>()?.unwrap_or_default().findings)
     }
 
-    /// Another day's words must not pass for today's.
     fn unjudged_today(&self) -> Result<String> {
         if self.plan()?.is_none() {
             return Ok(

@@ -85,8 +85,7 @@ impl View<'_> {
     }
 
     pub fn week_of(&self, day: Day) -> Span {
-        let from = day.start_of_week(self.state.week_starts());
-        Span { from, to: from + 6 }
+        day.week(self.state.week_starts())
     }
 
     /// The day on which windows end.

@@ -71,6 +71,11 @@ impl Day {
         self - i64::from(self.0.weekday().days_since(first))
     }
 
+    pub fn week(self, first: Weekday) -> Span {
+        let from = self.start_of_week(first);
+        Span { from, to: from + 6 }
+    }
+
     /// `Sunday`
     pub fn weekday(self) -> String {
         self.0.format("%A").to_string()

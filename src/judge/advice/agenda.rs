@@ -13,7 +13,7 @@ use crate::model::activity::Sport;
 use crate::model::advice::{Action, Proposal, Topic};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
-use crate::model::text::sentence;
+use crate::model::text::{joined, sentence};
 use crate::model::units::Volume;
 use crate::model::workout::{Workout, WorkoutType};
 
@@ -45,8 +45,7 @@ impl Why {
     }
 
     fn reason(&self) -> String {
-        let parts = [Some(sentence(&self.clause)), self.detail.clone()];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        joined([Some(sentence(&self.clause)), self.detail.clone()]).unwrap_or_default()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds the breaks in the training: the days since the last session, less the usual days of rest.
 
-use super::scale::{doing, greater};
-use super::situation::{Session, Situation, within};
+use super::scale::doing;
+use super::situation::{Session, Situation, longest, weeks_before, within};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::text::count;
@@ -121,13 +121,11 @@ fn weighed(off: Span, sport: Sport, situation: &Situation, sessions: &[Session])
         days_lost /= if sport == Sport::Run { 2 } else { 3 };
     }
 
-    let week = |back: i64| {
-        within(sessions, sport, Span::ending(before.to - back * 7, 7)).map(|session| session.volume).sum()
-    };
     // An empty week was an earlier break, or is before the history starts.
-    let weeks: Vec<Volume> = (0..HABIT_DAYS / 7).map(week).filter(|volume: &Volume| volume.0 > 0.0).collect();
+    let weeks: Vec<Volume> =
+        weeks_before(sessions, sport, off.from, HABIT_DAYS / 7).filter(|volume| volume.0 > 0.0).collect();
     let weekly = weeks.iter().copied().sum::<Volume>() * (weeks.len() as f64).recip();
-    let longest = habit.map(|session| session.volume).reduce(greater)?;
+    let longest = longest(sessions, sport, before)?;
     (days_lost >= LEAST_LOST_IN_A_PART && !weeks.is_empty()).then_some(Break {
         sport,
         off,

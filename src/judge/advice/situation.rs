@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use chrono::Weekday;
 
 use super::coverage::covered_days;
-use super::scale::{Scale, is_hard};
+use super::scale::{Scale, greater, is_hard};
 use crate::judge::activities::{Activity, History};
 use crate::judge::calendar::Calendar;
 use crate::judge::plan::edits::{Prescription, row_subject};
@@ -66,6 +66,21 @@ pub fn within(sessions: &[Session], sport: Sport, span: Span) -> impl Iterator<I
 /// The volume of one sport on some days, races aside.
 pub fn training_volume(sessions: &[Session], sport: Sport, span: Span) -> Volume {
     within(sessions, sport, span).filter(|session| !session.is_race).map(|session| session.volume).sum()
+}
+
+/// The volume of one sport in each of so many weeks before a day, races included. The latest comes first.
+pub fn weeks_before(
+    sessions: &[Session],
+    sport: Sport,
+    day: Day,
+    weeks: i64,
+) -> impl Iterator<Item = Volume> {
+    let week = move |back: i64| within(sessions, sport, Span::ending(day - 1 - back * 7, 7));
+    (0..weeks).map(move |back| week(back).map(|session| session.volume).sum())
+}
+
+pub fn longest(sessions: &[Session], sport: Sport, span: Span) -> Option<Volume> {
+    within(sessions, sport, span).map(|session| session.volume).reduce(greater)
 }
 
 pub struct Excuse<'a> {
@@ -225,8 +240,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn week_of(&self, day: Day) -> Span {
-        let from = day.start_of_week(self.week_starts);
-        Span { from, to: from + 6 }
+        day.week(self.week_starts)
     }
 
     /// The active plan's last race, unless it is over or excused.

@@ -121,9 +121,13 @@ impl Graded {
         &self.days[self.days.partition_point(|day| day.prescription.plan_id != self.active_plan)..]
     }
 
-    /// The active plan's last race.
+    /// The active plan's last race, as graded.
+    pub fn graded_race(&self) -> Option<&GradedDay> {
+        self.active().iter().rfind(|day| day.prescription.workout.is_race())
+    }
+
     pub fn race(&self) -> Option<&Prescription> {
-        self.active().iter().map(|day| &day.prescription).rfind(|prescription| prescription.workout.is_race())
+        self.graded_race().map(|day| &day.prescription)
     }
 
     pub fn on(&self, span: Span) -> &[GradedDay] {
@@ -151,11 +155,6 @@ impl Graded {
         grader.briefing(workout, day, history.habits(day).own_pace(workout.sport))
     }
 
-    /// The goal, if it is for this race alone.
-    pub fn goal_of(&self, race: &Prescription) -> Option<Seconds> {
-        self.on(Span::day(race.date)).iter().find(|day| day.prescription.id == race.id)?.goal
-    }
-
     pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {
         let moved = self.days.iter().filter(|day| day.prescription.origin != day.prescription.id);
         moved.map(|GradedDay { prescription, row, .. }| Row {
@@ -181,16 +180,12 @@ impl Graded {
         InPlan { is_unplanned: self.is_unplanned(activity), repeats: self.repeats.get(activity.id()) }
     }
 
-    pub fn pays(&self, activity: &Activity) -> bool {
-        self.paying.contains(activity.id())
-    }
-
     fn is_unplanned(&self, activity: &Activity) -> bool {
         let after = self.days.partition_point(|day| day.row.date < activity.day);
         let inside_a_plan = self.days.get(after).is_some_and(|next| {
             let previous = after.checked_sub(1).map(|index| self.days[index].prescription.plan_id);
             next.row.date == activity.day || previous == Some(next.prescription.plan_id)
         });
-        inside_a_plan && !self.pays(activity)
+        inside_a_plan && !self.paying.contains(activity.id())
     }
 }

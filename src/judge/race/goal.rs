@@ -2,24 +2,24 @@
 
 use super::{Predictor, Setback};
 use crate::judge::bands;
-use crate::judge::plan::Graded;
 use crate::judge::plan::edits::Prescription;
+use crate::judge::plan::{Graded, GradedDay};
 use crate::model::activity::Sport;
-use crate::model::day::Span;
 use crate::model::labels::{Chance, GoalStanding, Verdict};
 use crate::model::summary::GoalOutlook;
 use crate::model::text::headline;
 use crate::model::units::Measure;
 
 pub fn outlook(graded: &Graded, predictor: &Predictor, setbacks: &[Setback]) -> Option<GoalOutlook> {
-    let race = graded.race()?;
-    let is_one_leg = graded.goal.is_some() && graded.goal_of(race).is_none();
+    let GradedDay { prescription: race, goal: own_goal, row } = graded.graded_race()?;
+    let is_one_leg = graded.goal.is_some() && own_goal.is_none();
     let prediction = predictor.of_race(&race.workout).filter(|_| !is_one_leg);
     let against = graded.goal.zip(prediction.as_ref());
     let standing =
         against.map(|(goal, predicted)| bands::goal_standing(goal, predicted.low_s, predicted.high_s));
     // A goal that is slower than the whole range has been lowered enough.
     let doubt = doubt(graded, race, setbacks)
+        .filter(|_| row.label != Verdict::Done)
         .filter(|_| standing != Some(GoalStanding::Conservative) || race.excused.is_some());
     let chance = match doubt {
         Some(_) => graded.goal.map(|_| Chance::InDoubt),
@@ -40,13 +40,6 @@ pub fn outlook(graded: &Graded, predictor: &Predictor, setbacks: &[Setback]) -> 
 }
 
 fn doubt(graded: &Graded, race: &Prescription, setbacks: &[Setback]) -> Option<String> {
-    let is_done = graded
-        .on(Span::day(race.date))
-        .iter()
-        .any(|day| day.prescription.id == race.id && day.row.label == Verdict::Done);
-    if is_done {
-        return None;
-    }
     if race.excused.is_some() {
         return Some(format!(
             "The race's day is excused. If you will race after all, `formd plan reset {}` undoes that.",

@@ -166,7 +166,12 @@ pub(super) fn undo_touching(days: Span, edits: &mut Vec<Edit>) -> Vec<Edit> {
     for journey in journeys(edits) {
         if journey.moves.iter().chain(&journey.set_by).any(|place| undone.contains(place)) {
             // What replaced it on its new day would be left there as one workout more.
-            let replaces_it = |place: &usize| matches!(&edits[*place], Edit::Set { date, replaces: Some(old), .. } if *date == journey.to && old.overlaps(&journey.workout));
+            let replaces_it = |place: &usize| match &edits[*place] {
+                Edit::Set { date, replaces: Some(old), .. } => {
+                    *date == journey.to && old.overlaps(&journey.workout)
+                }
+                _ => false,
+            };
             let after_the_last = journey.moves.last().map_or(0, |last| last + 1);
             undone.extend((after_the_last..edits.len()).filter(replaces_it));
             undone.extend(journey.moves);

@@ -2,7 +2,7 @@
 //! remarked on, and nothing is changed: the evidence is too weak for that.
 
 use crate::judge::advice::scale::{Scale, doing, greater, percent_over, sizes};
-use crate::judge::advice::situation::{Session, Situation, training_volume, within};
+use crate::judge::advice::situation::{Session, Situation, training_volume, weeks_before, within};
 use crate::model::activity::Sport;
 use crate::model::day::Span;
 use crate::model::units::Volume;
@@ -29,12 +29,9 @@ impl Rise {
         known_days: i64,
     ) -> Option<Rise> {
         let first = within(sessions, sport, Span::ending(week.from - 1, WEEKS_BEFORE * 7)).next()?;
-        let of_week = |back: i64| {
-            within(sessions, sport, Span::ending(week.from - 1 - back * 7, 7))
-                .map(|session| session.volume)
-                .sum()
-        };
-        let highest = (0..WEEKS_BEFORE).map(of_week).reduce(greater).filter(|highest| highest.0 > 0.0)?;
+        let highest = weeks_before(sessions, sport, week.from, WEEKS_BEFORE)
+            .reduce(greater)
+            .filter(|highest| highest.0 > 0.0)?;
         let is_steep =
             volume / highest > STEEP_ABOVE + 1e-9 && volume >= highest + sizes(sport).step * LEAST_RISE;
         (is_steep && week.from - first.day >= known_days).then_some(Rise { sport, volume, highest })

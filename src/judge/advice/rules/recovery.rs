@@ -3,8 +3,8 @@
 
 use crate::judge::activities::Activity;
 use crate::judge::advice::agenda::{Agenda, Limit, Why};
-use crate::judge::advice::scale::{greater, is_intense, sizes};
-use crate::judge::advice::situation::{Situation, within};
+use crate::judge::advice::scale::{is_intense, sizes};
+use crate::judge::advice::situation::{Situation, longest};
 use crate::judge::plan::GradedDay;
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
@@ -49,8 +49,7 @@ fn went_far_beyond(activity: &Activity, situation: &Situation) -> bool {
     let (sport, volume) = (activity.sport, situation.scale.of_activity(activity));
     let was_asked_for =
         situation.paid_by(activity).is_some_and(|day| day.row.detail.execution != Some(Execution::Over));
-    let before = within(&situation.past, sport, Span::ending(activity.day - 1, MONTH_DAYS));
-    let longest = before.map(|session| session.volume).reduce(greater);
+    let longest = longest(&situation.past, sport, Span::ending(activity.day - 1, MONTH_DAYS));
     let is_long = Sport::ENDURANCE.contains(&sport) && volume >= sizes(sport).long;
     is_long && !was_asked_for && longest.is_some_and(|longest| volume >= longest * FAR_BEYOND)
 }

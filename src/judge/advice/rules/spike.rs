@@ -4,7 +4,7 @@
 use super::comeback;
 use crate::judge::advice::agenda::{Agenda, Why};
 use crate::judge::advice::scale::{Scale, greater, percent_over, sizes};
-use crate::judge::advice::situation::{Session, Situation, within};
+use crate::judge::advice::situation::{Session, Situation, longest, within};
 use crate::model::activity::Sport;
 use crate::model::advice::Topic;
 use crate::model::day::{Day, Span};
@@ -31,10 +31,11 @@ pub struct Jump {
 impl Jump {
     /// None where it is no jump, or the sessions reach back less than `known_days`.
     pub fn to(volume: Volume, sport: Sport, day: Day, sessions: &[Session], known_days: i64) -> Option<Jump> {
-        let before = within(sessions, sport, Span::ending(day - 1, BASE_DAYS));
+        let base_days = Span::ending(day - 1, BASE_DAYS);
+        let before = within(sessions, sport, base_days);
         let is_known =
             before.clone().count() >= SESSIONS_OF_A_BASE && day - before.clone().next()?.day >= known_days;
-        let base = before.map(|session| session.volume).reduce(greater).filter(|base| base.0 > 0.0)?;
+        let base = longest(sessions, sport, base_days).filter(|base| base.0 > 0.0)?;
         let is_a_jump = volume / base > NOTED_ABOVE + 1e-9 && volume.0 - base.0 >= sizes(sport).step.0 - 1e-6;
         (is_known && is_a_jump && Sport::ENDURANCE.contains(&sport)).then_some(Jump { sport, volume, base })
     }

@@ -6,12 +6,18 @@ use anyhow::{Context, Result, anyhow, bail};
 use reqwest::{Client, ClientBuilder, Response};
 use url::{Host, Url};
 
+pub const USER_AGENT: &str = concat!("formd/", env!("CARGO_PKG_VERSION"));
+
+#[derive(Debug, thiserror::Error)]
+#[error("no answer in time")]
+pub struct TimedOut;
+
 pub fn client(
     url: &Url,
     timeout: Duration,
     adjust: impl FnOnce(ClientBuilder) -> ClientBuilder,
 ) -> Result<Client> {
-    let builder = Client::builder().user_agent(concat!("formd/", env!("CARGO_PKG_VERSION"))).timeout(timeout);
+    let builder = Client::builder().user_agent(USER_AGENT).timeout(timeout);
     let is_local = match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -26,7 +32,7 @@ pub fn client(
 /// The URL can be a secret, so the error names only the cause.
 pub fn failure(error: reqwest::Error) -> anyhow::Error {
     if error.is_timeout() {
-        return anyhow!("no answer in time");
+        return TimedOut.into();
     }
     anyhow!("{}", anyhow::Error::from(error.without_url()).root_cause())
 }

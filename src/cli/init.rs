@@ -16,7 +16,7 @@ use crate::model::text::quoted;
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
 use crate::settings::secret::Secret;
-use crate::sources::garmin::{self, KEY_PAGE};
+use crate::sources::garmin;
 
 const EXAMPLE: &str = include_str!("../../config/config.toml");
 
@@ -25,14 +25,18 @@ pub fn run(locations: &Locations, mut expires: Option<Day>) -> Result<()> {
     let settings = Settings::load(Some(config.as_path()).filter(|config| config.exists()))?;
     let clock = Clock::from_environment()?;
     let is_terminal = std::io::stdin().is_terminal();
-    complain(format!("Make a key at {KEY_PAGE}"));
+    complain(format!("Make a key at {}", garmin::ACCOUNT.key_page));
     let typed =
         if is_terminal { rpassword::prompt_password("Paste it here (it is not shown): ")? } else { line()? };
     let key = match (garmin::ACCOUNT.configured)(&settings).key {
         Some(in_use) if typed.trim().is_empty() => in_use.read()?,
         _ => Secret::new(&typed, "the key")?,
     };
-    let profile = block_on(garmin::check_key(key.clone(), &settings, clock))?;
+    let mut service = (garmin::ACCOUNT.connect)(key.clone(), &settings, clock)?;
+    let introduction = async {
+        service.introduce().await.map_err(|failure| anyhow::anyhow!(failure.text(garmin::ACCOUNT.source())))
+    };
+    let profile = block_on(introduction)?.profile;
     say(format!(
         "Garmin accepted the key.{}",
         profile.timezone.map(|zone| format!(" Your time zone is {zone}.")).unwrap_or_default()

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use futures_util::future::join_all;
 
 use super::output::{self, Progress, complain, say};
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
-use crate::daemon::{self, Clients};
+use crate::daemon::{self, Client};
+use crate::model::account::Lapse;
 use crate::model::day::Span;
 use crate::model::text::quoted;
 use crate::pipeline::{Cause, Link, Pipeline};
@@ -18,7 +20,7 @@ use crate::web::Access;
 
 pub fn daemon(context: &Context) -> Result<()> {
     let access = Access::new(&context.setup.settings.http)?;
-    let clients = Clients::new(&context.setup);
+    let clients = Client::all(&context.setup);
     context.prepare_to_write()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
@@ -43,10 +45,10 @@ pub fn sync(context: &Context, full: bool) -> Result<()> {
         if keys.is_empty() {
             output::wrote(&pipeline, Some(&pipeline.publish(Cause::Rejudged)?));
         }
-        for (link, key) in keys {
-            failures.extend(
-                sync_account(&pipeline, link, key, full).await.err().map(|error| format!("{error:#}")),
-            );
+        // Side by side, so that an account that is down or slow holds up no other.
+        let passes = keys.into_iter().map(|(link, key)| sync_account(&pipeline, link, key, full));
+        for outcome in join_all(passes).await {
+            failures.extend(outcome.err().map(|error| format!("{error:#}")));
         }
         Ok(failures)
     })?;
@@ -57,18 +59,29 @@ pub fn sync(context: &Context, full: bool) -> Result<()> {
 async fn sync_account(pipeline: &Pipeline<'_>, link: &Link, key: Result<Secret>, full: bool) -> Result<()> {
     let mut client = (link.account.connect)(key?, &pipeline.setup.settings, pipeline.setup.clock)?;
     let progress = Progress::new("Syncing");
-    let synced = pipeline.sync(link.source(), client.as_mut(), full, &|step| progress.show(step)).await?;
+    let synced = pipeline.sync(link.account, client.as_mut(), full, &|step| progress.show(step)).await?;
     drop(progress);
     say(format!("Read from {}: {}.", link.source().title(), synced.summary()));
     for why in &synced.tally.unreadable {
         complain(format!("warning: left out, as {why}"));
     }
-    output::wrote(pipeline, Some(&synced.publication));
-    match synced.error {
-        Some(error) if error.needs_person => bail!(error.message),
-        Some(error) => bail!("{}; nothing is lost, so try again later", error.message),
-        None => Ok(()),
+    let (lost, never_had): (Vec<&Lapse>, Vec<&Lapse>) =
+        synced.lapses.iter().partition(|lapse| lapse.used_to_come);
+    for lapse in never_had {
+        complain(format!("warning: not read, and will be asked for again: {}", lapse.text()));
     }
+    output::wrote(pipeline, Some(&synced.publication));
+    if let Some(error) = synced.error.as_ref().filter(|error| error.needs_person) {
+        bail!(error.message.clone());
+    }
+    let failed: Vec<String> = synced
+        .error
+        .iter()
+        .map(|error| error.message.clone())
+        .chain(lost.into_iter().map(Lapse::text))
+        .collect();
+    ensure!(failed.is_empty(), "{}; nothing is lost, so try again later", failed.join("; "));
+    Ok(())
 }
 
 /// The demo reads settings only from a file that is named, so that it runs the same beside a real installation.

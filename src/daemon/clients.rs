@@ -1,37 +1,33 @@
-//! Each account's client. It is kept, and so its token is, for as long as its key is the same.
-
-use std::collections::HashMap;
+//! An account's client. It is kept, and so its token is, for as long as its key is the same.
 
 use anyhow::Result;
 
-use crate::model::source::Source;
 use crate::pipeline::{Link, Setup};
 use crate::settings::secret::Secret;
 use crate::sources::account::Service;
 
-pub struct Clients {
+pub struct Client<'a> {
+    pub link: &'a Link,
     /// For a key file that only root may read.
-    keys_at_start: HashMap<Source, Secret>,
-    connected: HashMap<Source, (Secret, Box<dyn Service>)>,
+    key_at_start: Option<Secret>,
+    connected: Option<(Secret, Box<dyn Service>)>,
 }
 
-impl Clients {
-    /// Call this before the process gives up root.
-    pub fn new(setup: &Setup) -> Clients {
-        let keys_at_start =
-            setup.links.iter().filter_map(|link| Some((link.source(), link.read_key().ok()?))).collect();
-        Clients { keys_at_start, connected: HashMap::new() }
+impl Client<'_> {
+    /// One for each account. Call this before the process gives up root.
+    pub fn all(setup: &Setup) -> Vec<Client<'_>> {
+        let client = |link| Client { link, key_at_start: link.read_key().ok(), connected: None };
+        setup.links.iter().map(client).collect()
     }
 
     /// The key is read again each time, so that a renewed one is picked up.
-    pub fn of(&mut self, link: &Link, setup: &Setup) -> Result<&mut dyn Service> {
-        let source = link.source();
-        let key = link.read_key().or_else(|error| self.keys_at_start.get(&source).cloned().ok_or(error))?;
-        let client = match self.connected.remove(&source) {
-            Some((its_key, client)) if its_key == key => client,
-            _ => (link.account.connect)(key.clone(), &setup.settings, setup.clock)?,
+    pub fn service(&mut self, setup: &Setup) -> Result<&mut dyn Service> {
+        let key = self.link.read_key().or_else(|error| self.key_at_start.clone().ok_or(error))?;
+        let service = match self.connected.take() {
+            Some((its_key, service)) if its_key == key => service,
+            _ => (self.link.account.connect)(key.clone(), &setup.settings, setup.clock)?,
         };
-        let (_, client) = self.connected.entry(source).or_insert((key, client));
-        Ok(client.as_mut())
+        let (_, service) = self.connected.insert((key, service));
+        Ok(service.as_mut())
     }
 }

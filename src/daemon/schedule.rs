@@ -30,10 +30,10 @@ pub fn next_pass(cron: &Cron, zone: Tz, ended: Moment, failures: u32, jitter: f6
 mod tests {
     use super::*;
     use crate::model::day::stamp;
-    use crate::settings::Garmin;
+    use crate::settings::Schedule;
 
     fn next(schedule: &str, ended: &str, failures: u32) -> String {
-        let cron = Garmin { schedule: schedule.to_owned(), ..Garmin::default() }.cron().unwrap();
+        let cron = Schedule(schedule.to_owned()).cron("garmin").unwrap();
         stamp(next_pass(&cron, chrono_tz::Europe::Berlin, ended.parse().unwrap(), failures, 0.0))
     }
 

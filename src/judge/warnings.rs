@@ -28,6 +28,9 @@ pub fn all(facts: &Facts, rules: &Rules, today: Day) -> Vec<String> {
         let (name, sync) = (source.title(), facts.syncs.get(&source).cloned().unwrap_or_default());
         warnings.extend(key_expires.and_then(|expiry| key_expiry(name, expiry, today)));
         warnings.extend(sync.skipped.iter().map(|why| format!("Left out of the last sync: {why}.")));
+        warnings.extend(sync.lapses.iter().map(|lapse| {
+            format!("Not read at the last sync, and asked for again at the next: {}.", lapse.text())
+        }));
         let quiet =
             [quiet_readings(facts, source, sync.mark, today), quiet_activity_fields(facts, source, today)];
         for (field, last) in quiet.concat() {

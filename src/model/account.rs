@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::day::{Day, Moment};
 use super::source::Source;
+use super::text::digest;
 use super::units::{PoolUnit, Unit};
 
 /// An account whose uploads days wait for.
@@ -67,6 +68,42 @@ pub struct SyncStatus {
     pub requests: u64,
     /// What the last listing held that could not be read.
     pub skipped: Vec<String>,
+    pub lapses: Vec<Lapse>,
+    /// The account has asked not to be called before this.
+    pub paused_until: Option<Moment>,
+}
+
+/// A step that failed in the last pass, and without which the judgments are still current.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lapse {
+    pub step: String,
+    pub cause: String,
+    /// It is false for a step that has failed ever since the first sync.
+    pub used_to_come: bool,
+}
+
+impl Lapse {
+    pub fn text(&self) -> String {
+        format!("{}: {}", self.step, self.cause)
+    }
+}
+
+/// Whose account it is, as a digest of its id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Owner(String);
+
+impl Owner {
+    pub fn of(id: &str) -> Owner {
+        Owner(digest(id))
+    }
+
+    pub fn refusal(source: Source) -> String {
+        format!(
+            "the {} key is for another account than the one whose history is stored here, so nothing was read with \
+             it: put the earlier key back with `formd init`, or give this account a --data-dir of its own",
+            source.title()
+        )
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

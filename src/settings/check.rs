@@ -39,10 +39,11 @@ impl Settings {
         }
         let pace = self.garmin.requests_per_minute;
         ensure!(pace > 0.0, "garmin.requests_per_minute is {pace}; use a positive number");
-        self.garmin.cron()?;
+        self.garmin.schedule.cron("garmin")?;
 
         let brief = &self.brief;
         let urls = [
+            ("garmin.url", &self.garmin.url),
             ("brief.webhook_url", &brief.webhook_url),
             ("brief.ntfy_url", &brief.ntfy_url),
             ("brief.model.url", &brief.model.url),

@@ -2,6 +2,7 @@
 
 mod check;
 pub mod locations;
+mod schedule;
 pub mod secret;
 
 use std::net::SocketAddr;
@@ -11,8 +12,6 @@ use anyhow::{Context, Result, anyhow};
 use chrono::Weekday;
 use chrono_tz::Tz;
 use config::{Config, ConfigError, Environment, File, FileFormat};
-use croner::Cron;
-use croner::parser::{CronParser, Seconds, Year};
 use serde::Deserialize;
 
 use crate::model::account::{Connection, Profile};
@@ -20,6 +19,7 @@ use crate::model::day::Day;
 use crate::model::facts::{LoadModel, Rules};
 use crate::model::thresholds::Limits;
 use crate::model::units::{Bpm, PoolUnit, Unit, Units};
+pub use schedule::Schedule;
 use secret::Secret;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -53,27 +53,22 @@ pub struct Athlete {
 pub struct Garmin {
     pub key_file: Option<PathBuf>,
     pub enabled: bool,
-    pub schedule: String,
+    pub url: Option<Secret>,
+    pub schedule: Schedule,
     pub requests_per_minute: f64,
     pub key_expires: Option<Day>,
 }
 
 impl Default for Garmin {
     fn default() -> Garmin {
-        let schedule = "*/10 * * * *".to_owned();
-        Garmin { key_file: None, enabled: true, schedule, requests_per_minute: 80.0, key_expires: None }
-    }
-}
-
-impl Garmin {
-    pub fn cron(&self) -> Result<Cron> {
-        let parser = CronParser::builder().seconds(Seconds::Optional).year(Year::Disallowed).build();
-        parser.parse(&self.schedule).map_err(|error| {
-            anyhow!(
-                "garmin.schedule is {:?} ({error}); use five cron fields, such as \"*/10 * * * *\"",
-                self.schedule
-            )
-        })
+        Garmin {
+            key_file: None,
+            enabled: true,
+            url: None,
+            schedule: Schedule::default(),
+            requests_per_minute: 80.0,
+            key_expires: None,
+        }
     }
 }
 

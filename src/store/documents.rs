@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{FactsView, Transaction, json, select, word};
-use crate::model::account::{Profile, SyncStatus};
+use crate::model::account::{Owner, Profile, SyncStatus};
 use crate::model::facts::PlanSourceState;
 use crate::model::source::Source;
 
@@ -32,6 +32,10 @@ impl AccountDocument for Cursor {
 
 impl AccountDocument for Profile {
     const NAME: &'static str = "profile";
+}
+
+impl AccountDocument for Option<Owner> {
+    const NAME: &'static str = "owner";
 }
 
 impl AccountDocument for SyncStatus {

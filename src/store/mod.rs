@@ -30,7 +30,7 @@ use crate::model::judgment::Kind;
 use crate::model::metric::Metric;
 use crate::model::record::RecordKind;
 use crate::model::source::Source;
-pub use documents::Cursor;
+pub use documents::{AccountDocument, Cursor};
 pub use facts::FactsView;
 pub use imports::BatchId;
 pub use reader::{Reader, Snapshot};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Tally;
-use crate::model::account::SyncStatus;
+use crate::model::account::{Owner, SyncStatus};
 use crate::model::activity::Recording;
 use crate::model::day::{Day, Moment, Span};
 use crate::model::record::{Fact, Record, RecordKind, Saved};
@@ -19,7 +19,6 @@ use crate::store::{Cursor, Transaction};
 pub(super) struct StoreInbox<'a> {
     pub pipeline: &'a Pipeline<'a>,
     pub source: Source,
-    pub full: bool,
     /// A full pass forgets the cursor, once.
     pub starts_afresh: Cell<bool>,
     pub began: Moment,
@@ -28,7 +27,7 @@ pub(super) struct StoreInbox<'a> {
 }
 
 impl StoreInbox<'_> {
-    fn receive(&self, transaction: &Transaction, record: &Record) -> Result<Saved> {
+    pub fn receive(&self, transaction: &Transaction, record: &Record) -> Result<Saved> {
         let saved = records::receive(transaction, record)?;
         let mut tally = self.tally.borrow_mut();
         match (saved, record.id.kind) {
@@ -122,7 +121,12 @@ impl Inbox for StoreInbox<'_> {
         self.pipeline.writer.facts().first_day_of(self.source)
     }
 
-    fn recordings_awaiting_originals(&self, most: usize) -> Result<Vec<Recording>> {
-        self.pipeline.writer.facts().awaiting_originals(self.source, self.full, most)
+    fn claim(&self, owner: &Owner) -> Result<bool> {
+        let writer = &self.pipeline.writer;
+        if let Some(known) = writer.facts().of_account::<Option<Owner>>(self.source)? {
+            return Ok(known == *owner);
+        }
+        writer.transaction(|transaction| transaction.save_for_account(self.source, &Some(owner.clone())))?;
+        Ok(true)
     }
 }

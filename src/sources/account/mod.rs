@@ -1,5 +1,9 @@
 //! An online account that formd syncs with: what its module provides, and what a pass may ask of the store.
 
+mod failure;
+pub mod pass;
+pub mod wire;
+
 use std::pin::Pin;
 
 use anyhow::Result;
@@ -7,16 +11,22 @@ use serde_json::Value;
 
 use super::Reader;
 use crate::clock::Clock;
-use crate::model::account::{Profile, SyncError, UploadMark};
+use crate::model::account::{Lapse, Owner, Profile, SyncError, UploadMark};
 use crate::model::activity::{ActivityId, Recording};
 use crate::model::day::{Day, Span};
 use crate::model::record::{Record, Saved};
 use crate::model::source::Source;
+use crate::settings::Schedule;
 use crate::settings::Settings;
 use crate::settings::secret::{KeySource, Secret};
+pub use failure::Failure;
 
 pub struct Account {
     pub reader: Reader,
+    /// Where the athlete makes a key.
+    pub key_page: &'static str,
+    /// The most original files to ask for in a day by UTC, so that its daily limit leaves room for the polls.
+    pub files_a_day: usize,
     pub configured: fn(&Settings) -> Configured,
     pub connect: fn(Secret, &Settings, Clock) -> Result<Box<dyn Service>>,
 }
@@ -33,23 +43,35 @@ pub struct Configured {
     pub enabled: bool,
     pub key: Option<KeySource>,
     pub key_expires: Option<Day>,
+    pub schedule: Schedule,
 }
 
-pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
+pub type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
 /// A client with its key.
 pub trait Service {
+    /// Tries the key.
+    fn introduce(&mut self) -> Pending<'_, Result<Introduction, Failure>>;
     /// Reads what is new. What goes wrong at the account is in the report; an error is the inbox's own.
-    fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, PassReport>;
-    /// Fetches at most so many original files, after a pass. Returns the number of requests: one that fails is no error.
-    fn fetch_originals<'a>(&'a mut self, inbox: &'a dyn Inbox, most: usize) -> Pending<'a, u64>;
+    fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, Result<PassReport>>;
+    /// An activity's original file, packed or not. None where the account has none.
+    fn original<'a>(&'a mut self, id: &'a ActivityId) -> Pending<'a, Result<Option<Vec<u8>>, Failure>>;
+    /// The number of requests since this was last asked.
+    fn take_request_count(&mut self) -> u64;
 }
 
+pub struct Introduction {
+    /// None where the account does not say.
+    pub owner: Option<Owner>,
+    pub profile: Profile,
+}
+
+#[derive(Default)]
 pub struct PassReport {
-    pub requests: u64,
     pub error: Option<SyncError>,
-    /// More requests may get through.
-    pub is_reachable: bool,
+    pub lapses: Vec<Lapse>,
+    /// What cut the pass short.
+    pub ended_by: Option<Failure>,
 }
 
 /// One account's part of the store.
@@ -66,8 +88,8 @@ pub trait Inbox {
     /// Multisport parents and legs.
     fn multisport_recordings(&self) -> Result<Vec<Recording>>;
     fn first_activity_day(&self) -> Result<Option<Day>>;
-    /// The newest of those whose original file has not been delivered.
-    fn recordings_awaiting_originals(&self, most: usize) -> Result<Vec<Recording>>;
+    /// Whether the stored history is this owner's. The first to ask becomes its owner.
+    fn claim(&self, owner: &Owner) -> Result<bool>;
 }
 
 /// Everything that an account can say.

@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -35,36 +36,51 @@ fn of_record(activity: &Recording, in_file: Record) -> Record {
     Record { body, samples: in_file.samples, ..none(activity) }
 }
 
-/// From the ZIP that holds the file. Of a multisport file, it is the leg that began nearest to the activity.
-pub fn in_download(activity: &Recording, zipped: &[u8]) -> Result<Record> {
+/// From the file, or from the ZIP or gzip that holds it. Of a multisport file, it is the leg that began nearest to the activity.
+pub fn in_download(activity: &Recording, download: &[u8]) -> Result<Record> {
     let apart = |record: &Record| match sources::read(record) {
         Some(Fact::Activity(leg)) if !leg.is_multisport() => {
             Some(leg.start.utc().zip(activity.start.utc()).map(|(a, b)| (a - b).abs()))
         }
         _ => None,
     };
-    let legs = records_in(zipped)?.into_iter().filter_map(|record| Some((apart(&record)?, record)));
+    let legs = records_in(download)?.into_iter().filter_map(|record| Some((apart(&record)?, record)));
     Ok(match legs.min_by_key(|(apart, _)| *apart) {
         Some((_, leg)) => of_record(activity, leg),
         None => none(activity),
     })
 }
 
-fn records_in(zipped: &[u8]) -> Result<Vec<Record>> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(zipped))?;
+fn records_in(download: &[u8]) -> Result<Vec<Record>> {
+    if download.starts_with(b"\x1f\x8b") {
+        return Ok(records_of(MultiGzDecoder::new(download))?.unwrap_or_default());
+    }
+    if !download.starts_with(b"PK") {
+        // Anything else, such as a proxy's page, is a fault that may pass.
+        return records_of(download)?.context("it is no activity's file");
+    }
+    let mut archive = zip::ZipArchive::new(Cursor::new(download))?;
     for index in 0..archive.len().min(MEMBERS_SEARCHED) {
-        let mut bytes = Vec::new();
-        archive.by_index(index)?.take(LARGEST_MEMBER + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= LARGEST_MEMBER, "it is over the limit of {} MiB", LARGEST_MEMBER >> 20);
-        let head = &bytes[..bytes.len().min(HEAD)];
-        if let Some(format) = FORMATS.iter().find(|format| format.is_a_recording && (format.may_be)("", head))
-        {
-            let options = Options { unit: None, pool: PoolUnit::M, timezone: chrono_tz::UTC };
-            let done = Job { path: String::new(), name: String::new(), bytes, format, options }.run();
-            return done.split.map(|_| done.records);
+        if let Some(records) = records_of(archive.by_index(index)?)? {
+            return Ok(records);
         }
     }
     Ok(Vec::new())
+}
+
+/// None for a file of no format that devices record in.
+fn records_of(file: impl Read) -> Result<Option<Vec<Record>>> {
+    let mut bytes = Vec::new();
+    file.take(LARGEST_MEMBER + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= LARGEST_MEMBER, "it is over the limit of {} MiB", LARGEST_MEMBER >> 20);
+    let head = &bytes[..bytes.len().min(HEAD)];
+    let Some(format) = FORMATS.iter().find(|format| format.is_a_recording && (format.may_be)("", head))
+    else {
+        return Ok(None);
+    };
+    let options = Options { unit: None, pool: PoolUnit::M, timezone: chrono_tz::UTC };
+    let done = Job { path: String::new(), name: String::new(), bytes, format, options }.run();
+    done.split.map(|_| Some(done.records))
 }
 
 pub fn read(original: &Record) -> Fact {

@@ -9,21 +9,18 @@ pub mod wellness;
 use super::Reader;
 use super::account::{Account, Configured};
 use super::files::{fit, original};
-use crate::clock::Clock;
-use crate::model::account::Profile;
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
 use crate::settings::Settings;
-use crate::settings::secret::{KeyPlaces, Secret};
-pub use client::KEY_PAGE;
-use client::{Client, Failure};
+use crate::settings::secret::KeyPlaces;
+use client::Client;
 
 pub const ACCOUNT: Account = Account {
     reader: Reader { source: Source::Garmin, version: 3, read },
+    key_page: client::KEY_PAGE,
+    files_a_day: usize::MAX,
     configured,
-    connect: |key, settings, clock| {
-        Ok(Box::new(Client::new(key, settings.garmin.requests_per_minute, clock)?))
-    },
+    connect: |key, settings, clock| Ok(Box::new(Client::new(key, &settings.garmin, clock)?)),
 };
 
 fn configured(settings: &Settings) -> Configured {
@@ -38,13 +35,8 @@ fn configured(settings: &Settings) -> Configured {
         enabled: settings.garmin.enabled,
         key: places.find(),
         key_expires: settings.garmin.key_expires,
+        schedule: settings.garmin.schedule.clone(),
     }
-}
-
-/// Tries a key, and returns the profile of its account.
-pub async fn check_key(key: Secret, settings: &Settings, clock: Clock) -> anyhow::Result<Profile> {
-    let mut client = Client::new(key, settings.garmin.requests_per_minute, clock)?;
-    Ok(wellness::profile(&client.json(wellness::PROFILE).await?))
 }
 
 pub fn read(record: &Record) -> Option<Fact> {

@@ -2,44 +2,62 @@
 
 use std::collections::HashSet;
 
-use reqwest::StatusCode;
 use serde_json::Value;
 
+use super::Pass;
 use super::cursor::Backfill;
-use super::{Halt, Pass, Step};
+use super::pages::Page;
 use crate::model::activity::{ActivityId, Recording, legs_cover};
 use crate::model::day::{Day, Span};
 use crate::model::record::Saved;
 use crate::model::source::Source;
-use crate::sources::account::Delivery;
-use crate::sources::garmin::{Failure, activity, json};
+use crate::sources::account::pass::{Halt, Step};
+use crate::sources::account::{Delivery, Failure};
+use crate::sources::garmin::{activity, json};
 
-const LIST: &str = "/activitylist-service/activities/search/activities";
-const PAGE: usize = 50;
 /// Every poll lists at least this far behind the last one, and the daily review further still.
 const POLL_OVERLAP_DAYS: i64 = 7;
 const REVIEW_DAYS: i64 = 90;
 /// A list that has lost thousands of activities is a fault, and no reason to ask after each at once.
 const CONFIRMATIONS_A_PASS: usize = 100;
 const UNREADABLE_NAMED: usize = 5;
+const PAGES_REREAD_A_DAY: usize = 4;
+
+/// How far down a listing goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    End,
+    Past(Day),
+    Pages(usize),
+}
+
+/// What a listing has met so far.
+#[derive(Default)]
+struct Listing {
+    read: usize,
+    seen: HashSet<ActivityId>,
+    pages: HashSet<Vec<ActivityId>>,
+    oldest: Option<Day>,
+    gaps: Vec<Span>,
+}
 
 impl Pass<'_> {
     pub(super) async fn list_activities(&mut self, is_review: bool) -> Step {
-        let reach = self.today - if is_review { REVIEW_DAYS } else { POLL_OVERLAP_DAYS };
+        let since = self.today - if is_review { REVIEW_DAYS } else { POLL_OVERLAP_DAYS };
         // An empty first list may have been a fault, so all history is read at every pass until there is an activity.
         let first_day = self.inbox.first_activity_day()?;
-        let since = match (first_day, self.cursor.listed_on) {
-            (Some(_), Some(listed)) => Some(reach.min(listed - POLL_OVERLAP_DAYS)),
-            _ => None,
+        let reach = match (first_day, self.cursor.listed_on) {
+            (Some(_), Some(listed)) => Reach::Past(since.min(listed - POLL_OVERLAP_DAYS)),
+            _ => Reach::End,
         };
         if is_review && self.cursor.older_activities == Backfill::Done {
             // History may only have seemed to end, on a page that a fault had emptied.
             self.cursor.older_activities = first_day.map_or(Backfill::Done, Backfill::Until);
         }
-        self.list(None, since).await?;
+        self.list(None, reach).await?;
         self.cursor.listed_on = Some(self.today);
         if let Backfill::Until(until) = self.cursor.older_activities {
-            self.list(Some(until), None).await?;
+            self.list(Some(until), Reach::End).await?;
         }
         if self.has_new_activities {
             self.cursor.owe_everything();
@@ -47,69 +65,84 @@ impl Pass<'_> {
         self.legs().await
     }
 
-    /// Pages down from `until` to `since`, or to the end of history.
-    async fn list(&mut self, until: Option<Day>, since: Option<Day>) -> Step {
-        let (mut start, mut seen, mut pages, mut oldest) = (0, HashSet::new(), HashSet::new(), None);
+    /// Finds what was edited or deleted before the days that the review lists, a few pages a day, round and round.
+    pub(super) async fn reread(&mut self) -> Step {
+        let until = self.cursor.reread_until.unwrap_or(self.today - REVIEW_DAYS);
+        let is_due = self.cursor.reread_on.is_some_and(|day| day != self.today);
+        if is_due && self.inbox.first_activity_day()?.is_some_and(|first| first <= until) {
+            let stopped_on = self.list(Some(until), Reach::Pages(PAGES_REREAD_A_DAY)).await?;
+            self.cursor.reread_until = stopped_on.map(|oldest| oldest.min(until - 1));
+        } else if is_due {
+            self.cursor.reread_until = None;
+        }
+        self.cursor.reread_on = Some(self.today);
+        Ok(())
+    }
+
+    /// Pages down from `until`. Returns the day on which it stopped, unless that was the end of history.
+    async fn list(&mut self, until: Option<Day>, reach: Reach) -> Step<Option<Day>> {
+        let (mut listing, to) = (Listing::default(), until.unwrap_or(Day::LATEST));
         let reached_the_end = loop {
-            self.inbox.progress(&format!("activities, {start} read"));
-            let (items, is_last) = self.page(start, until).await?;
+            self.inbox.progress(&format!("activities, {} read", listing.read));
+            let page = self.page(listing.read, until).await?;
+            if page.skipped > 0 {
+                self.note_gap(&mut listing, &page, to);
+            }
             // An empty page after a full one may be a fault, so the end is then checked once more, by date.
-            if items.is_empty() {
-                break start == 0 || until.is_some();
+            if page.items.is_empty() {
+                break listing.read == 0 || until.is_some();
             }
-            start += items.len();
-            let ids: Vec<ActivityId> =
-                items.iter().filter_map(|item| json::id(&item["activityId"])).collect();
-            if ids.is_empty() && seen.is_empty() {
-                return Err(Failure::Unreadable("no activity in the list can be read".to_owned()).into());
-            }
-            if !is_last && !pages.insert(ids.clone()) {
-                return Err(Failure::Unreadable("the list repeats a page".to_owned()).into());
-            }
-            seen.extend(ids);
-            oldest = self.store(items)?.or(oldest);
-            if let (Some(oldest), None) = (oldest, since) {
+            let is_last = page.is_last;
+            self.take_in(&mut listing, page)?;
+            if let (Some(oldest), Reach::End) = (listing.oldest, reach) {
                 self.cursor.listed_on = Some(self.today);
                 self.cursor.older_activities = Backfill::Until(oldest);
                 self.save_cursor()?;
             }
-            if is_last || oldest.zip(since).is_some_and(|(oldest, since)| oldest < since) {
+            let has_reached = match reach {
+                Reach::End => false,
+                Reach::Past(day) => listing.oldest.is_some_and(|oldest| oldest < day),
+                Reach::Pages(most) => listing.pages.len() >= most,
+            };
+            if is_last || has_reached {
                 break is_last;
             }
         };
-        let from = match oldest {
-            // The oldest day listed may go on on the next page.
-            Some(oldest) if !reached_the_end => oldest + 1,
-            _ => Day::EARLIEST,
-        };
-        self.confirm_missing(Span { from, to: until.unwrap_or(Day::LATEST) }, &seen).await?;
+        let stopped_on = listing.oldest.filter(|_| !reached_the_end);
+        let is_mended =
+            |gap: &Span| !listing.gaps.contains(gap) && stopped_on <= Some(gap.from) && gap.to <= to;
+        self.cursor.gaps.retain(|gap| !is_mended(gap));
+        // The oldest day listed may go on on the next page.
+        let from = stopped_on.map_or(Day::EARLIEST, |oldest| oldest + 1);
+        self.confirm_missing(Span { from, to }, &listing).await?;
         if reached_the_end {
             self.cursor.older_activities = Backfill::Done;
         }
-        Ok(())
+        Ok(stopped_on)
     }
 
-    /// A page, and whether it is the last. Too large a page gets a 500, so it is halved until one passes.
-    async fn page(&mut self, start: usize, until: Option<Day>) -> Step<(Vec<Value>, bool)> {
-        let range = until.map(|until| format!("&startDate=1970-01-01&endDate={until}")).unwrap_or_default();
-        let mut size = self.cursor.page_size.unwrap_or(PAGE);
-        loop {
-            match self
-                .client
-                .json(&format!("{LIST}?start={start}&limit={size}&excludeChildren=false{range}"))
-                .await
-            {
-                Err(Failure::Status(StatusCode::INTERNAL_SERVER_ERROR)) if size > 1 => size /= 2,
-                Ok(Value::Array(items)) => {
-                    self.cursor.page_size = Some(size);
-                    let is_last = items.len() < size;
-                    return Ok((items, is_last));
-                }
-                Ok(Value::Null) => return Ok((Vec::new(), true)),
-                Ok(_) => return Err(Failure::Unreadable("not a list".to_owned()).into()),
-                Err(failure) => return Err(failure.into()),
-            }
+    fn note_gap(&mut self, listing: &mut Listing, after: &Page, to: Day) {
+        let next = after.items.first().and_then(|item| activity::recording(item, Source::Garmin).ok());
+        let from = next.map_or(Day::EARLIEST, |next| next.start.own_day());
+        let gap = Span { from, to: listing.oldest.unwrap_or(to) };
+        self.cursor.gaps.retain(|known| known.from != gap.from);
+        self.cursor.gaps.push(gap);
+        listing.gaps.push(gap);
+    }
+
+    fn take_in(&mut self, listing: &mut Listing, page: Page) -> Step {
+        let ids: Vec<ActivityId> =
+            page.items.iter().filter_map(|item| json::id(&item["activityId"])).collect();
+        if ids.is_empty() && listing.seen.is_empty() {
+            return Err(Failure::Unreadable("no activity in the list can be read".to_owned()).into());
         }
+        if !page.is_last && !listing.pages.insert(ids.clone()) {
+            return Err(Failure::Unreadable("the list repeats a page".to_owned()).into());
+        }
+        listing.read += page.skipped + page.items.len();
+        listing.seen.extend(ids);
+        listing.oldest = self.store(page.items)?.or(listing.oldest);
+        Ok(())
     }
 
     /// Returns the day of the last item that can be read.
@@ -138,8 +171,9 @@ impl Pass<'_> {
     }
 
     /// Absence from a list deletes nothing: each activity is asked for by its id.
-    async fn confirm_missing(&mut self, listed: Span, seen: &HashSet<ActivityId>) -> Step {
-        let stored = self.inbox.recordings(listed)?;
+    async fn confirm_missing(&mut self, listed: Span, Listing { seen, gaps, .. }: &Listing) -> Step {
+        let mut stored = self.inbox.recordings(listed)?;
+        stored.retain(|stored| !gaps.iter().any(|gap| gap.contains(stored.start.own_day())));
         let missing: Vec<&Recording> =
             stored.iter().filter(|stored| stored.parent.is_none() && !seen.contains(&stored.id)).collect();
         let (mut gone, mut unsure, mut still_there) = (Vec::new(), Vec::new(), 0);
@@ -150,7 +184,7 @@ impl Pass<'_> {
                 Err(Failure::NotFound { unserved: true }) => unsure.push(&recording.id),
                 Err(failure) => {
                     // What is listed is still whole, so days may close; this one is asked after again.
-                    self.went_well(&format!("activity {}", recording.id), Err(failure.into()))?;
+                    self.troubles.optional(&format!("activity {}", recording.id), Err(failure.into()))?;
                     break;
                 }
                 Ok(detail) => {
@@ -194,10 +228,10 @@ impl Pass<'_> {
                 continue;
             }
             match self.legs_of(parent, &legs).await {
-                Ok(()) | Err(Halt::Garmin(Failure::NotFound { .. })) => {}
+                Ok(()) | Err(Halt::Account(Failure::NotFound { unserved: false })) => {}
                 // The parent stands in for its legs meanwhile, so the listing is still whole.
                 failed => {
-                    self.went_well("multisport legs", failed)?;
+                    self.troubles.optional("multisport legs", failed)?;
                     continue;
                 }
             }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use crate::model::account::UploadMark;
 use crate::model::activity::ActivityId;
-use crate::model::day::Day;
+use crate::model::day::{Day, Span};
 use crate::sources::garmin::wellness::Family;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ use crate::sources::garmin::wellness::Family;
 pub struct Cursor {
     pub reviewed_on: Option<Day>,
     pub owes_profile: bool,
+    pub owes_zones: bool,
     /// The greatest mark seen, which counts once the activities have been listed after it.
     pub mark: Option<UploadMark>,
     /// The day of the last listing that reached down to what was already stored.
@@ -24,8 +25,11 @@ pub struct Cursor {
     pub page_size: Option<usize>,
     /// Multisport parents whose legs have been asked for.
     pub legs_asked: BTreeSet<ActivityId>,
-    /// How often each activity's original file could not be had today.
-    pub files_failed: BTreeMap<ActivityId, u32>,
+    /// The days between the neighbours of each activity that breaks the list.
+    pub gaps: Vec<Span>,
+    /// When older history was last read again, and the day from which that goes on.
+    pub reread_on: Option<Day>,
+    pub reread_until: Option<Day>,
     pub first_summary: Option<Day>,
     /// Sleep can appear a little after the upload that moved the mark.
     pub look_again_for_night: bool,
@@ -52,6 +56,8 @@ pub struct Coverage {
     /// The oldest range read so far did not have data all the way to its start.
     pub ran_dry: bool,
     pub short_ranges: bool,
+    /// Its path has answered 404, so it rests until everything is owed again.
+    pub is_unserved: bool,
 }
 
 impl Cursor {
@@ -61,7 +67,8 @@ impl Cursor {
 
     pub fn owe_everything(&mut self) {
         for &family in Family::VARIANTS {
-            self.of(family).up_to_date = false;
+            let coverage = self.of(family);
+            (coverage.up_to_date, coverage.is_unserved) = (false, false);
         }
     }
 }

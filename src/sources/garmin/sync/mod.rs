@@ -2,39 +2,21 @@
 
 mod activities;
 mod cursor;
-mod originals;
+mod pages;
 mod wellness;
 
-use serde_json::{Value, json};
+use reqwest::StatusCode;
+use serde_json::json;
 
+use super::Client;
 use super::wellness::{Family, PROFILE, ZONES};
-use super::{Client, Failure};
-use crate::model::account::SyncError;
+use crate::model::activity::ActivityId;
 use crate::model::day::Day;
 use crate::model::record::{RecordKind, Saved};
 use crate::model::source::Source;
-use crate::sources::account::{Delivery, Inbox, PassReport, Pending, Service};
+use crate::sources::account::pass::{self, Step, Troubles};
+use crate::sources::account::{Delivery, Failure, Inbox, Introduction, PassReport, Pending, Service};
 use cursor::Cursor;
-
-/// Why a step of the pass did not finish.
-enum Halt {
-    Garmin(Failure),
-    Inbox(anyhow::Error),
-}
-
-impl From<Failure> for Halt {
-    fn from(failure: Failure) -> Halt {
-        Halt::Garmin(failure)
-    }
-}
-
-impl From<anyhow::Error> for Halt {
-    fn from(error: anyhow::Error) -> Halt {
-        Halt::Inbox(error)
-    }
-}
-
-type Step<T = ()> = Result<T, Halt>;
 
 struct Pass<'a> {
     inbox: &'a dyn Inbox,
@@ -44,37 +26,40 @@ struct Pass<'a> {
     has_new_activities: bool,
     /// Why activities in the list could not be read.
     unreadable: Vec<String>,
-    problems: Vec<String>,
+    troubles: Troubles,
     /// The mark has just moved, and last night is not there yet.
     awaits_night: bool,
 }
 
 impl Service for Client {
-    fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, PassReport> {
+    fn introduce(&mut self) -> Pending<'_, Result<Introduction, Failure>> {
         Box::pin(async move {
-            let mut pass = Pass::new(self, inbox)?;
-            let (mut needs_person, mut is_reachable) = (false, true);
-            match pass.run().await {
-                Ok(()) => {}
-                Err(Halt::Garmin(failure)) => {
-                    pass.problems.push(failure.to_string());
-                    (needs_person, is_reachable) = (matches!(failure, Failure::KeyRefused(_)), false);
-                }
-                Err(Halt::Inbox(error)) => return Err(error),
-            }
-            let error = (!pass.problems.is_empty())
-                .then(|| SyncError { message: pass.problems.join("; "), needs_person });
-            Ok(PassReport { requests: pass.client.take_request_count(), error, is_reachable })
+            let owner = self.owner().await?;
+            // The exchange has proved the key, and a sync can do without the profile.
+            let profile = super::wellness::profile(&self.json(PROFILE).await.unwrap_or_default());
+            Ok(Introduction { owner, profile })
         })
     }
 
-    fn fetch_originals<'a>(&'a mut self, inbox: &'a dyn Inbox, most: usize) -> Pending<'a, u64> {
+    fn pass<'a>(&'a mut self, inbox: &'a dyn Inbox) -> Pending<'a, anyhow::Result<PassReport>> {
         Box::pin(async move {
-            if let Err(Halt::Inbox(error)) = Pass::new(self, inbox)?.originals(most).await {
-                return Err(error);
-            }
-            Ok(self.take_request_count())
+            let mut pass = Pass::new(self, inbox)?;
+            let outcome = pass.run().await;
+            pass.troubles.report(outcome)
         })
+    }
+
+    fn original<'a>(&'a mut self, id: &'a ActivityId) -> Pending<'a, Result<Option<Vec<u8>>, Failure>> {
+        Box::pin(async move {
+            match self.file(&format!("/download-service/files/activity/{id}")).await {
+                Err(Failure::NotFound { unserved: false } | Failure::Status(StatusCode::GONE)) => Ok(None),
+                other => other.map(Some),
+            }
+        })
+    }
+
+    fn take_request_count(&mut self) -> u64 {
+        self.wire.take_request_count()
     }
 }
 
@@ -87,45 +72,43 @@ impl<'a> Pass<'a> {
             today: inbox.today()?,
             has_new_activities: false,
             unreadable: Vec::new(),
-            problems: Vec::new(),
+            troubles: Troubles::new(Source::Garmin),
             awaits_night: false,
         })
     }
 
     async fn run(&mut self) -> Step {
+        if let Some(owner) = self.client.owner().await? {
+            pass::claim(self.inbox, Source::Garmin, &owner)?;
+        }
         // Once a day, look at what can change without the watch: settings, a scale, edits to older activities.
         let is_review = self.cursor.reviewed_on != Some(self.today);
         if is_review {
             self.cursor.owe_everything();
-            self.cursor.files_failed.clear();
+            (self.cursor.owes_profile, self.cursor.owes_zones) = (true, true);
             self.cursor.page_size = None;
         }
-        if is_review || self.cursor.owes_profile {
+        if self.cursor.owes_profile {
             let outcome = self.profile().await;
-            self.cursor.owes_profile = !self.went_well("profile", outcome)?;
+            self.cursor.owes_profile = !self.troubles.optional("profile", outcome)?;
+        }
+        if self.cursor.owes_zones {
+            let outcome = self.zones().await;
+            self.cursor.owes_zones = !self.troubles.optional("heart-rate zones", outcome)?;
         }
         // The mark must be read before the list: only then does the list hold all that the mark covers.
         let outcome = self.recent(Family::Daily).await;
-        self.went_well("daily summaries", outcome)?;
+        self.troubles.essential("daily summaries", outcome)?;
         let outcome = self.list_activities(is_review).await;
-        if self.went_well("activities", outcome)? {
+        if self.troubles.essential("activities", outcome)? {
             self.cursor.reviewed_on = Some(self.today);
-            self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable: self.unreadable.clone() })?;
+            let outcome = self.reread().await;
+            let unreadable = [self.unreadable.clone(), self.gaps_in_words()].concat();
+            self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable })?;
+            self.troubles.optional("older activities", outcome)?;
         }
         self.wellness().await?;
         self.save_cursor()
-    }
-
-    /// Notes a step's failure so that the pass can go on, unless no later step could succeed.
-    fn went_well(&mut self, step: &str, outcome: Step) -> Step<bool> {
-        match outcome {
-            Ok(()) => Ok(true),
-            Err(Halt::Garmin(failure)) if !failure.ends_the_pass() => {
-                self.problems.push(format!("{step}: {failure}"));
-                Ok(false)
-            }
-            Err(halt) => Err(halt),
-        }
     }
 
     fn deliver(&self, delivery: Delivery) -> Step<Vec<Saved>> {
@@ -138,19 +121,15 @@ impl<'a> Pass<'a> {
 
     async fn profile(&mut self) -> Step {
         self.inbox.progress("profile");
-        self.cursor.owes_profile = true;
-        let profile = super::wellness::profile(&self.optional(PROFILE).await?);
+        let profile = super::wellness::profile(&self.client.json_or_null(PROFILE).await?);
         self.deliver(Delivery::Profile(profile))?;
         self.today = self.inbox.today()?;
-        let zones = super::json::record(Source::Garmin, RecordKind::Zones, "", self.optional(ZONES).await?);
-        self.deliver(Delivery::Zones(zones)).map(drop)
+        Ok(())
     }
 
-    /// A path that Garmin may not offer to this account.
-    async fn optional(&mut self, path: &str) -> Result<Value, Failure> {
-        match self.client.json(path).await {
-            Err(Failure::NotFound { .. }) => Ok(Value::Null),
-            other => other,
-        }
+    async fn zones(&mut self) -> Step {
+        let reply = self.client.json_or_null(ZONES).await?;
+        self.deliver(Delivery::Zones(super::json::record(Source::Garmin, RecordKind::Zones, "", reply)))
+            .map(drop)
     }
 }

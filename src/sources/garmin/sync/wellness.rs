@@ -2,14 +2,14 @@
 
 use strum::VariantArray;
 
+use super::Pass;
 use super::cursor::Backfill;
-use super::{Pass, Step};
 use crate::model::day::{Day, Span};
 use crate::model::metric::Reading;
 use crate::model::record::Record;
 use crate::model::source::Source;
-use crate::sources::account::Delivery;
-use crate::sources::garmin::Failure;
+use crate::sources::account::pass::{Halt, Step};
+use crate::sources::account::{Delivery, Failure};
 use crate::sources::garmin::wellness::{self, Family};
 
 /// Garmin Connect holds no daily data from before this.
@@ -18,6 +18,7 @@ const FIRST_POSSIBLE_DAY: Day = Day::literal(2008, 1, 1);
 const WATCH_MEMORY_DAYS: i64 = 27;
 /// If a range has no data in this many first days, history is taken to start inside it.
 const EDGE_DAYS: i64 = 3;
+const FIRST_SUMMARIES: i64 = 31;
 
 impl Pass<'_> {
     /// Everything but the recent daily summaries, which come before the activities.
@@ -26,19 +27,34 @@ impl Pass<'_> {
         for &family in Family::VARIANTS.iter().filter(|family| **family != Family::Daily) {
             let looks_again =
                 self.cursor.look_again_for_night && matches!(family, Family::Sleep | Family::Hrv);
-            if !self.cursor.of(family).up_to_date || looks_again {
+            let coverage = *self.cursor.of(family);
+            if (!coverage.up_to_date || looks_again) && !coverage.is_unserved {
                 let outcome = self.recent(family).await;
-                if !self.went_well(family.into(), outcome)? {
+                if !self.has_come(family, outcome, coverage.unsettled_from.is_some())? {
                     failed.push(family);
                 }
             }
         }
         self.cursor.look_again_for_night = self.awaits_night;
         for &family in Family::VARIANTS.iter().filter(|family| !failed.contains(family)) {
-            let outcome = self.older(family).await;
-            self.went_well(family.into(), outcome)?;
+            if !self.cursor.of(family).is_unserved {
+                let outcome = self.older(family).await;
+                self.has_come(family, outcome, false)?;
+            }
         }
         Ok(())
+    }
+
+    /// An account whose devices do not measure a family gets a 404 for it. That is no fault, but nor is the range read.
+    fn has_come(&mut self, family: Family, outcome: Step, has_answered_before: bool) -> Step<bool> {
+        if let Err(Halt::Account(Failure::NotFound { unserved })) = outcome
+            && !matches!(family, Family::Daily | Family::Sleep)
+            && !(unserved && has_answered_before)
+        {
+            self.cursor.of(family).is_unserved = true;
+            return Ok(false);
+        }
+        self.troubles.optional(family.into(), outcome)
     }
 
     pub(super) async fn recent(&mut self, family: Family) -> Step {
@@ -46,10 +62,14 @@ impl Pass<'_> {
         let last =
             self.cursor.mark.map_or(self.today, |mark| (mark.covers + 1).clamp(self.today, self.today + 1));
         let first = self.cursor.of(family).unsettled_from.map(|from| from.min(self.today - 1));
+        // A year of summaries can take longer than a reply may, and nothing closes until the newest have come.
+        let first_month = (first.is_none() && family == Family::Daily).then(|| last - (FIRST_SUMMARIES - 1));
         let mut to = last;
         loop {
-            let (span, oldest) = self.fetch(family, first, to).await?;
-            if first.is_none() {
+            let (span, oldest) = self.fetch(family, first.or(first_month), to).await?;
+            if first_month.is_some() {
+                self.cursor.of(family).older = Backfill::Until(span.from - 1);
+            } else if first.is_none() {
                 self.cursor.of(family).older = self.next_older(family, span, oldest);
             }
             if first.is_none_or(|first| span.from <= first) {
@@ -113,18 +133,12 @@ impl Pass<'_> {
         let mut span = range(if self.cursor.of(family).short_ranges { short } else { long });
         self.inbox.progress(&format!("{family}, {span}"));
         let mut reply = self.client.json(&family.path(span)).await;
-        if matches!(reply, Err(Failure::Status(_))) && span.days() > short {
+        if matches!(reply, Err(Failure::Status(_) | Failure::TimedOut)) && span.days() > short {
             span = range(short);
             reply = self.client.json(&family.path(span)).await;
             self.cursor.of(family).short_ranges = reply.is_ok();
         }
-        let reply = match reply {
-            Err(Failure::NotFound { .. }) if family != Family::Daily && family != Family::Sleep => {
-                serde_json::Value::Null
-            }
-            other => other?,
-        };
-        let rows = family.rows(reply).ok_or_else(|| Failure::Unreadable("no list of days".to_owned()))?;
+        let rows = family.rows(reply?).ok_or_else(|| Failure::Unreadable("no list of days".to_owned()))?;
 
         // A mark from the future is a watch with a wrong clock, or ours is wrong: either way it closes nothing.
         let marks = rows.iter().filter_map(wellness::upload_mark).filter(|mark| mark.covers <= self.today);

@@ -1,0 +1,115 @@
+//! Each account, and the plan's source, is polled on its own, so that one that is down or slow holds up no other.
+
+use anyhow::Result;
+use croner::Cron;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::sync::watch;
+
+use super::{Client, Daemon, log_changes, next, schedule};
+use crate::model::account::{SyncError, SyncStatus};
+use crate::model::source::Source;
+use crate::model::text::one_line;
+use crate::pipeline::sync::Synced;
+use crate::pipeline::{Cause, Pipeline};
+use crate::sources::account::PassReport;
+
+/// What a poll waits for: its schedule, or a reload.
+pub(super) struct Timer {
+    cron: Cron,
+    ticks: watch::Receiver<()>,
+    hang_up: Signal,
+}
+
+impl Timer {
+    pub fn new(cron: Cron, ticks: &watch::Receiver<()>) -> Result<Timer> {
+        Ok(Timer { cron, ticks: ticks.clone(), hang_up: signal(SignalKind::hangup())? })
+    }
+}
+
+impl Daemon<'_> {
+    pub(super) async fn poll_account(&self, mut client: Client<'_>, mut timer: Timer) -> Result<()> {
+        loop {
+            let is_stored = self.settle(self.sync(&mut client).await).is_some();
+            let failures = self.status_of(client.link.source()).map_or(0, |status| status.failures);
+            self.wait(&mut timer, failures.max(u32::from(!is_stored))).await?;
+        }
+    }
+
+    pub(super) async fn poll_plan_source(&self, mut timer: Timer) -> Result<()> {
+        loop {
+            let is_stored = self.settle(self.follow_plan_source().await).is_some();
+            self.wait(&mut timer, u32::from(!is_stored)).await?;
+        }
+    }
+
+    async fn wait(&self, timer: &mut Timer, failures: u32) -> Result<()> {
+        let ended = self.setup.clock.now();
+        let zone = self.desk.view(|view| Ok(view.timezone)).unwrap_or(chrono_tz::UTC);
+        let due = schedule::next_pass(&timer.cron, zone, ended, failures, fastrand::f64());
+        // A clock that is set back must not put the next pass off until it has caught up.
+        while (ended..due).contains(&self.setup.clock.now()) {
+            tokio::select! {
+                tick = next(&mut timer.ticks) => tick?,
+                _ = timer.hang_up.recv() => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn status_of(&self, source: Source) -> Option<SyncStatus> {
+        self.desk.view(|view| Ok(view.state.account(source).map(|account| account.sync.clone()))).ok()?
+    }
+
+    async fn follow_plan_source(&self) -> Result<()> {
+        let pipeline = Pipeline::open(self.setup, self.folder)?;
+        if !pipeline.is_demo()?
+            && let Some(error) = pipeline.follow_plan_source().await?
+        {
+            tracing::warn!("plan.source could not be read, so the plan is as it was: {}", one_line(&error));
+        }
+        if pipeline.connected()?.is_empty() {
+            log_changes(&pipeline.publish(Cause::Rejudged)?);
+        }
+        Ok(())
+    }
+
+    async fn sync(&self, client: &mut Client<'_>) -> Result<()> {
+        let (account, source) = (client.link.account, client.link.source());
+        let pipeline = Pipeline::open(self.setup, self.folder)?;
+        if !pipeline.connected()?.iter().any(|link| link.source() == source) {
+            return Ok(());
+        }
+        let service = match client.service(self.setup) {
+            Ok(service) => service,
+            Err(error) => {
+                let message = format!("{error:#}");
+                tracing::error!("cannot sync: {message}");
+                let report = PassReport {
+                    error: Some(SyncError { message, needs_person: true }),
+                    ..PassReport::default()
+                };
+                return pipeline.record_sync(source, self.setup.clock.now(), &report, 0).map(drop);
+            }
+        };
+        let before = self.status_of(source).unwrap_or_default();
+        let progress = |step: &str| match before.last_success {
+            None => tracing::info!(%source, "first sync: {step}"),
+            Some(_) => tracing::debug!(%source, "sync: {step}"),
+        };
+        log(source, &pipeline.sync(account, service, false, &progress).await?, &before);
+        Ok(())
+    }
+}
+
+fn log(source: Source, synced: &Synced, before: &SyncStatus) {
+    match &synced.error {
+        Some(error) if error.needs_person => tracing::error!("sync failed: {}", error.message),
+        Some(error) => tracing::warn!("sync failed, and will be tried again: {}", error.message),
+        None if synced.has_news() => tracing::info!(%source, "synced: {}", synced.summary()),
+        None => tracing::debug!(%source, "synced: nothing new"),
+    }
+    for lapse in synced.lapses.iter().filter(|lapse| !before.lapses.contains(lapse)) {
+        tracing::warn!("not read, and will be asked for again: {}", lapse.text());
+    }
+    log_changes(&synced.publication);
+}

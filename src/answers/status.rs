@@ -67,6 +67,13 @@ impl AccountStatus {
     }
 }
 
+impl View<'_> {
+    /// None for one that is not connected.
+    pub fn account(&self, source: Source) -> Option<&AccountState> {
+        self.state.account(source)
+    }
+}
+
 impl Desk {
     pub fn status(&self) -> anyhow::Result<Status> {
         let trouble = self.reader.path().parent().and_then(health::trouble);

@@ -57,7 +57,7 @@ impl Daemon<'_> {
     }
 
     fn status_of(&self, source: Source) -> Option<SyncStatus> {
-        self.desk.view(|view| Ok(view.state.account(source).map(|account| account.sync.clone()))).ok()?
+        self.desk.view(|view| Ok(view.account(source).map(|account| account.sync.clone()))).ok()?
     }
 
     async fn follow_plan_source(&self) -> Result<()> {

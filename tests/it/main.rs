@@ -13,6 +13,7 @@ mod form;
 mod grading;
 mod http;
 mod imports;
+mod lasting;
 mod layers;
 mod limits;
 mod manual;

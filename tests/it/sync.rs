@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::garmin::{KEY, TOKEN, triathlon};
+use crate::support::garmin::{KEY, SIGNATURE, triathlon};
 use crate::support::server::Answer;
 use crate::support::{Activity, Garmin, Home, day, has, items, near, says};
 
@@ -206,7 +206,7 @@ fn a_year_takes_few_requests_and_an_idle_poll_two() {
     home.ok("sync");
     let idle = garmin.take_requests();
     assert!(idle.len() == 3 && idle[0].ends_with("/token"), "{idle:#?}");
-    for private in [KEY, TOKEN, "Test Athlete", "12.345678"] {
+    for private in [KEY, SIGNATURE, "Test Athlete", "12.345678"] {
         assert!(!home.stores(private), "{private} is stored");
     }
 }

@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use serde_json::{Value, json};
 
@@ -11,7 +13,7 @@ use super::day;
 use super::server::{Answer, Request, Server};
 
 pub const KEY: &str = "GCDC_not_a_real_key";
-pub const TOKEN: &str = "not.a.real-token";
+pub const SIGNATURE: &str = "not-a-real-signature";
 
 /// An item of the activity list.
 #[derive(Debug, Clone)]
@@ -105,7 +107,13 @@ pub struct Account {
     pub files: HashMap<String, Vec<u8>>,
     pub profile: Value,
     pub zones: Value,
+    /// Whose account the key opens.
+    pub owner: u32,
     pub key_expired: bool,
+    /// The ids of activities that make any page with them answer 500.
+    pub broken: Vec<String>,
+    /// A longer range of summaries gets no answer.
+    pub summaries_in_time: Option<usize>,
     pub legs_only_in_detail: bool,
     pub largest_page: Option<usize>,
     pub longest_summary_range: Option<i64>,
@@ -152,6 +160,11 @@ impl Account {
         self.faults.push((part.to_owned(), times, answer));
     }
 
+    fn token(&self) -> String {
+        let claims = json!({ "garmin_guid": format!("guid-{}", self.owner) });
+        format!("header.{}.{SIGNATURE}", BASE64_URL_SAFE_NO_PAD.encode(claims.to_string()))
+    }
+
     fn answer(&mut self, request: &Request) -> Answer {
         let (path, accept) = (request.uri.path(), request.header("accept"));
         if let Some(fault) =
@@ -167,10 +180,10 @@ impl Account {
                 _ if self.key_expired || request.header("authorization") != format!("ApiKey {KEY}") => {
                     Answer::text(401, "")
                 }
-                _ => Answer::text(200, TOKEN),
+                _ => Answer::text(200, self.token()),
             };
         }
-        if self.key_expired || request.header("authorization") != format!("Bearer {TOKEN}") {
+        if self.key_expired || request.header("authorization") != format!("Bearer {}", self.token()) {
             return Answer::text(401, "");
         }
         let gone = Answer::text(404, json!({ "error": "NotFoundException" }));
@@ -191,8 +204,12 @@ impl Account {
                 return self.detail(id).map_or(gone, |detail| Answer::text(200, detail));
             }
             ["usersummary-service", "v2", "dailysummaries"] => {
-                within(&self.summaries, by_query(), self.longest_summary_range.unwrap_or(366))
-                    .map(|rows| json!({ "data": rows }))
+                match within(&self.summaries, by_query(), self.longest_summary_range.unwrap_or(366)) {
+                    Some(rows) if self.summaries_in_time.is_some_and(|most| rows.len() > most) => {
+                        return Answer::Never;
+                    }
+                    rows => rows.map(|rows| json!({ "data": rows })),
+                }
             }
             ["sleep-service", "sleep", "dailySleepSummariesByDate"] => {
                 within(&self.sleep, by_query(), 31).map(Value::from)
@@ -227,10 +244,11 @@ impl Account {
             .collect();
         items.retain(|item| request.query("endDate").is_none_or(|end| start(item)[..10] <= *end));
         items.sort_by_cached_key(|item| std::cmp::Reverse(start(item)));
-        Answer::text(
-            200,
-            json!(items.iter().skip(number("start", 0)).take(number("limit", 99)).collect::<Vec<_>>()),
-        )
+        let page: Vec<_> = items.iter().skip(number("start", 0)).take(number("limit", 99)).collect();
+        if page.iter().any(|item| self.broken.contains(&item["activityId"].to_string())) {
+            return Answer::text(500, "");
+        }
+        Answer::text(200, json!(page))
     }
 
     fn detail(&self, id: &str) -> Option<Value> {

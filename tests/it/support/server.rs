@@ -30,6 +30,7 @@ impl Request {
 #[derive(Debug, Clone)]
 pub enum Answer {
     With(u16, Vec<u8>),
+    Headed(u16, (&'static str, &'static str), Vec<u8>),
     Endless,
     Never,
 }
@@ -42,6 +43,9 @@ impl Answer {
     async fn respond(self) -> Response {
         match self {
             Answer::With(status, body) => (StatusCode::from_u16(status).unwrap(), body).into_response(),
+            Answer::Headed(status, header, body) => {
+                (StatusCode::from_u16(status).unwrap(), [header], body).into_response()
+            }
             Answer::Endless => {
                 let chunks = std::iter::repeat_n(Bytes::from(vec![b' '; 1 << 16]), 1 << 16)
                     .map(Ok::<_, std::io::Error>);

@@ -50,7 +50,7 @@ pub struct Attempts {
 }
 
 impl AccountStatus {
-    fn of(AccountState { source, complete_through, sync }: &AccountState) -> AccountStatus {
+    fn of(AccountState { source, complete_through, sync, .. }: &AccountState) -> AccountStatus {
         AccountStatus {
             source: *source,
             last_sync: sync.last_success,

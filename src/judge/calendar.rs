@@ -1,5 +1,7 @@
 //! Which day it is, and which days are closed: "not uploaded yet" is not "did not happen".
 
+use std::collections::BTreeSet;
+
 use chrono_tz::Tz;
 
 use super::trust;
@@ -11,9 +13,13 @@ use crate::model::metric::Metric;
 use crate::model::source::Source;
 
 /// After this long without an upload, a good sync is taken to mean that nothing was recorded.
-const UPLOAD_PATIENCE_DAYS: i64 = 7;
+pub const UPLOAD_PATIENCE_DAYS: i64 = 7;
 /// A watch is worn all day if this many days of a week have a resting heart rate.
 const WORN_ALL_DAY_FROM: usize = 2;
+/// A wearable that has been silent for longer has been put away.
+const WEARABLE_KEPT_DAYS: i64 = 60;
+/// It is worn daily if it measured half of these days before its last upload.
+const HABIT_DAYS: i64 = 14;
 
 #[derive(Debug, Clone)]
 pub struct Calendar {
@@ -32,7 +38,8 @@ impl Calendar {
             let uploads =
                 Uploads { facts, source: connection.source, sync: &sync, zone: rules.timezone, now };
             let complete_through = uploads.complete_through().map(|day| day.min(today - 1));
-            accounts.push(AccountState { source: connection.source, complete_through, sync });
+            let only_training = !uploads.has_daily_wearable(today);
+            accounts.push(AccountState { source: connection.source, complete_through, only_training, sync });
         }
         let complete: Vec<Option<Day>> = accounts.iter().map(|account| account.complete_through).collect();
         Calendar { now, today, closed_through: closed_through(&complete, today), accounts }
@@ -40,6 +47,12 @@ impl Calendar {
 
     pub fn is_closed(&self, day: Day) -> bool {
         self.closed_through.is_some_and(|closed| day <= closed)
+    }
+
+    /// Whether the open days wait for a wearable, and not just for the next training.
+    pub fn awaits_a_watch(&self) -> bool {
+        let is_behind = |account: &&AccountState| account.complete_through < Some(self.today - 1);
+        self.accounts.iter().filter(is_behind).any(|account| !account.only_training)
     }
 }
 
@@ -80,6 +93,20 @@ impl Uploads<'_> {
         let whole_lists = self.facts.file_reach.iter().filter(|(source, _)| trust::lists_everything(*source));
         let by_file = whole_lists.map(|(_, newest)| *newest - 1).max();
         by_mark.max(by_patience).max(by_recording).max(by_file)
+    }
+
+    fn has_daily_wearable(&self, today: Day) -> bool {
+        let Some(mark) = self.sync.mark.filter(|mark| today - mark.covers <= WEARABLE_KEPT_DAYS) else {
+            return false;
+        };
+        let lately = Span::ending(mark.covers + 1, HABIT_DAYS);
+        let is_of_the_body = |metric| matches!(metric, Metric::RestingHr | Metric::SleepHours | Metric::Hrv);
+        let own = self.facts.readings.iter().filter(|(source, _)| *source == self.source);
+        let measured: BTreeSet<Day> = own
+            .filter(|(_, reading)| is_of_the_body(reading.metric) && lately.contains(reading.day))
+            .map(|(_, reading)| reading.day)
+            .collect();
+        measured.first().is_some_and(|first| measured.len() as i64 * 2 > lately.to - *first)
     }
 
     /// Whether everything from before this recording must have come with it.

@@ -195,7 +195,7 @@ impl Occasion {
             (Pending, Missed, _) => format!("the day closed with no {noun} to pay for it"),
             (Missed, Pending, _) => {
                 format!(
-                    "{} is connected now, so the day waits for the watch's upload",
+                    "{} is connected now, so the day waits for its uploads",
                     self.newly_connected?.title()
                 )
             }

@@ -192,7 +192,8 @@ impl Form {
         let warming_up = self.is_warming_up(current.date);
         let notes = [
             (current.date < calendar.today - 1).then(|| {
-                format!("This is {}'s form: the days since await the watch's upload.", current.date.weekday())
+                let upload = if calendar.awaits_a_watch() { "the watch's upload" } else { "the next upload" };
+                format!("This is {}'s form: the days since await {upload}.", current.date.weekday())
             }),
             (is_after_time_off && current.zone() == TsbZone::Fresh)
                 .then(|| "That comes from days without training, and is no sign of good form.".to_owned()),

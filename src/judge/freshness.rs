@@ -1,5 +1,7 @@
 //! Whether the judgments can be trusted as today's. Readers ask again at the time of reading.
 
+use chrono_tz::Tz;
+
 use super::activities::History;
 use super::baseline::Wellness;
 use super::calendar::Calendar;
@@ -54,22 +56,29 @@ pub fn at(state: &StoreState, now: Moment) -> Freshness {
     if state.accounts.is_empty() {
         troubles.push(data_trouble(state, today));
     }
-    troubles.extend(state.accounts.iter().map(|account| account_trouble(account, judged_on)));
+    troubles.extend(state.accounts.iter().map(|account| account_trouble(account, judged_on, state.timezone)));
     let note = joined(troubles);
     Freshness { stale: note.is_some(), note, ..state.freshness.clone() }
 }
 
-fn account_trouble(account: &AccountState, judged_on: Day) -> Option<String> {
+fn account_trouble(account: &AccountState, judged_on: Day, zone: Tz) -> Option<String> {
     let name = account.source.title();
     if let Some(error) = &account.sync.error {
         let remedy =
             if error.needs_person { "" } else { " The service retries by itself; `formd sync` tries now." };
         return Some(format!("{name} sync is failing: {}.{remedy}", error.message));
     }
-    if account.sync.last_success.is_none() {
+    let Some(synced_on) = account.sync.last_success.map(|at| Day::at(at, zone)) else {
         return Some(format!(
             "The first sync with {name} has not finished: leave the service running, or run `formd sync`."
         ));
+    };
+    if account.only_training {
+        return (judged_on - synced_on > CLOSED_WITHIN_DAYS).then(|| {
+            format!(
+                "The last sync with {name} was on {synced_on}: start the formd service, or run `formd sync`."
+            )
+        });
     }
     let since = match account.complete_through {
         Some(day) if judged_on - day <= CLOSED_WITHIN_DAYS => return None,

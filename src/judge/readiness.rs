@@ -123,6 +123,8 @@ impl Nights<'_> {
         let is_worn_at_night = has_any(self.sleep) || has_any(&self.ln_hrv);
         if self.has_arrived(day) {
             "Too few earlier nights to compare last night with."
+        } else if is_worn_at_night && !calendar.is_closed(day) && calendar.accounts.is_empty() {
+            "Last night's values have not been imported yet."
         } else if is_worn_at_night && !calendar.is_closed(day) {
             "Waiting for last night's upload from the watch."
         } else if has_any(self.resting_hr) && !calendar.is_closed(day) {

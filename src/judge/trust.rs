@@ -1,9 +1,13 @@
 //! How far each sort of source is believed, where several speak of the same thing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::metric::{Metric, Reading};
+use crate::model::day::Day;
+use crate::model::metric::{Method, Metric, Reading};
 use crate::model::source::{Nature, Source};
+
+/// A cyclist's VO2max is left out if there is a runner's so near to it, since the two differ by several points.
+const OTHER_VO2MAX_WITHIN_DAYS: i64 = 180;
 
 /// Sorts the most trusted source first. Of two of one nature, that is the earlier in `Source`.
 pub fn rank(source: Source) -> impl Ord {
@@ -45,6 +49,14 @@ pub fn readings(all: &[(Source, Reading)]) -> Vec<Reading> {
     let mut by_metric: BTreeMap<Metric, Vec<&(Source, Reading)>> = BTreeMap::new();
     for sourced in all {
         by_metric.entry(sourced.1.metric).or_default().push(sourced);
+    }
+    if let Some(vo2max) = by_metric.get_mut(&Metric::Vo2max) {
+        let usual = vo2max.iter().filter(|(_, reading)| reading.method.is_none());
+        let usual: BTreeSet<Day> = usual.map(|(_, reading)| reading.day).collect();
+        let near = |day: Day| day - OTHER_VO2MAX_WITHIN_DAYS..=day + OTHER_VO2MAX_WITHIN_DAYS;
+        vo2max.retain(|(_, reading)| {
+            reading.method != Some(Method::Cycling) || usual.range(near(reading.day)).next().is_none()
+        });
     }
     let mut chosen = Vec::with_capacity(all.len());
     for mut series in by_metric.into_values() {

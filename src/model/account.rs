@@ -22,6 +22,9 @@ pub struct AccountState {
     pub source: Source,
     /// The last day of which it has delivered everything.
     pub complete_through: Option<Day>,
+    /// No wearable uploads to it each day, so silence may be rest.
+    #[serde(default)]
+    pub only_training: bool,
     pub sync: SyncStatus,
 }
 

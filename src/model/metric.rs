@@ -90,6 +90,11 @@ impl Metric {
     }
 }
 
+words! {
+    /// Another way of measuring a metric, whose values cannot be held against the usual ones.
+    Method { Sdnn = "sdnn", Cycling = "cycling" }
+}
+
 /// A fact: one wellness metric on one day. Sleep and HRV belong to the day of waking.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -100,6 +105,8 @@ pub struct Reading {
     pub finished: bool,
     /// The end of what it covers, where the source says.
     pub until: Option<Moment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub method: Option<Method>,
 }
 
 impl Reading {
@@ -113,11 +120,22 @@ impl Reading {
         let mut readings = Vec::new();
         for &(metric, value) in values {
             if let Some(value) = value.filter(|value| *value > 0.0 && *value < 1e9) {
-                readings.push(Reading { metric, day, value, finished, until });
+                readings.push(Reading { metric, day, value, finished, until, method: None });
             }
         }
         readings.sort_by_key(|reading| reading.metric);
         readings
+    }
+
+    /// The value by the usual way of measuring or, with none, by the other.
+    pub fn either(
+        day: Day,
+        metric: Metric,
+        usual: Option<f64>,
+        other: (Method, Option<f64>),
+    ) -> Option<Reading> {
+        let of = |value| Reading::all_of(day, true, None, &[(metric, value)]).pop();
+        of(usual).or(of(other.1).map(|reading| Reading { method: Some(other.0), ..reading }))
     }
 }
 

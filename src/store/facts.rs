@@ -20,11 +20,11 @@ pub struct FactsView<'a>(pub(super) &'a Connection);
 
 impl FactsView<'_> {
     pub fn all(self) -> Result<Facts> {
-        let readings = "SELECT metric, date, value, finished, until, source FROM readings";
+        let readings = "SELECT metric, date, value, finished, until, method, source FROM readings";
         Ok(Facts {
             recordings: self.all_recordings()?,
             corrections: self.corrections()?,
-            readings: select(self.0, readings, [], |row| Ok((word(row, 5)?, reading(row)?)))?,
+            readings: select(self.0, readings, [], |row| Ok((word(row, 6)?, reading(row)?)))?,
             plans: self.plans()?,
             library: self.library()?,
             analyses: self.analyses()?,
@@ -77,7 +77,7 @@ impl FactsView<'_> {
                 select(self.0, sql, params![source, key], |row| json(row, 0))?.pop().map(Fact::Zones)
             }
             _ => {
-                let sql = "SELECT metric, date, value, finished, until FROM readings WHERE (source, kind, date) = (?, ?, ?)";
+                let sql = "SELECT metric, date, value, finished, until, method FROM readings WHERE (source, kind, date) = (?, ?, ?)";
                 let mut readings = select(self.0, sql, params![source, kind, key], reading)?;
                 readings.sort_by_key(|reading| reading.metric);
                 if readings.is_empty() { None } else { Some(Fact::Readings(readings)) }
@@ -155,6 +155,7 @@ fn reading(row: &rusqlite::Row) -> Result<Reading> {
         value: row.get(2)?,
         finished: row.get(3)?,
         until: until.and_then(|seconds| DateTime::from_timestamp(seconds, 0)),
+        method: row.get_ref(5)?.as_str_or_null()?.map(str::parse).transpose()?,
     })
 }
 
@@ -186,9 +187,18 @@ impl Transaction<'_> {
             Fact::Readings(readings) => {
                 for reading in readings {
                     let until = reading.until.map(|until| until.timestamp());
-                    let row =
-                        params![source, kind, key, reading.metric, reading.value, reading.finished, until];
-                    self.run("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+                    let method = reading.method.map(<&str>::from);
+                    let row = params![
+                        source,
+                        kind,
+                        key,
+                        reading.metric,
+                        reading.value,
+                        reading.finished,
+                        until,
+                        method
+                    ];
+                    self.run("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)?;
                 }
             }
         }

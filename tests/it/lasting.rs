@@ -185,6 +185,31 @@ fn a_path_that_was_not_served_at_first_brings_its_whole_history_later() {
 }
 
 #[test]
+fn a_cyclist_with_no_watch_may_rest_and_keeps_a_vo2max() {
+    let (mut home, garmin) = Home::connected(MONDAY);
+    let cycling = |date: &str, value: f64| json!({ "generic": null, "cycling": { "calendarDate": date, "vo2MaxValue": value } });
+    garmin.account().activities = vec![Activity::new("2026-06-10", "cycling", 60.0, 120.0).load(110.0)];
+    garmin.account().vo2max = vec![cycling("2026-06-10", 56.0)];
+    garmin.account().uploaded("2026-06-01", "2026-06-10 10:00");
+    garmin.account().summaries.iter_mut().for_each(|summary| summary["includesWellnessData"] = false.into());
+    home.plan("2026-06-10,Ride 60 km\n2026-06-13,Ride 40 km\n");
+    home.ok("sync");
+    for said in [home.ok("status"), home.ok("brief"), home.ok("plan show"), home.load().to_string()] {
+        assert!(!said.to_lowercase().contains("watch") && !said.contains("is stale"), "{said}");
+    }
+    has(&home.row("baseline", "2026-06-10", "vo2max"), json!({ "value": 56 }));
+
+    home.now("2026-06-17").ok("judge");
+    home.ok("status");
+    home.now("2026-06-18").ok("judge");
+    says(&home.fails("status"), &["The last sync with Garmin was on 2026-06-15"]);
+
+    garmin.account().vo2max.push(json!({ "generic": { "calendarDate": "2026-06-16", "vo2MaxValue": 48.0 } }));
+    home.ok("sync");
+    assert_eq!(readings(&home, "vo2max"), 1, "a runner's figure and a cyclist's are not one series");
+}
+
+#[test]
 fn another_accounts_key_is_refused_and_nothing_of_it_is_stored() {
     let (home, garmin) = with_a_week();
     home.ok("sync");

@@ -6,7 +6,7 @@ use super::matching::Match;
 use super::outing::{Fit, Outing, execution_of, is_unfinished_race};
 use crate::judge::activities::Repeats;
 use crate::judge::bands;
-use crate::judge::calendar::Calendar;
+use crate::judge::calendar::{Calendar, UPLOAD_PATIENCE_DAYS};
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::activity_type::Demand;
 use crate::model::day::Day;
@@ -195,7 +195,12 @@ fn not_done(
     }
     let awaited = prescription.date < calendar.today;
     let waiting = match length {
-        _ if awaited => format!("no {wanted} so far, but the watch has not uploaded the whole day"),
+        _ if awaited && calendar.awaits_a_watch() => {
+            format!("no {wanted} so far, but the watch has not uploaded the whole day")
+        }
+        _ if awaited => format!(
+            "no {wanted} so far; the day closes with a later upload, or after {UPLOAD_PATIENCE_DAYS} days"
+        ),
         Some(length) if prescription.date == calendar.today => format!("{length} still to do today"),
         None if prescription.date == calendar.today => "still to do today".to_owned(),
         Some(length) => format!("{length} still to come"),

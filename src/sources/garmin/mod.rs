@@ -16,7 +16,7 @@ use crate::settings::secret::KeyPlaces;
 use client::Client;
 
 pub const ACCOUNT: Account = Account {
-    reader: Reader { source: Source::Garmin, version: 3, read },
+    reader: Reader { source: Source::Garmin, version: 4, read },
     key_page: client::KEY_PAGE,
     files_a_day: usize::MAX,
     configured,

@@ -6,7 +6,7 @@ use super::json::{self, measure};
 use crate::model::account::{Profile, UploadMark};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
-use crate::model::metric::{Metric, Reading};
+use crate::model::metric::{Method, Metric, Reading};
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;
 use crate::model::thresholds::{Limits, Zones, floors_of};
@@ -66,7 +66,12 @@ impl Family {
             Family::Vo2max => RecordKind::Vo2max,
             Family::Weight => RecordKind::Weight,
         };
-        let dates = [&row["calendarDate"], &row["generic"]["calendarDate"], &row["summaryDate"]];
+        let dates = [
+            &row["calendarDate"],
+            &row["generic"]["calendarDate"],
+            &row["cycling"]["calendarDate"],
+            &row["summaryDate"],
+        ];
         let day = dates.into_iter().find_map(json::day)?;
         Some(json::record(source, kind, day, row))
     }
@@ -76,6 +81,7 @@ pub fn readings(kind: RecordKind, day: Day, row: &Value) -> Vec<Reading> {
     let number = |pointer: &str| row.pointer(pointer).and_then(Value::as_f64);
     let single = |metric, value| Reading::all_of(day, true, None, &[(metric, value)]);
     match kind {
+        RecordKind::Daily if !is_from_a_wearable(row) => Vec::new(),
         RecordKind::Daily => {
             let mark = upload_mark(row);
             let values = [
@@ -101,7 +107,12 @@ pub fn readings(kind: RecordKind, day: Day, row: &Value) -> Vec<Reading> {
         }
         RecordKind::Hrv => single(Metric::Hrv, number("/lastNightAvg")),
         RecordKind::Vo2max => {
-            single(Metric::Vo2max, number("/generic/vo2MaxPreciseValue").or(number("/generic/vo2MaxValue")))
+            let of = |sport: &str| {
+                row[sport]["vo2MaxPreciseValue"].as_f64().or(row[sport]["vo2MaxValue"].as_f64())
+            };
+            Reading::either(day, Metric::Vo2max, of("generic"), (Method::Cycling, of("cycling")))
+                .into_iter()
+                .collect()
         }
         RecordKind::Weight => {
             // Grams in every reply seen, though Garmin's own document says kilograms.
@@ -117,8 +128,16 @@ pub fn night_is_finished(row: &Value) -> bool {
     row["sleepWindowConfirmed"] != false && !state.contains("tentative") && !state.contains("unconfirmed")
 }
 
+/// An account with only a bike computer has summaries too, of defaults.
+fn is_from_a_wearable(summary: &Value) -> bool {
+    summary["includesWellnessData"] != false
+}
+
 /// How far a daily summary's data reaches.
 pub fn upload_mark(row: &Value) -> Option<UploadMark> {
+    if !is_from_a_wearable(row) {
+        return None;
+    }
     let chronology = &row["wellnessChronology"];
     let at = json::moment(&chronology["endTimestampGmt"])?;
     let by_length = || {

@@ -266,7 +266,12 @@ impl Account {
 fn within(rows: &[Value], (from, to): (&str, &str), longest: i64) -> Option<Vec<Value>> {
     let days = (to.parse::<NaiveDate>().ok()? - from.parse::<NaiveDate>().ok()?).num_days() + 1;
     let inside = |row: &&Value| {
-        let dates = [&row["calendarDate"], &row["summaryDate"], &row["generic"]["calendarDate"]];
+        let dates = [
+            &row["calendarDate"],
+            &row["summaryDate"],
+            &row["generic"]["calendarDate"],
+            &row["cycling"]["calendarDate"],
+        ];
         dates.into_iter().find_map(Value::as_str).is_some_and(|date| (from..=to).contains(&date))
     };
     (1..=longest).contains(&days).then(|| rows.iter().filter(inside).cloned().collect())

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::View;
 use super::arguments::{self, Days, Whole, arguments};
 use super::summaries::no_load_yet;
+use crate::judge::scales::on_one_scale;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
@@ -19,11 +20,10 @@ const MOST_ANOMALIES: usize = 100;
 fn series(view: &View, metric: Metric, span: Span) -> Result<Series> {
     if metric.is_wellness() {
         let rows = view.rows.rows_about::<Baseline>(metric.into(), span)?;
-        return Ok(rows
-            .iter()
-            .filter(|row| row.label.is_usable())
-            .filter_map(|row| Some((row.date, row.value?)))
-            .collect());
+        let usable = rows.iter().filter(|row| row.label.is_usable());
+        let values: Vec<_> =
+            usable.filter_map(|row| Some((row.date, row.value?, row.detail.scale))).collect();
+        return Ok(on_one_scale(&values));
     }
     let rows = view.rows.rows::<TrainingLoad>(span)?;
     Ok(rows.iter().filter_map(|row| Some((row.date, row.detail.metric(metric, view.units.road)?))).collect())
@@ -44,7 +44,9 @@ fn ensure_data(view: &View, metric: Metric, window: Span, found: usize) -> Resul
             bail!("no {metric} data from {window}; the latest is from {last}, so try another window")
         }
         None if metric.is_wellness() => {
-            bail!("no {metric} data yet; it comes from a Garmin sync or an imported export")
+            bail!(
+                "no {metric} data yet; it comes from a connected account, or from `formd import` of an export or a CSV of daily values"
+            )
         }
         None => bail!(no_load_yet(view)),
     }

@@ -68,6 +68,12 @@ impl AccountStatus {
 }
 
 impl View<'_> {
+    /// The credit for a page's foot.
+    pub fn credit(&self) -> Option<&str> {
+        let direct = "Activity and wellness data come from Garmin, with which formd is not affiliated.";
+        self.account(Source::Garmin).map(|_| direct).or(self.freshness.attribution.as_deref())
+    }
+
     /// None for one that is not connected.
     pub fn account(&self, source: Source) -> Option<&AccountState> {
         self.state.account(source)

@@ -51,6 +51,7 @@ fn workout(row: &Row<PlanDay>, units: Units) -> String {
     match (row.label, day.execution) {
         _ if day.kind == WorkoutType::Rest => day.reason.clone(),
         (_, Some(Execution::Excused)) => format!("{title}: excused."),
+        (_, Some(Execution::AwaitingSync)) if day.withheld => format!("{title}: pending. {}", day.reason),
         (_, Some(Execution::AwaitingSync)) if day.likely_done_on.is_none() => {
             format!("{title}: not uploaded yet.")
         }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::bands;
 use super::calendar::Calendar;
 use super::glitch::is_glitch;
+use super::scales::on_one_scale;
 use super::stats::Spread;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
-use crate::model::metric::{Metric, Reading, Series};
+use crate::model::metric::{Metric, Reading, Scale, Series};
 use crate::model::summary::Recovery;
 use crate::model::units::{Unit, round};
 
@@ -18,7 +19,9 @@ const RECOVERY_DAYS: i64 = 28;
 pub(super) struct Wellness {
     /// Most of all judgments are these, so they are kept in their final, compact form.
     pub rows: Vec<Judgment>,
+    /// HRV is here on the scale that is now in use.
     usable: BTreeMap<Metric, Series>,
+    hrv: Vec<Series>,
 }
 
 impl Wellness {
@@ -41,28 +44,48 @@ impl Wellness {
             _ => calendar.is_closed(reading.day) || night_is_in(reading.day),
         };
 
-        let mut wellness = Wellness { rows: Vec::with_capacity(readings.len()), usable: BTreeMap::new() };
+        let rows = Vec::with_capacity(readings.len());
+        let mut wellness = Wellness { rows, usable: BTreeMap::new(), hrv: Vec::new() };
+        let last_day = if still_asleep { calendar.today - 1 } else { calendar.today };
         for metric in Metric::WELLNESS {
-            let last_day = if still_asleep { calendar.today - 1 } else { calendar.today };
             let readings = Span { from: Day::EARLIEST, to: last_day }.cut(of(metric), |reading| reading.day);
-            let mut usable = Series::new();
-            for reading in readings {
-                let (position, baseline) = against(&usable, reading.day, reading.value);
-                let unplaced = Baseline { sd_distance: None, anomaly: None, ..baseline };
-                let (label, detail) = match reading {
-                    _ if !is_final(reading) => (Position::Unfinished, unplaced),
-                    _ if is_glitch(reading, &of) => (Position::Glitch, unplaced),
-                    _ => (position, baseline),
-                };
-                if label.is_usable() {
-                    usable.push((reading.day, reading.value));
-                }
-                let row = Row { value: Some(reading.value), ..Row::plain(reading.day, label, detail) };
-                wellness.rows.push(Judgment { subject: <&str>::from(metric).into(), ..row.into() });
-            }
-            wellness.usable.insert(metric, usable);
+            wellness.place(metric, readings, |reading| match reading {
+                _ if !is_final(reading) => Some(Position::Unfinished),
+                _ if is_glitch(reading, &of) => Some(Position::Glitch),
+                _ => None,
+            });
         }
         wellness
+    }
+
+    /// Adds one metric's rows. `fault` gives the label of a reading that cannot be used.
+    fn place(&mut self, metric: Metric, readings: &[Reading], fault: impl Fn(&Reading) -> Option<Position>) {
+        let mut by_scale: BTreeMap<Option<Scale>, Series> = BTreeMap::new();
+        let mut usable = Vec::with_capacity(readings.len());
+        for reading in readings {
+            let earlier = by_scale.entry(reading.scale).or_default();
+            let (position, baseline) = against(earlier, reading.day, reading.value);
+            let baseline = Baseline { scale: reading.scale, ..baseline };
+            let (label, detail) = match fault(reading) {
+                Some(label) => (label, Baseline { sd_distance: None, anomaly: None, ..baseline }),
+                None => (position, baseline),
+            };
+            if label.is_usable() {
+                earlier.push((reading.day, reading.value));
+                usable.push((reading.day, reading.value, reading.scale));
+            }
+            let row = Row { value: Some(reading.value), ..Row::plain(reading.day, label, detail) };
+            self.rows.push(Judgment { subject: <&str>::from(metric).into(), ..row.into() });
+        }
+        self.usable.insert(metric, on_one_scale(&usable));
+        if metric == Metric::Hrv {
+            self.hrv = by_scale.into_values().collect();
+        }
+    }
+
+    /// One series for each scale.
+    pub fn hrv(&self) -> &[Series] {
+        &self.hrv
     }
 
     /// None for a metric that is not one of wellness.
@@ -119,6 +142,7 @@ pub fn against(series: &[(Day, f64)], day: Day, value: f64) -> (Position, Baseli
             bands::shown(distance, 2, |shown| (bands::position(shown), bands::anomaly(shown)))
         }),
         anomaly: finite.and_then(bands::anomaly),
+        scale: None,
     };
     (bands::position(distance), baseline)
 }

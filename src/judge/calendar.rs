@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use chrono_tz::Tz;
 
+use super::activities::WithheldDay;
 use super::trust;
 use crate::model::account::{AccountState, SyncStatus};
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::{Day, Moment, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::metric::Metric;
-use crate::model::source::Source;
+use crate::model::source::{Nature, Source};
 
 /// After this long without an upload, a good sync is taken to mean that nothing was recorded.
 pub const UPLOAD_PATIENCE_DAYS: i64 = 7;
@@ -27,6 +28,8 @@ pub struct Calendar {
     pub today: Day,
     pub closed_through: Option<Day>,
     pub accounts: Vec<AccountState>,
+    /// In order.
+    pub withheld: Vec<WithheldDay>,
 }
 
 impl Calendar {
@@ -42,11 +45,26 @@ impl Calendar {
             accounts.push(AccountState { source: connection.source, complete_through, only_training, sync });
         }
         let complete: Vec<Option<Day>> = accounts.iter().map(|account| account.complete_through).collect();
-        Calendar { now, today, closed_through: closed_through(&complete, today), accounts }
+        Calendar {
+            now,
+            today,
+            closed_through: closed_through(&complete, today),
+            accounts,
+            withheld: Vec::new(),
+        }
     }
 
     pub fn is_closed(&self, day: Day) -> bool {
         self.closed_through.is_some_and(|closed| day <= closed)
+    }
+
+    pub fn withheld_on(&self, day: Day) -> Option<&WithheldDay> {
+        Span::day(day).cut(&self.withheld, |withheld| withheld.day).first()
+    }
+
+    /// Whether all that was done on a day is known.
+    pub fn is_complete(&self, day: Day) -> bool {
+        self.is_closed(day) && self.withheld_on(day).is_none()
     }
 
     /// Whether the open days wait for a wearable, and not just for the next training.
@@ -130,7 +148,10 @@ impl Uploads<'_> {
                 .filter(|(_, reading)| reading.metric == Metric::RestingHr && week.contains(reading.day))
                 .count()
         };
-        watch_is_in_use && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
+        // A relay's mark is a night's, and says nothing of which device recorded what.
+        self.source.nature() == Nature::Account
+            && watch_is_in_use
+            && (recording.sport == Sport::Ride || days_worn() >= WORN_ALL_DAY_FROM)
     }
 }
 

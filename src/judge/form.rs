@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::activities::{Activity, History};
+use super::activities::History;
 use super::bands;
 use super::calendar::Calendar;
 use super::plan::edits::Prescription;
@@ -51,7 +51,8 @@ impl FormDay {
     }
 
     fn next(&self, history: &History, planned: Load, rules: &Rules) -> FormDay {
-        let mut day = FormDay { load: planned, ..FormDay::seed(self.date + 1, 0.0) };
+        let unseen = planned + history.hidden_load(self.date + 1);
+        let mut day = FormDay { load: unseen, ..FormDay::seed(self.date + 1, 0.0) };
         let mut estimated = Load(0.0);
         for (activity, share) in history.on(day.date) {
             day.load = day.load + activity.load * share;
@@ -118,9 +119,8 @@ pub struct Form {
 
 impl Form {
     pub fn new(history: &History, rules: &Rules, calendar: &Calendar) -> Form {
-        let Some(first) = history.counted.first().map(|activity| activity.day) else {
-            return Form::default();
-        };
+        let trained_on = history.days();
+        let Some(&first) = trained_on.first() else { return Form::default() };
         let seed = FormDay::seed(first - 1, rules.initial_load);
         let step = |state: &mut FormDay, _| {
             *state = state.next(history, Load(0.0), rules);
@@ -128,12 +128,12 @@ impl Form {
         };
         let days: Vec<FormDay> = Span { from: first, to: calendar.today }.iter().scan(seed, step).collect();
         let closed = days.partition_point(|day| calendar.is_closed(day.date));
-        let after_a_gap = |pair: &[Activity]| {
-            let (back, gap) = (pair[1].day, pair[1].day - pair[0].day - 1);
+        let after_a_gap = |pair: &[Day]| {
+            let (back, gap) = (pair[1], pair[1] - pair[0] - 1);
             (gap >= LONG_GAP_DAYS)
                 .then(|| Span { from: back, to: back + (gap + 7).min(CAUGHT_UP_WITHIN_DAYS) })
         };
-        let catching_up = history.counted.windows(2).filter_map(after_a_gap).collect();
+        let catching_up = trained_on.windows(2).filter_map(after_a_gap).collect();
         Form { days, closed, seed: (rules.initial_load > 0.0).then_some(seed), catching_up }
     }
 

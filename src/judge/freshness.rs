@@ -10,7 +10,6 @@ use crate::model::day::{Day, Moment};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Freshness, Row, StoreState};
 use crate::model::labels::Currency;
-use crate::model::source::Source;
 use crate::model::summary::{PlanProgress, Projection, RaceOutlook};
 use crate::model::text::joined;
 
@@ -30,12 +29,19 @@ pub(super) fn row(
         closed_through: calendar.closed_through,
         data_through: last_activity.max(wellness.span().map(|span| span.to)),
         last_sync: facts.syncs.values().filter_map(|sync| sync.last_success).max(),
+        attribution: attribution(facts),
         ..Freshness::default()
     };
-    let warnings = super::warnings::all(facts, rules, calendar.today);
+    let warnings = super::warnings::all(facts, rules, calendar);
     let mut state = StoreState::new(freshness, rules, calendar.accounts.clone(), warnings);
     state.freshness = at(&state, calendar.now);
     Row::plain(calendar.today, if state.freshness.stale { Currency::Stale } else { Currency::Fresh }, state)
+}
+
+/// A relay's terms ask for the credit on whatever is derived from a maker's data, too.
+fn attribution(facts: &Facts) -> Option<String> {
+    let relayed = facts.recordings.iter().find_map(|recording| recording.relayed.as_ref())?;
+    Some(format!("Derived in part from {} device data.", relayed.from.title()))
 }
 
 /// The state of a store that holds nothing yet.
@@ -94,9 +100,8 @@ fn data_trouble(state: &StoreState, today: Day) -> Option<String> {
         Some(last) if today - last > DATA_WITHIN_DAYS => format!("The last data is from {last}"),
         Some(_) => return None,
     };
-    let accounts = Source::accounts().map(Source::title).collect::<Vec<_>>().join(" or ");
     Some(format!(
-        "{trouble}: connect {accounts} with `formd init`, or add activities with `formd import` or `formd log`."
+        "{trouble}: add activities with `formd import` or `formd log`, or connect an account with `formd init`."
     ))
 }
 

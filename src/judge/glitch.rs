@@ -51,10 +51,11 @@ fn leap(reading: &Reading, series: &[Reading]) -> Option<Side> {
     };
     let earlier = window_before(reading.day).cut(series, |earlier| earlier.day);
     let recent = &earlier[earlier.len().saturating_sub(bands::BASELINE_READINGS)..];
-    if recent.len() < READINGS_FOR_A_MEDIAN {
+    let recent = recent.iter().filter(|earlier| earlier.scale == reading.scale);
+    if recent.clone().count() < READINGS_FOR_A_MEDIAN {
         return None;
     }
-    let median = stats::median(recent.iter().map(|earlier| earlier.value))?;
+    let median = stats::median(recent.map(|earlier| earlier.value))?;
     if reading.value > median * factor {
         Some(Side::Above)
     } else if reading.value < median / factor {

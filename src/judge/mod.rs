@@ -14,6 +14,7 @@ pub mod news;
 pub mod plan;
 mod race;
 mod readiness;
+pub mod scales;
 mod stats;
 mod thresholds;
 mod trust;
@@ -45,7 +46,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let readings = trust::readings(&facts.readings);
     let prescriptions = plan::edits::timeline(&facts.plans, &facts.library);
     let history = activities::history(facts, &readings, &prescriptions, rules, now);
-    let calendar = Calendar::new(facts, rules, now);
+    let calendar = Calendar { withheld: history.withheld.clone(), ..Calendar::new(facts, rules, now) };
     let wellness = baseline::Wellness::new(&readings, &calendar);
     let form = form::Form::new(&history, rules, &calendar);
     let mut rows = Vec::new();

@@ -59,11 +59,12 @@ fn rows<'a>(
     calendar: &'a Calendar,
 ) -> impl Iterator<Item = Row<ReadinessDay>> + 'a {
     let series = |metric| wellness.series(metric).map_or(&[][..], Vec::as_slice);
+    let logarithms = |hrv: &Series| hrv.iter().map(|(day, hrv)| (*day, hrv.ln())).collect();
     let nights = Nights {
         sleep: series(Metric::SleepHours),
         naps: series(Metric::NapHours),
         resting_hr: series(Metric::RestingHr),
-        ln_hrv: series(Metric::Hrv).iter().map(|(day, hrv)| (*day, hrv.ln())).collect(),
+        ln_hrv: wellness.hrv().iter().map(logarithms).collect(),
     };
     let starts = [wellness.span().map(|span| span.from), form.first_day()];
     let from = starts.into_iter().flatten().fold(calendar.today, Day::min);
@@ -85,12 +86,20 @@ struct Nights<'a> {
     sleep: &'a [(Day, f64)],
     naps: &'a [(Day, f64)],
     resting_hr: &'a [(Day, f64)],
-    ln_hrv: Series,
+    /// One series for each scale.
+    ln_hrv: Vec<Series>,
 }
 
 impl Nights<'_> {
+    /// On the scale of the last reading up to a day.
+    fn ln_hrv(&self, day: Day) -> &[(Day, f64)] {
+        let so_far =
+            self.ln_hrv.iter().map(|series| &series[..series.partition_point(|night| night.0 <= day)]);
+        so_far.max_by_key(|series| series.last().map(|night| night.0)).unwrap_or_default()
+    }
+
     fn has_arrived(&self, day: Day) -> bool {
-        [self.sleep, self.resting_hr, &self.ln_hrv].iter().any(|series| on(series, day).is_some())
+        [self.sleep, self.resting_hr, self.ln_hrv(day)].iter().any(|series| on(series, day).is_some())
     }
 
     /// The week's HRV speaks even if last night's is missing, but only once something of the night has arrived.
@@ -98,7 +107,7 @@ impl Nights<'_> {
         if !self.has_arrived(day) {
             return [None, None, None];
         }
-        [self.sleep(day), hrv(&self.ln_hrv, day), resting_hr(self.resting_hr, day)]
+        [self.sleep(day), hrv(self.ln_hrv(day), day), resting_hr(self.resting_hr, day)]
     }
 
     /// Naps count: the day's own, and the day before's unless they were making up for that day's night.
@@ -120,7 +129,7 @@ impl Nights<'_> {
     fn why_unknown(&self, day: Day, calendar: &Calendar) -> &'static str {
         let lately = Span::ending(day, HRV_MEAN_DAYS * 2);
         let has_any = |series: &[(Day, f64)]| !lately.cut(series, |night| night.0).is_empty();
-        let is_worn_at_night = has_any(self.sleep) || has_any(&self.ln_hrv);
+        let is_worn_at_night = has_any(self.sleep) || has_any(self.ln_hrv(day));
         if self.has_arrived(day) {
             "Too few earlier nights to compare last night with."
         } else if is_worn_at_night && !calendar.is_closed(day) && calendar.accounts.is_empty() {

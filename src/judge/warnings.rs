@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::calendar::Calendar;
 use crate::model::account::{Connection, UploadMark};
 use crate::model::activity::Recording;
 use crate::model::day::{Day, Span};
@@ -22,7 +23,8 @@ const ACTIVITIES_TO_MISS_A_FIELD: usize = 2;
 /// A field's name, and the last day on which it had a value.
 type Quiet = (&'static str, Day);
 
-pub fn all(facts: &Facts, rules: &Rules, today: Day) -> Vec<String> {
+pub fn all(facts: &Facts, rules: &Rules, calendar: &Calendar) -> Vec<String> {
+    let today = calendar.today;
     let mut warnings = Vec::new();
     for &Connection { source, key_expires } in &rules.connections {
         let (name, sync) = (source.title(), facts.syncs.get(&source).cloned().unwrap_or_default());
@@ -43,7 +45,20 @@ pub fn all(facts: &Facts, rules: &Rules, today: Day) -> Vec<String> {
     if let Some(error) = &facts.plan_source_error {
         warnings.push(format!("plan.source could not be read, so the plan is as it was: {error}"));
     }
+    warnings.extend(withheld(calendar));
     warnings
+}
+
+fn withheld(calendar: &Calendar) -> Option<String> {
+    let lately = watched(calendar.today).cut(&calendar.withheld, |withheld| withheld.day);
+    let last = lately.last()?;
+    Some(format!(
+        "On {} lately, the last {}, an activity is withheld by {}: {}.",
+        count(lately.len(), "day"),
+        last.day,
+        last.by.title(),
+        last.remedy()
+    ))
 }
 
 fn key_expiry(account: &str, expiry: Day, today: Day) -> Option<String> {
@@ -68,7 +83,8 @@ fn went_quiet(days_with_value: &[Day], latest_reply: Day) -> Option<Day> {
 fn quiet_readings(facts: &Facts, source: Source, mark: Option<UploadMark>, today: Day) -> Vec<Quiet> {
     let mut days_by_metric: BTreeMap<Metric, Vec<Day>> = BTreeMap::new();
     for (_, reading) in facts.readings.iter().filter(|(from, _)| *from == source) {
-        let is_daily = !matches!(reading.metric, Metric::NapHours | Metric::Weight | Metric::Vo2max);
+        let is_daily =
+            !matches!(reading.metric, Metric::NapHours | Metric::Weight | Metric::Vo2max | Metric::Load);
         if is_daily && watched(today).contains(reading.day) {
             days_by_metric.entry(reading.metric).or_default().push(reading.day);
         }
@@ -93,7 +109,7 @@ fn quiet_readings(facts: &Facts, source: Source, mark: Option<UploadMark>, today
 fn quiet_activity_fields(facts: &Facts, source: Source, today: Day) -> Vec<Quiet> {
     type HasField = fn(&Recording) -> bool;
     const FIELDS: [(&str, HasField); 4] = [
-        ("training load", |recording| recording.device_load.is_some()),
+        ("training load", |recording| recording.device_load.or(recording.site_load).is_some()),
         ("activity heart rate", |recording| recording.mean_hr.is_some()),
         ("activity distance", |recording| recording.distance.is_some()),
         ("activity duration", |recording| recording.duration.is_some()),
@@ -101,6 +117,7 @@ fn quiet_activity_fields(facts: &Facts, source: Source, today: Day) -> Vec<Quiet
     let is_watched = |recording: &&Recording| {
         recording.source == source
             && !recording.is_typed()
+            && recording.withheld.is_none()
             && watched(today).contains(recording.start.own_day())
     };
     let recordings: Vec<&Recording> = facts.recordings.iter().filter(is_watched).collect();

@@ -131,8 +131,11 @@ pub struct Recording {
     pub kind: ActivityType,
     pub name: Option<String>,
     pub distance: Option<Metres>,
-    /// Timer time.
+    /// Timer time, unless `timed_by_motion`.
     pub duration: Option<Seconds>,
+    /// The duration is the time spent moving, since the source keeps no timer's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub timed_by_motion: bool,
     pub elapsed: Option<Seconds>,
     pub mean_hr: Option<Bpm>,
     pub max_hr: Option<Bpm>,
@@ -141,6 +144,8 @@ pub struct Recording {
     /// The load that the watch itself worked out.
     #[serde(rename = "garmin_load")]
     pub device_load: Option<Load>,
+    /// The load that a relay worked out, on which an hour at threshold is 100.
+    pub site_load: Option<Load>,
     pub typed_load: Option<Load>,
     pub parent: Option<ActivityId>,
     /// None where the source does not say.
@@ -155,12 +160,31 @@ pub struct Recording {
     /// The thresholds that the device was set to.
     #[serde(default, skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
+    pub relayed: Option<Box<Relayed>>,
+    /// The source tells nothing of it but its start.
+    pub withheld: Option<Box<Withheld>>,
     /// The recording in the device's own file, where an account has served that.
     #[serde(skip)]
     pub original: Option<Box<Recording>>,
     /// The source has confirmed that it is gone.
     #[serde(skip)]
     pub deleted: bool,
+}
+
+/// Where a relay has a recording from, if formd can read that account too.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Relayed {
+    pub from: Source,
+    /// The credit that the relay's terms ask for.
+    pub attribution: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Withheld {
+    /// The export that has the rest, if it is known.
+    pub held_by: Option<Source>,
+    /// Its id there.
+    pub id: Option<ActivityId>,
 }
 
 impl Recording {
@@ -174,11 +198,13 @@ impl Recording {
             name: None,
             distance: None,
             duration: None,
+            timed_by_motion: false,
             elapsed: None,
             mean_hr: None,
             max_hr: None,
             cadence: None,
             device_load: None,
+            site_load: None,
             typed_load: None,
             parent: None,
             race: None,
@@ -187,6 +213,8 @@ impl Recording {
             samples: None,
             measured: Measured::default(),
             limits: Limits::default(),
+            relayed: None,
+            withheld: None,
             original: None,
             deleted: false,
         }
@@ -220,11 +248,17 @@ impl Recording {
             name: self.name.or(earlier.name),
             distance: self.distance.or(earlier.distance),
             duration: self.duration.or(earlier.duration),
+            timed_by_motion: if self.duration.is_some() {
+                self.timed_by_motion
+            } else {
+                earlier.timed_by_motion
+            },
             elapsed: self.elapsed.or(earlier.elapsed),
             mean_hr: self.mean_hr.or(earlier.mean_hr),
             max_hr: self.max_hr.or(earlier.max_hr),
             cadence: self.cadence.or(earlier.cadence),
             device_load: self.device_load.or(earlier.device_load),
+            site_load: self.site_load.or(earlier.site_load),
             typed_load: self.typed_load.or(earlier.typed_load),
             parent: self.parent.or(earlier.parent),
             race: self.race.or(earlier.race),
@@ -233,6 +267,9 @@ impl Recording {
             samples: self.samples.or(earlier.samples),
             measured: self.measured.or(&earlier.measured),
             limits: self.limits.over(earlier.limits),
+            relayed: self.relayed.or(earlier.relayed),
+            // What a source has once told stays known.
+            withheld: earlier.withheld.and(self.withheld),
             original: None,
             deleted: self.deleted,
         }

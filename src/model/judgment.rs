@@ -19,7 +19,7 @@ use super::labels::{
     Concern, Counted, Currency, Effort, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone,
     Verdict,
 };
-use super::metric::Metric;
+use super::metric::{Metric, Scale};
 use super::performance::Performance;
 use super::source::Source;
 use super::steps::Step;
@@ -169,6 +169,9 @@ pub struct PlanDay {
     pub execution: Option<Execution>,
     pub moved_to: Option<Day>,
     pub likely_done_on: Option<Day>,
+    /// It waits for an activity that a source lists and does not show. The reason says what to import.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withheld: bool,
     pub intensity: Option<Intensity>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeats: Vec<RepeatResult>,
@@ -270,6 +273,9 @@ pub struct Baseline {
     pub sd_distance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anomaly: Option<Side>,
+    /// Where there is HRV from several makers: whose this is. The range is of that maker's alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -325,6 +331,8 @@ pub struct ActivityRow {
     pub unplanned: bool,
     pub leg_of: Option<ActivityId>,
     pub sources: Vec<Source>,
+    /// The device to credit wherever this activity is shown.
+    pub attribution: Option<String>,
     /// The ids under which other sources or devices hold the same activity.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub merged_ids: Vec<ActivityId>,
@@ -372,6 +380,9 @@ pub struct Freshness {
     pub stale: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// The credit to give wherever these figures are shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attribution: Option<String>,
 }
 
 /// The `freshness` row. It also carries what readers need of the settings, so that they show what was judged.

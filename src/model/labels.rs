@@ -82,6 +82,7 @@ words!(GoalStanding { Ambitious = "ambitious", InRange = "in range", Conservativ
 words!(LoadSource {
     Typed = "typed",
     Garmin = "garmin",
+    Intervals = "intervals",
     Power = "power",
     HeartRate = "heart_rate",
     Pace = "pace",
@@ -91,7 +92,7 @@ words!(LoadSource {
 
 impl LoadSource {
     pub fn is_estimate(self) -> bool {
-        !matches!(self, LoadSource::Typed | LoadSource::Garmin | LoadSource::Power)
+        !matches!(self, LoadSource::Typed | LoadSource::Garmin | LoadSource::Intervals | LoadSource::Power)
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::day::{Day, Moment};
+use super::source::Source;
 use super::units::Unit;
 use super::words;
 
@@ -95,6 +96,23 @@ words! {
     Method { Sdnn = "sdnn", Cycling = "cycling" }
 }
 
+words! {
+    /// Makers measure HRV at other hours and by other sums, so each has a scale of its own.
+    Scale { Garmin = "garmin", Intervals = "intervals", Whoop = "whoop", Table = "table", Sdnn = "sdnn" }
+}
+
+impl Scale {
+    pub fn of(source: Source, method: Option<Method>) -> Scale {
+        match (source, method) {
+            (_, Some(Method::Sdnn)) => Scale::Sdnn,
+            (Source::Intervals, _) => Scale::Intervals,
+            (Source::Whoop, _) => Scale::Whoop,
+            (Source::Daily, _) => Scale::Table,
+            _ => Scale::Garmin,
+        }
+    }
+}
+
 /// A fact: one wellness metric on one day. Sleep and HRV belong to the day of waking.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -107,6 +125,9 @@ pub struct Reading {
     pub until: Option<Moment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    /// The judge sets this on HRV, where the athlete has more than one scale of it.
+    #[serde(skip)]
+    pub scale: Option<Scale>,
 }
 
 impl Reading {
@@ -120,7 +141,7 @@ impl Reading {
         let mut readings = Vec::new();
         for &(metric, value) in values {
             if let Some(value) = value.filter(|value| *value > 0.0 && *value < 1e9) {
-                readings.push(Reading { metric, day, value, finished, until, method: None });
+                readings.push(Reading { metric, day, value, finished, until, method: None, scale: None });
             }
         }
         readings.sort_by_key(|reading| reading.metric);

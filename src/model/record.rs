@@ -23,6 +23,8 @@ words!(RecordKind {
     Hrv = "hrv",
     Vo2max = "vo2max",
     Weight = "weight",
+    /// A relay's own sum of a day's load, which counts the activities that it withholds. Keyed by its day too.
+    Load = "load",
     Zones = "zones",
 });
 

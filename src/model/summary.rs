@@ -185,8 +185,11 @@ pub struct EstimateBasis {
     pub max_hr: Limit,
     pub resting_hr: Limit,
     pub threshold_hr: Limit,
-    /// The factor that brings estimates to the scale of Garmin's loads.
+    /// The factor that brings estimates to the scale of Garmin's loads or, with none, of intervals.icu's.
     pub scale: f64,
+    /// The factor that brings intervals.icu's loads to the scale of Garmin's, where there are both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intervals_scale: Option<f64>,
 }
 
 words!(ChartRange { Quarter = "3m", HalfYear = "6m", Year = "1y", All = "all" });

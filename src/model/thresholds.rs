@@ -9,7 +9,7 @@ use serde_with::skip_serializing_none;
 use super::activity::Sport;
 use super::day::Day;
 use super::judgment::details;
-use super::source::Source;
+use super::source::{Nature, Source};
 use super::units::{Bpm, Pace, Units, Watts};
 use super::words;
 
@@ -108,15 +108,24 @@ impl Typed {
     }
 }
 
-words!(Origin { Typed = "typed", Settings = "settings", Garmin = "garmin", File = "file", Estimated = "estimated" });
+words!(Origin { Typed = "typed", Settings = "settings", Garmin = "garmin", Intervals = "intervals", File = "file", Estimated = "estimated" });
 
 impl Origin {
+    pub fn of(source: Source) -> Origin {
+        match source.nature() {
+            Nature::DeviceFile => Origin::File,
+            Nature::Relay => Origin::Intervals,
+            _ => Origin::Garmin,
+        }
+    }
+
     /// As a sentence puts it after a value.
     pub fn phrase(self) -> &'static str {
         match self {
             Origin::Typed => "as typed",
             Origin::Settings => "from the settings",
             Origin::Garmin => "from Garmin",
+            Origin::Intervals => "from intervals.icu",
             Origin::File => "from a device's file",
             Origin::Estimated => "estimated",
         }

@@ -110,6 +110,7 @@ impl FactsView<'_> {
                    LEFT JOIN deletions USING (source, id) LEFT JOIN originals USING (source, id)
                    WHERE source = ? AND at IS NULL AND (originals.fact IS NULL OR (? AND originals.fact = 'null'))
                      AND recordings.fact ->> 'manual' IS NOT 1 AND recordings.fact ->> 'kind' != 'multi_sport'
+                     AND recordings.fact ->> 'withheld' IS NULL
                    ORDER BY date DESC, length(id) DESC, id DESC LIMIT ?";
         select(self.0, sql, params![source, again, i64::try_from(most).unwrap_or(i64::MAX)], |row| {
             json(row, 0)
@@ -156,6 +157,7 @@ fn reading(row: &rusqlite::Row) -> Result<Reading> {
         finished: row.get(3)?,
         until: until.and_then(|seconds| DateTime::from_timestamp(seconds, 0)),
         method: row.get_ref(5)?.as_str_or_null()?.map(str::parse).transpose()?,
+        scale: None,
     })
 }
 

@@ -115,7 +115,7 @@ pub fn home(view: &View, range: ChartRange, calendar_path: &str) -> Result<Marku
             (recovery(view)?)
             div.two { (outlook(view.outlook()?)) (changes(view)?) }
         }
-        footer.quiet { "formd " (env!("CARGO_PKG_VERSION")) ". Activity and wellness data come from Garmin, with which formd is not affiliated." }
+        footer.quiet { "formd " (env!("CARGO_PKG_VERSION")) "." @if let Some(credit) = view.credit() { " " (credit) } }
     };
     Ok(document(&title, body))
 }

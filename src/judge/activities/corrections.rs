@@ -4,7 +4,7 @@ use crate::judge::trust;
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
 use crate::model::source::{Nature, Source};
-use crate::model::units::{KILOMETRE, MILE, Metres, Seconds, YARD};
+use crate::model::units::{KILOMETRE, MILE, Metres, YARD};
 
 /// Figures this close differ only by a table's rounding.
 const SAME_WITHIN: f64 = 0.01;
@@ -34,16 +34,24 @@ impl<'a> Versions<'_, 'a> {
         self.standing(|recording| recording.distance, agree)?.distance
     }
 
-    pub fn duration(&self) -> Option<Seconds> {
-        self.standing(|recording| recording.duration, |a, b| is_near(a.0, b.0, ROUNDED_SECONDS))?.duration
+    /// The recording whose duration stands. A moving time is shorter by nature, so it corrects only after a crop.
+    pub fn timing(&self) -> Option<&'a Recording> {
+        let trusted = self.recordings.iter().find(|recording| recording.duration.is_some())?;
+        let duration = |recording: &Recording| {
+            let was_cropped = recording
+                .elapsed
+                .zip(trusted.duration)
+                .is_some_and(|(whole, timer)| whole < timer && !is_near(whole.0, timer.0, ROUNDED_SECONDS));
+            recording
+                .duration
+                .filter(|_| trusted.timed_by_motion || !recording.timed_by_motion || was_cropped)
+        };
+        self.standing(duration, |a, b| is_near(a.0, b.0, ROUNDED_SECONDS))
     }
 
     /// The recording whose sport stands.
     pub fn naming_the_sport(&self) -> Option<&'a Recording> {
-        let named = |recording: &Recording| {
-            let is_named = recording.sport != Sport::Other || trust::names_every_sport(recording.source);
-            is_named.then_some(recording.sport)
-        };
+        let named = |recording: &Recording| trust::names_its_sport(recording).then_some(recording.sport);
         self.standing(named, |a, b| a == b)
     }
 
@@ -79,6 +87,6 @@ impl<'a> Versions<'_, 'a> {
             let files = self.file_reach.iter().enumerate().filter(|(_, (of, _))| *of == source);
             files.map(|(place, (_, day))| (*day, place)).max()
         };
-        than.nature() != Nature::Account && edition(source) > edition(than)
+        !than.is_account() && edition(source) > edition(than)
     }
 }

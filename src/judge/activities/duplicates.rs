@@ -7,7 +7,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 use chrono_tz::Tz;
 
 use crate::judge::trust;
-use crate::model::activity::{Recording, Sport};
+use crate::model::activity::{Recording, Sport, Start};
 use crate::model::day::Day;
 use crate::model::units::{Measure, Seconds, sum_known};
 
@@ -24,6 +24,10 @@ const MOST_COMPARED: usize = 200;
 const FIGURES_WITHIN: f64 = 0.10;
 /// Two devices can disagree on the time zone, so their wall clocks are compared this far apart.
 const ZONE_SLIP: TimeDelta = TimeDelta::hours(14);
+const ZONES_DIFFER_BY: Seconds = Seconds(30.0 * 60.0);
+/// Copies of one recording agree this closely on the start and the distance.
+const COPIES_START_WITHIN: Seconds = Seconds(5.0);
+const COPIES_DISTANCE_WITHIN: f64 = 0.01;
 
 /// A recording, and its start on the athlete's clock.
 type Timed<'a> = (NaiveDateTime, &'a Recording);
@@ -102,7 +106,17 @@ pub fn extent_of(timer: Option<Seconds>, elapsed: Option<Seconds>) -> Seconds {
 /// How long after the first the second began, in seconds.
 fn apart((start_a, a): Timed, (start_b, b): Timed) -> f64 {
     let by_utc = a.start.utc().zip(b.start.utc()).map(|(utc_a, utc_b)| utc_b - utc_a);
-    by_utc.unwrap_or(start_b - start_a).as_seconds_f64()
+    let apart = by_utc.unwrap_or(start_b - start_a).as_seconds_f64();
+    if are_copies_from_abroad(a, b, apart) { 0.0 } else { apart }
+}
+
+/// Away from home, a copy that has only UTC and one that has only the local hour seem whole time zones apart.
+fn are_copies_from_abroad(a: &Recording, b: &Recording, apart: f64) -> bool {
+    let off_a_zone = apart - (apart / ZONES_DIFFER_BY.0).round() * ZONES_DIFFER_BY.0;
+    matches!((a.start, b.start), (Start::Utc(_), Start::Local(_)) | (Start::Local(_), Start::Utc(_)))
+        && off_a_zone.abs() <= COPIES_START_WITHIN.0
+        && a.sport == b.sport
+        && near(a.distance, b.distance).is_some_and(|share| share <= COPIES_DISTANCE_WITHIN)
 }
 
 /// Whether two recordings of an outing are of different parts of it. Typed start times are only guesses.
@@ -153,8 +167,10 @@ fn same_outing((start_a, a): Timed, (start_b, b): Timed) -> bool {
         overlap >= long_a.max(long_b) * MOSTLY
     };
     // One of two devices may be left in the wrong mode, and a sport may have been corrected at one source only.
-    let same_figures = near(a.duration, b.duration).is_some()
-        && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
+    let by_motion = a.timed_by_motion || b.timed_by_motion;
+    let same_figures =
+        near(a.duration, b.duration).or(near(a.elapsed, b.elapsed).filter(|_| by_motion)).is_some()
+            && (near(a.distance, b.distance).is_some() || (same_start && a.source != b.source));
     (overlapping && (a.sport == b.sport || same_figures))
         || (!same_start && are_at_once(a, b, overlap, AT_ONCE_WITH_NEAR_STARTS))
 }
@@ -165,15 +181,16 @@ fn near<M: Measure>(a: Option<M>, b: Option<M>) -> Option<f64> {
     Some((a - b).abs() / a.max(b)).filter(|apart| *apart <= FIGURES_WITHIN + 1e-9)
 }
 
-/// A deletion at an account takes the copies in files with it, but not another device's recording.
+/// A deletion at an account takes the copies in files and relays with it, but not another device's recording.
 fn drop_deleted(group: &mut Vec<&Recording>) {
-    let gone: Vec<_> =
-        group.iter().filter(|recording| recording.deleted).map(|recording| &recording.id).collect();
-    if !gone.is_empty() {
-        group.retain(|recording| !gone.contains(&&recording.id));
-        if !group.iter().any(|recording| trust::holds_originals(recording.source)) {
-            group.clear();
-        }
+    let gone: Vec<&Recording> = group.iter().copied().filter(|recording| recording.deleted).collect();
+    let is_own_upload = |recording: &&Recording| {
+        let came_from = recording.relayed.as_ref().map(|relayed| relayed.from);
+        trust::holds_originals(recording.source) && !gone.iter().any(|gone| Some(gone.source) == came_from)
+    };
+    group.retain(|recording| !gone.iter().any(|gone| gone.id == recording.id));
+    if !gone.is_empty() && !group.iter().any(is_own_upload) {
+        group.clear();
     }
 }
 

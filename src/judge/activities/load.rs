@@ -1,4 +1,4 @@
-//! Each activity's load: typed, else the watch's, else from power, heart rate, pace, duration or distance.
+//! Each activity's load: typed, else the watch's, else a relay's, else from power, heart rate, pace, duration or distance.
 
 use std::collections::BTreeMap;
 
@@ -77,7 +77,9 @@ pub fn tss(activity: &Activity) -> Option<Load> {
     };
     match ftp.map(|ftp| ftp.origin) {
         Some(Origin::Typed) => worked_out().or(of_source),
-        Some(Origin::File | Origin::Garmin) if sensors.power.is_some() => worked_out().or(of_source),
+        Some(Origin::File | Origin::Garmin | Origin::Intervals) if sensors.power.is_some() => {
+            worked_out().or(of_source)
+        }
         _ => of_source.or_else(worked_out),
     }
 }
@@ -107,7 +109,7 @@ fn hourly(activity: &Activity) -> Load {
     }
 }
 
-fn estimate(activity: &Activity) -> (Load, LoadSource) {
+pub(super) fn estimate(activity: &Activity) -> (Load, LoadSource) {
     let by_heart = by_heart_rate(activity);
     if let Some(load) = by_power(activity, by_heart) {
         return (load, LoadSource::Power);
@@ -130,32 +132,69 @@ fn estimate(activity: &Activity) -> (Load, LoadSource) {
     }
 }
 
-/// Sets the load of each of the date-ordered activities. Returns the factor that brings ours to the watch's scale.
-pub fn assign(activities: &mut [Activity], rules: &Rules) -> f64 {
-    let device_load = |activity: &Activity| match rules.load_model {
-        LoadModel::Garmin => activity.device_load,
-        LoadModel::HeartRate => None,
-    };
-    let pairs =
-        activities.iter().filter_map(|activity| Some((device_load(activity)?, by_heart_rate(activity)?)));
-    let pairs: Vec<(Load, Load)> = pairs.take(*SCALE_PAIRS.end()).collect();
-    let mut scale = 1.0;
-    if SCALE_PAIRS.contains(&pairs.len()) {
-        let fitted = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
-        scale = round(fitted.clamp(0.25, 5.0), 3);
+/// The factors that bring all loads to one scale: the watch's or, where it gives none, the relay's.
+#[derive(Debug, Clone, Copy)]
+pub struct Scales {
+    pub estimates: f64,
+    /// None where the relay's loads stand as they are.
+    pub site: Option<f64>,
+}
+
+impl Scales {
+    fn fit(activities: &[Activity]) -> Scales {
+        let (device, site) = (|one: &Activity| one.device_load, |one: &Activity| one.site_load);
+        let estimates_to_site = factor(activities, site, by_heart_rate);
+        let has = |load: fn(&Activity) -> Option<Load>| activities.iter().any(|one| load(one).is_some());
+        if !has(device) {
+            return Scales { estimates: estimates_to_site.unwrap_or(1.0), site: None };
+        }
+        let site_to_device = factor(activities, device, site);
+        let by_way_of_site = site_to_device.map(|site| site * estimates_to_site.unwrap_or(1.0));
+        let estimates = factor(activities, device, by_heart_rate).or(by_way_of_site).unwrap_or(1.0);
+        // Where no outing has both loads, our own estimate is the yardstick between them.
+        let site_factor = site_to_device.unwrap_or(estimates / estimates_to_site.unwrap_or(1.0));
+        Scales { estimates: round(estimates, 3), site: has(site).then_some(round(site_factor, 3)) }
     }
+
+    pub fn of_site(self, load: Load) -> Load {
+        load * self.site.unwrap_or(1.0)
+    }
+}
+
+/// What one load must be multiplied by to give the other.
+fn factor(
+    activities: &[Activity],
+    to: impl Fn(&Activity) -> Option<Load>,
+    from: impl Fn(&Activity) -> Option<Load>,
+) -> Option<f64> {
+    let pairs = activities.iter().filter_map(|activity| Some((to(activity)?, from(activity)?)));
+    let pairs = pairs.filter(|(to, from)| to.0 > 0.0 && from.0 > 0.0);
+    let pairs: Vec<(Load, Load)> = pairs.take(*SCALE_PAIRS.end()).collect();
+    let fitted = pairs.iter().map(|pair| pair.0).sum::<Load>() / pairs.iter().map(|pair| pair.1).sum();
+    SCALE_PAIRS.contains(&pairs.len()).then(|| round(fitted.clamp(0.25, 5.0), 3))
+}
+
+/// Sets the load of each of the date-ordered activities.
+pub fn assign(activities: &mut [Activity], rules: &Rules) -> Scales {
+    if rules.load_model == LoadModel::HeartRate {
+        for activity in activities.iter_mut() {
+            (activity.device_load, activity.site_load) = (None, None);
+        }
+    }
+    let scales = Scales::fit(activities);
     for activity in activities {
         let typed = activity.recordings.iter().find_map(|recording| recording.typed_load);
-        (activity.load, activity.load_source) = match (typed, device_load(activity)) {
-            (Some(load), _) => (load, LoadSource::Typed),
-            (None, Some(load)) => (load, LoadSource::Garmin),
-            (None, None) => {
+        (activity.load, activity.load_source) = match (typed, activity.device_load, activity.site_load) {
+            (Some(load), ..) => (load, LoadSource::Typed),
+            (None, Some(load), _) => (load, LoadSource::Garmin),
+            (None, None, Some(load)) => (scales.of_site(load), LoadSource::Intervals),
+            (None, None, None) => {
                 let (load, source) = estimate(activity);
-                (load * scale, source)
+                (load * scales.estimates, source)
             }
         };
     }
-    scale
+    scales
 }
 
 /// What an hour and a kilometre of each sport have lately cost this athlete, to price planned workouts.

@@ -1,9 +1,12 @@
 //! One activity from all the recordings of it.
 
+use chrono::NaiveDateTime;
+use chrono_tz::Tz;
+
 use super::corrections::Versions;
 use super::sensors::Sensors;
 use super::{Activity, Usual, duplicates, plausibility};
-use crate::model::activity::{Correction, Recording, Sport};
+use crate::model::activity::{Correction, Recording, Sport, Start};
 use crate::model::activity_type::Demand;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
@@ -79,14 +82,16 @@ fn from_sound<'a>(
     let alongside: Vec<&Recording> =
         sound.iter().copied().filter(|other| !duplicates::began_apart(main, other, rules.timezone)).collect();
     let versions = Versions { recordings: &alongside, file_reach: &facts.file_reach };
-    let (distance, duration) = (versions.distance(), versions.duration());
+    let (distance, timing) = (versions.distance(), versions.timing());
+    let duration = timing.and_then(|timing| timing.duration);
+    let with_stops = timing.filter(|timing| timing.timed_by_motion).and_then(|timing| timing.elapsed);
     let distance = distance.or(sound.iter().find_map(|recording| recording.distance));
     let longer = duplicates::stretch_by_others(main, sound, rules.timezone);
     let heart_rate = |rate: Option<Bpm>| rate.filter(|rate| plausibility::HEART_RATES.contains(&rate.0));
     // Without a heart rate, the watch's load is a token one.
     let with_strap = sound.iter().filter(|recording| recording.mean_hr.or(recording.max_hr).is_some());
     let timed_alike = alongside.iter().filter(|recording| recording.duration == duration);
-    let start = main.start.local(rules.timezone);
+    let start = local_start(main, &alongside, rules.timezone);
     Activity {
         main,
         kind: &main.kind,
@@ -101,7 +106,7 @@ fn from_sound<'a>(
         cadence: sound.iter().find_map(|recording| recording.cadence),
         race: recordings.iter().any(|recording| recording.is_race()),
         leg_of: None,
-        sensors: Sensors::new(sound, distance, duration, &facts.analyses),
+        sensors: Sensors::new(sound, distance, (duration, with_stops), &facts.analyses),
         usual: Usual::default(),
         repeats: None,
         thresholds: Thresholds::UNKNOWN,
@@ -111,9 +116,23 @@ fn from_sound<'a>(
         device_load: with_strap
             .filter_map(|recording| recording.device_load)
             .find(|load| *load <= plausibility::MOST_LOAD),
+        site_load: sound
+            .iter()
+            .filter_map(|recording| recording.site_load)
+            .find(|load| *load <= plausibility::MOST_LOAD),
         ignored: false,
         is_corrected: false,
         note: None,
         recordings,
     }
+}
+
+/// A start in UTC alone is put in the athlete's zone, unless another recording knows the clock of the place.
+fn local_start(main: &Recording, others: &[&Recording], zone: Tz) -> NaiveDateTime {
+    let on_the_spot = |other: &&Recording| match (main.start, other.start) {
+        (Start::Utc(own), Start::Zoned { local, utc }) => Some(local + (own - utc)),
+        (Start::Utc(_), Start::Local(local)) if !other.is_typed() => Some(local),
+        _ => None,
+    };
+    others.iter().find_map(on_the_spot).unwrap_or(main.start.local(zone))
 }

@@ -13,6 +13,7 @@ mod plausibility;
 mod races;
 mod row;
 mod sensors;
+mod withheld;
 
 use std::collections::BTreeMap;
 
@@ -41,6 +42,7 @@ pub use effort::Strain;
 pub(super) use load::{Habits, ordinary};
 pub use plausibility::impossible;
 pub use row::InPlan;
+pub use withheld::WithheldDay;
 
 /// What is usual is the median of so many activities of the sport before.
 const USUAL_OF: std::ops::RangeInclusive<usize> = 5..=30;
@@ -76,6 +78,7 @@ pub struct Activity<'a> {
     pub load: Load,
     pub load_source: LoadSource,
     device_load: Option<Load>,
+    site_load: Option<Load>,
     ignored: bool,
     /// The athlete has said which sport it was.
     is_corrected: bool,
@@ -169,6 +172,10 @@ impl<'a> Activity<'a> {
         all.find(|laps| !laps.is_empty()).unwrap_or_default()
     }
 
+    pub fn attribution(&self) -> Option<&'a str> {
+        self.recordings.iter().find_map(|recording| Some(recording.relayed.as_ref()?.attribution.as_str()))
+    }
+
     pub fn effort(&self, units: Units) -> (Effort, String) {
         effort::of(self, Repeats::of(self.repeats.as_ref()), units)
     }
@@ -198,7 +205,9 @@ impl<'a> Activity<'a> {
     fn long_extent(&self) -> Option<Seconds> {
         let is_long =
             self.main.start.has_time() && self.duration.is_some_and(|duration| duration >= SPREAD_FROM);
-        is_long.then(|| duplicates::extent_of(self.duration, self.elapsed))
+        // A relay puts all on the first day, and fitness must come out as it does there.
+        (is_long && self.load_source != LoadSource::Intervals)
+            .then(|| duplicates::extent_of(self.duration, self.elapsed))
     }
 
     fn own_repeats(&self) -> Option<Repeats> {
@@ -218,6 +227,8 @@ pub struct History<'a> {
     set_aside: Vec<Activity<'a>>,
     /// The places in `counted` of those that may reach into later days.
     long: Vec<usize>,
+    /// In order.
+    pub withheld: Vec<WithheldDay>,
     pub thresholds: Timeline,
     pub basis: EstimateBasis,
 }
@@ -237,6 +248,20 @@ impl<'a> History<'a> {
             Some((activity, before(day.midnight() + TimeDelta::days(1)) - before(day.midnight())))
         };
         short.chain(begun.iter().filter_map(share))
+    }
+
+    /// The load of what is withheld on a day.
+    pub fn hidden_load(&self, day: Day) -> Load {
+        Span::day(day).cut(&self.withheld, |withheld| withheld.day).iter().map(|withheld| withheld.load).sum()
+    }
+
+    /// The days with any training, in order.
+    pub fn days(&self) -> Vec<Day> {
+        let hidden =
+            self.withheld.iter().filter(|withheld| withheld.load.0 > 0.0).map(|withheld| withheld.day);
+        let mut days: Vec<Day> = self.counted.iter().map(|activity| activity.day).chain(hidden).collect();
+        days.sort();
+        days
     }
 
     pub(super) fn habits(&self, today: Day) -> Habits {
@@ -262,16 +287,16 @@ impl<'a> History<'a> {
     }
 }
 
-pub fn history<'a>(
+/// The outings that count and those that are set aside, and the stubs that stand for neither.
+fn outings<'a>(
     facts: &'a Facts,
-    readings: &[Reading],
-    prescriptions: &[Prescription],
     rules: &Rules,
     now: Moment,
-) -> History<'a> {
-    let recordings =
-        facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
-    let groups = duplicates::group(recordings.collect(), rules.timezone);
+) -> (Vec<Activity<'a>>, Vec<Activity<'a>>, Vec<&'a Recording>) {
+    let past = facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
+    let (mut stubs, shown): (Vec<_>, Vec<_>) = past.partition(|recording| recording.withheld.is_some());
+    stubs.retain(|stub| !stub.deleted);
+    let groups = duplicates::group(shown, rules.timezone);
     let (mut counted, mut set_aside) = (Vec::with_capacity(groups.len()), Vec::new());
     for recordings in groups {
         match merge::merge(recordings, facts, rules) {
@@ -280,6 +305,18 @@ pub fn history<'a>(
             None => {}
         }
     }
+    let unfilled = withheld::attach(stubs, &mut counted.iter_mut().chain(&mut set_aside).collect::<Vec<_>>());
+    (counted, set_aside, unfilled)
+}
+
+pub fn history<'a>(
+    facts: &'a Facts,
+    readings: &[Reading],
+    prescriptions: &[Prescription],
+    rules: &Rules,
+    now: Moment,
+) -> History<'a> {
+    let (mut counted, mut set_aside, unfilled) = outings(facts, rules, now);
     counted.sort_unstable_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
     overlaps::set_aside(&mut counted, &mut set_aside);
@@ -289,17 +326,22 @@ pub fn history<'a>(
     let today = Day::at(now, rules.timezone);
     let thresholds = Timeline::new(facts, rules, &counted, readings, today);
     hold_against(&thresholds, &mut counted);
-    let scale = load::assign(&mut counted, rules);
+    let mut withheld = withheld::share_loads(withheld::hidden_loads(facts), &mut counted, &unfilled);
+    let scales = load::assign(&mut counted, rules);
+    for day in &mut withheld {
+        day.load = scales.of_site(day.load);
+    }
     let limit = |rate: Threshold<Bpm>| Limit { bpm: rate.value, source: rate.origin };
     let Thresholds { max_hr, resting_hr, threshold_hr, .. } = thresholds.on(Sport::Run, today);
     let basis = EstimateBasis {
         max_hr: limit(max_hr),
         resting_hr: limit(resting_hr),
         threshold_hr: limit(threshold_hr),
-        scale,
+        scale: scales.estimates,
+        intervals_scale: scales.site,
     };
     let long = (0..counted.len()).filter(|place| counted[*place].long_extent().is_some()).collect();
-    History { counted, set_aside, long, thresholds, basis }
+    History { counted, set_aside, long, withheld, thresholds, basis }
 }
 
 /// Gives each of the date-ordered activities what was usual before it, its doubts and its repeats.

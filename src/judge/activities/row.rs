@@ -46,6 +46,7 @@ pub fn of(activity: &Activity, label: Counted, in_plan: InPlan, units: Units) ->
         unplanned: in_plan.is_unplanned,
         leg_of: activity.leg_of.cloned(),
         sources,
+        attribution: activity.attribution().map(str::to_owned),
         merged_ids,
         reason: activity.note.clone(),
         laps: lap_rows(activity, repeats),

@@ -47,15 +47,17 @@ pub struct Sensors<'a> {
 }
 
 impl<'a> Sensors<'a> {
+    /// `with_stops` is the elapsed time, where the duration is only the time spent moving.
     pub fn new(
         recordings: &[&'a Recording],
         distance: Option<Metres>,
-        duration: Option<Seconds>,
+        (duration, with_stops): (Option<Seconds>, Option<Seconds>),
         analyses: &'a HashMap<SamplesId, Analysis>,
     ) -> Sensors<'a> {
         let is_near = |time: Seconds| {
             duration.is_none_or(|whole| {
-                (time.0 - whole.0).abs() <= COVERS_WITHIN_SECONDS.max(whole.0 * COVERS_WITHIN)
+                let nearest = time.0.min(with_stops.unwrap_or(whole).0).max(whole.0);
+                (time.0 - nearest).abs() <= COVERS_WITHIN_SECONDS.max(whole.0 * COVERS_WITHIN)
             })
         };
         let (mut sensors, mut all) = (Sensors::default(), Vec::new());

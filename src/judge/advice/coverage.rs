@@ -39,7 +39,7 @@ pub fn covered_days(
             covered.extend(Span { from: silence.from.max(window.from), ..silence }.iter());
         }
     }
-    covered.retain(|day| calendar.is_closed(*day));
+    covered.retain(|day| calendar.is_complete(*day));
     covered
 }
 

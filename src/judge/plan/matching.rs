@@ -67,7 +67,7 @@ pub fn pair<'a>(
     for day in outings.chunk_by(|a, b| a.day == b.day) {
         ledger.pair_day(day[0].day);
     }
-    ledger.make_moves(move_days, |day| calendar.is_closed(day));
+    ledger.make_moves(move_days, |day| calendar.is_complete(day));
 
     let mut if_all_closed = ledger.clone();
     if_all_closed.make_moves(move_days, |_| true);

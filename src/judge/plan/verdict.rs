@@ -67,6 +67,7 @@ pub fn row(
         execution,
         moved_to: outing.map(|outing| outing.day).filter(|day| *day != prescription.date),
         likely_done_on: matched.likely_done_on,
+        withheld: label == Verdict::Pending && calendar.withheld_on(prescription.date).is_some(),
         intensity: finding.as_ref().map(|finding| finding.intensity),
         repeats: finding.map(|finding| finding.repeats).unwrap_or_default(),
         activity_ids,
@@ -184,6 +185,11 @@ fn not_done(
     let workout = &prescription.workout;
     let wanted = if workout.kind == WorkoutType::Cross { "cross-training" } else { workout.sport.noun() };
     let length = workout.length_text(units);
+    if let Some(withheld) = calendar.withheld_on(prescription.date) {
+        let (name, remedy) = (withheld.by.title(), withheld.remedy());
+        let reason = format!("an activity of that day is withheld by {name}: {remedy}");
+        return (Verdict::Pending, Some(Execution::AwaitingSync), reason);
+    }
     if calendar.is_closed(prescription.date) {
         let planned = length.map(|length| format!(" for the {length} planned")).unwrap_or_default();
         let instead = match (matched.lent_to, matched.unplanned.is_empty()) {

@@ -16,7 +16,6 @@ use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::Row;
 use crate::model::metric::Reading;
-use crate::model::source::{Nature, Source};
 use crate::model::thresholds::{Floors, Limits, Origin, Threshold, Thresholds};
 use crate::model::units::{Bpm, Pace, Watts};
 use estimates::Estimates;
@@ -54,10 +53,6 @@ pub struct Timeline {
     estimates: Estimates,
 }
 
-fn origin_of(source: Source) -> Origin {
-    if source.nature() == Nature::DeviceFile { Origin::File } else { Origin::Garmin }
-}
-
 fn all_given(facts: &Facts, rules: &Rules, activities: &[Activity]) -> Vec<Given> {
     let mut all =
         vec![Given { sport: None, from: None, origin: Origin::Settings, limits: rules.heart_rates }];
@@ -72,7 +67,12 @@ fn all_given(facts: &Facts, rules: &Rules, activities: &[Activity]) -> Vec<Given
         let from = if place == 0 { None } else { dated.from };
         let by_sport = dated.zones.by_sport.iter().map(|(sport, limits)| (Some(*sport), *limits));
         let sets = [(None, dated.zones.all_sports)].into_iter().chain(by_sport);
-        all.extend(sets.map(|(sport, limits)| Given { sport, from, origin: Origin::Garmin, limits }));
+        all.extend(sets.map(|(sport, limits)| Given {
+            sport,
+            from,
+            origin: Origin::of(dated.source),
+            limits,
+        }));
     }
     for activity in activities {
         // A corrected sport was recorded with another sport's settings.
@@ -80,7 +80,7 @@ fn all_given(facts: &Facts, rules: &Rules, activities: &[Activity]) -> Vec<Given
         all.extend(in_its_sport.filter(|recording| !recording.limits.is_empty()).map(|recording| Given {
             sport: Some(activity.sport),
             from: Some(activity.day),
-            origin: origin_of(recording.source),
+            origin: Origin::of(recording.source),
             limits: recording.limits,
         }));
     }

@@ -35,13 +35,15 @@ pub fn easy_too_hard(situation: &Situation) -> Option<String> {
 pub fn awaiting_sync(situation: &Situation) -> Option<String> {
     let past =
         situation.graded.on(Span { to: situation.today - 1, ..situation.window }).iter().map(|day| &day.row);
-    let first = past.clone().find(|row| row.detail.execution == Some(Execution::AwaitingSync))?.date;
+    let first = past.clone().find(|row| row.detail.execution == Some(Execution::AwaitingSync))?;
+    let (first, state) =
+        (first.date, if first.detail.withheld { "withheld by its source" } else { "not uploaded yet" });
     let which = if first == situation.today - 1 {
         format!("{}'s training", first.weekday())
     } else {
         format!("The training since {}", first.short())
     };
-    Some(format!("{which} is not uploaded yet, so the advice takes it to have gone as planned."))
+    Some(format!("{which} is {state}, so the advice takes it to have gone as planned."))
 }
 
 pub fn no_data(situation: &Situation) -> Option<String> {

@@ -243,7 +243,7 @@ fn import(context: &Context, options: PlanImport) -> Result<()> {
         return Ok(());
     };
     let import_rules =
-        ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, from_feed: false };
+        ImportRules { goal, new: options.new, rewrite_past: options.rewrite_past, ..ImportRules::default() };
     let ((id, effect), publication) =
         pipeline.import_plan(&file_name(name.as_ref()), &draft, import_rules)?;
     advice::tell_review(&context.desk().view(|view| view.review())?);

@@ -48,6 +48,10 @@ impl Sport {
 pub struct ActivityId(pub String);
 
 impl ActivityId {
+    pub fn numbered(source: Source, own: &str) -> ActivityId {
+        ActivityId(format!("{source}-{own}"))
+    }
+
     pub fn derived(source: Source, identity: &str) -> ActivityId {
         ActivityId(format!("{source}-{}", &digest(identity)[..10]))
     }

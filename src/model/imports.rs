@@ -72,6 +72,9 @@ pub struct PlanRequest {
     pub goal: Option<Seconds>,
     pub rewrite_past: bool,
     pub from_feed: bool,
+    /// The slots are all that there is from this day on, past days included.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole_from: Option<Day>,
     pub today: Day,
     /// The texts of today's workouts that were already done.
     pub done_today: Vec<String>,

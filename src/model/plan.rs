@@ -87,6 +87,22 @@ impl Edit {
     }
 }
 
+/// Why a calendar's day owes nothing. The gravest comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Absence {
+    Sick,
+    Injured,
+    Away,
+}
+
+impl Absence {
+    pub fn excusing(self, date: Day) -> Edit {
+        Edit::Excuse { date, reason: Some(self.to_string()), away: self == Absence::Away }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub id: i64,

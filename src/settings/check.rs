@@ -37,13 +37,12 @@ impl Settings {
         {
             bail!("athlete.{low_key} is {low}, which must be below athlete.{high_key} ({high})");
         }
-        let pace = self.garmin.requests_per_minute;
-        ensure!(pace > 0.0, "garmin.requests_per_minute is {pace}; use a positive number");
-        self.garmin.schedule.cron("garmin")?;
+        self.check_accounts()?;
 
         let brief = &self.brief;
         let urls = [
             ("garmin.url", &self.garmin.url),
+            ("intervals.url", &self.intervals.url),
             ("brief.webhook_url", &brief.webhook_url),
             ("brief.ntfy_url", &brief.ntfy_url),
             ("brief.model.url", &brief.model.url),
@@ -60,6 +59,22 @@ impl Settings {
         ensure!(
             email.user.is_some() || email.password_file.is_none(),
             "brief.email.password_file needs brief.email.user"
+        );
+        Ok(())
+    }
+
+    fn check_accounts(&self) -> Result<()> {
+        let accounts = [
+            ("garmin", self.garmin.requests_per_minute, Some(&self.garmin.schedule)),
+            ("intervals", self.intervals.requests_per_minute, self.intervals.schedule.as_ref()),
+        ];
+        for (section, pace, schedule) in accounts {
+            ensure!(pace > 0.0, "{section}.requests_per_minute is {pace}; use a positive number");
+            schedule.map(|schedule| schedule.cron(section)).transpose()?;
+        }
+        ensure!(
+            !self.intervals.plan || self.plan.source.is_none(),
+            "intervals.plan and plan.source are both set, and a plan has one source; unset one"
         );
         Ok(())
     }

@@ -27,6 +27,7 @@ use secret::Secret;
 pub struct Settings {
     pub athlete: Athlete,
     pub garmin: Garmin,
+    pub intervals: Intervals,
     pub sync: Syncing,
     pub load: Load,
     pub grading: Grading,
@@ -68,6 +69,30 @@ impl Default for Garmin {
             schedule: Schedule::default(),
             requests_per_minute: 80.0,
             key_expires: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Intervals {
+    pub key_file: Option<PathBuf>,
+    pub enabled: bool,
+    pub url: Option<Secret>,
+    pub plan: bool,
+    pub schedule: Option<Schedule>,
+    pub requests_per_minute: f64,
+}
+
+impl Default for Intervals {
+    fn default() -> Intervals {
+        Intervals {
+            key_file: None,
+            enabled: true,
+            url: None,
+            plan: false,
+            schedule: None,
+            requests_per_minute: 480.0,
         }
     }
 }

@@ -49,7 +49,7 @@ pub struct KeyPlaces<'a> {
     /// The name of a systemd credential.
     pub credential: &'static str,
     pub file: Option<&'a Path>,
-    pub variable: &'static str,
+    pub variable: Option<&'static str>,
     /// A file under the home folder, where the account's own tools keep it.
     pub in_home: Option<&'static str>,
 }
@@ -71,8 +71,8 @@ impl KeyPlaces<'_> {
         if let Some(path) = credential.or(self.file.map(Path::to_owned)) {
             return Some(in_file(path));
         }
-        if std::env::var_os(self.variable).is_some() {
-            return Some(KeySource::Variable(self.variable));
+        if let Some(variable) = self.variable.filter(|variable| std::env::var_os(variable).is_some()) {
+            return Some(KeySource::Variable(variable));
         }
         under("HOME", self.in_home?).filter(|file| file.exists()).map(in_file)
     }

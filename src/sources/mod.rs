@@ -5,8 +5,11 @@ mod dates;
 pub mod demo;
 pub mod files;
 pub mod garmin;
+mod intervals;
+mod json;
 pub mod plans;
 mod sheet;
+mod strava_types;
 pub mod typed;
 pub mod typed_thresholds;
 
@@ -14,7 +17,7 @@ use crate::model::record::{Fact, Record};
 use crate::model::source::Source;
 use account::Account;
 
-pub static ACCOUNTS: [Account; 1] = [garmin::ACCOUNT];
+pub static ACCOUNTS: [Account; 2] = [garmin::ACCOUNT, intervals::ACCOUNT];
 
 /// Derives the facts of one source's records.
 #[derive(Clone, Copy)]

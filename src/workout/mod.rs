@@ -30,7 +30,7 @@ use session::Context;
 use split::Session;
 
 /// Raise it whenever [`read`] would make something else of any entry. Stored entries are then read again.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Its sessions, of which a line in a diary has none. What a person should check is added to `doubts`.
 pub fn read(entry: &Entry, doubts: &mut Vec<String>) -> Result<Vec<Workout>> {

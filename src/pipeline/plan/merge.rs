@@ -34,7 +34,7 @@ fn ends_before_today(request: &PlanRequest) -> bool {
 /// Whether the plan has ended, and the request is for the next one.
 pub fn is_succeeded(plan: &Plan, request: &PlanRequest, library: &Library) -> bool {
     let has_ended = edited(plan, library).last().is_none_or(|last| last.date < request.today);
-    has_ended && !is_the_same(plan, request, library)
+    has_ended && request.whole_from.is_none() && !is_the_same(plan, request, library)
 }
 
 /// Whether a file from the past would leave a running plan with no future.
@@ -45,7 +45,11 @@ pub fn would_erase(plan: &Plan, request: &PlanRequest, library: &Library) -> boo
 
 pub fn revise(plan: Plan, request: &PlanRequest, library: &Library) -> (Plan, Effect) {
     let plan = Plan { goal: request.goal.or(plan.goal), ..plan };
-    if is_the_same(&plan, request, library) {
+    if let Some(from) = request.whole_from {
+        let earlier = plan.slots.iter().filter(|slot| slot.date < from);
+        let slots = earlier.chain(&request.slots).cloned().collect();
+        (with_slots(plan, slots, library, |moved| moved.date >= request.today), Effect::Rewritten)
+    } else if is_the_same(&plan, request, library) {
         (plan, Effect::Unchanged)
     } else if request.rewrite_past {
         (with_slots(plan, request.slots.clone(), library, |_| true), Effect::Rewritten)

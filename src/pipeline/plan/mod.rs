@@ -1,6 +1,7 @@
 //! Importing and editing the plan.
 
 mod adapt;
+mod calendar;
 pub mod edit;
 pub mod entries;
 pub mod feed;
@@ -30,6 +31,8 @@ pub struct ImportRules {
     pub rewrite_past: bool,
     /// A coaching app drops a workout from its feed once it is done, perhaps before it reaches us.
     pub from_feed: bool,
+    /// An account's calendar holds all that is planned from this day on.
+    pub whole_from: Option<Day>,
 }
 
 impl Pipeline<'_> {
@@ -53,12 +56,13 @@ impl Pipeline<'_> {
         let today = self.setup.today(transaction.facts())?;
         entries::save(transaction, draft)?;
         let (library, active) = (transaction.facts().library()?, transaction.facts().plans()?.pop());
-        let ImportRules { goal, new, rewrite_past, from_feed } = rules;
+        let ImportRules { goal, new, rewrite_past, from_feed, whole_from } = rules;
         let mut request = PlanRequest {
             slots: draft.slots.clone(),
             goal,
             rewrite_past,
             from_feed,
+            whole_from,
             today,
             done_today: Vec::new(),
         };

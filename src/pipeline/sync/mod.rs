@@ -88,6 +88,11 @@ impl Pipeline<'_> {
         };
         let mut requests = service.take_request_count();
         let (status, mut publication) = self.record_sync(source, began, &report, requests)?;
+        if let Some(calendar) = &report.calendar
+            && let Some(later) = self.follow_calendar(source, calendar)?
+        {
+            publication.verdict_changes.extend(later.verdict_changes);
+        }
 
         if report.ended_by.is_none() {
             let ended_by = inbox.fetch_originals(account, service, full).await?;

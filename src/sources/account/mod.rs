@@ -4,16 +4,20 @@ mod failure;
 pub mod pass;
 pub mod wire;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::pin::Pin;
 
 use anyhow::Result;
 use serde_json::Value;
 
 use super::Reader;
+use super::plans::Dated;
 use crate::clock::Clock;
 use crate::model::account::{Lapse, Owner, Profile, SyncError, UploadMark};
 use crate::model::activity::{ActivityId, Recording};
 use crate::model::day::{Day, Span};
+use crate::model::plan::Absence;
 use crate::model::record::{Record, Saved};
 use crate::model::source::Source;
 use crate::settings::Schedule;
@@ -42,6 +46,8 @@ impl Account {
 pub struct Configured {
     pub enabled: bool,
     pub key: Option<KeySource>,
+    /// As the settings name it.
+    pub key_file: Option<PathBuf>,
     pub key_expires: Option<Day>,
     pub schedule: Schedule,
 }
@@ -72,6 +78,16 @@ pub struct PassReport {
     pub lapses: Vec<Lapse>,
     /// What cut the pass short.
     pub ended_by: Option<Failure>,
+    /// Where the account's calendar is the plan, and was read.
+    pub calendar: Option<Calendar>,
+}
+
+/// All that an account's calendar holds from a day on.
+pub struct Calendar {
+    pub from: Day,
+    /// By date.
+    pub entries: Vec<Dated>,
+    pub absences: BTreeMap<Day, Absence>,
 }
 
 /// One account's part of the store.

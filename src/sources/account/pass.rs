@@ -1,9 +1,31 @@
 //! The steps of a pass, and what the failure of each means for the rest.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Failure, Inbox, PassReport};
 use crate::model::account::{Lapse, Owner, SyncError};
+use crate::model::day::Day;
 use crate::model::source::Source;
 use crate::model::text::one_line;
+
+/// How far back history has been read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Backfill {
+    #[default]
+    NotBegun,
+    /// This day and everything before it is still to be read.
+    Until(Day),
+    Done,
+}
+
+impl Backfill {
+    pub fn begin(&mut self, until: Day) {
+        if *self == Backfill::NotBegun {
+            *self = Backfill::Until(until);
+        }
+    }
+}
 
 /// Why a step of the pass did not finish.
 pub enum Halt {
@@ -62,6 +84,7 @@ impl Troubles {
             Ok(()) => Ok(true),
             Err(Halt::Account(failure)) if !failure.ends_the_pass() => {
                 let cause = one_line(&failure.text(self.source));
+                self.lapses.retain(|lapse| lapse.step != step);
                 self.lapses.push(Lapse { step: step.to_owned(), cause, used_to_come: false });
                 Ok(false)
             }
@@ -82,6 +105,7 @@ impl Troubles {
             error: (!self.problems.is_empty()).then_some(SyncError { message, needs_person }),
             lapses: self.lapses,
             ended_by,
+            calendar: None,
         })
     }
 }

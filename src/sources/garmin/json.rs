@@ -7,11 +7,7 @@ use crate::model::activity::ActivityId;
 use crate::model::day::Day;
 use crate::model::record::{Record, RecordKind};
 use crate::model::source::Source;
-use crate::model::units::Measure;
-
-pub fn measure<M: Measure>(value: &Value) -> Option<M> {
-    M::measured(value.as_f64()?)
-}
+pub use crate::sources::json::{items, measure};
 
 pub fn id(value: &Value) -> Option<ActivityId> {
     let number = value.as_u64().or_else(|| value.as_str()?.parse().ok());
@@ -44,10 +40,6 @@ pub fn moment(value: &Value) -> Option<crate::model::day::Moment> {
 
 pub fn day(value: &Value) -> Option<Day> {
     wall_clock(value).map(Day::of)
-}
-
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// A record of a reply, less the names of people and where they were.

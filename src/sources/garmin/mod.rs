@@ -28,12 +28,13 @@ fn configured(settings: &Settings) -> Configured {
         account: Source::Garmin.title(),
         credential: "garmin-key",
         file: settings.garmin.key_file.as_deref(),
-        variable: "GARMIN_PERSONAL_API_KEY",
+        variable: Some("GARMIN_PERSONAL_API_KEY"),
         in_home: Some(".config/garmin/connect-personal-api-key"),
     };
     Configured {
         enabled: settings.garmin.enabled,
         key: places.find(),
+        key_file: settings.garmin.key_file.clone(),
         key_expires: settings.garmin.key_expires,
         schedule: settings.garmin.schedule.clone(),
     }

@@ -31,7 +31,7 @@ use crate::model::text::{headline, pattern};
 use crate::model::units::Unit;
 use document::{Block, TextLine};
 pub use draft::Draft;
-use draft::{Dated, Doubts};
+pub use draft::{Dated, Doubts};
 use found::Found;
 use labels::WeekLabel;
 use legend::Legend;

@@ -69,6 +69,9 @@ pub fn read(
     if reads_as_rest || contradicts(columns, &figures, from_notes) {
         doubts.push(format!("the columns disagree with {:?}, and the columns are used", headline(text)));
     }
+    if let Some(steps) = &columns.steps {
+        (figures.steps, figures.has_parts) = (steps.clone(), leaves(steps).len() > 1);
+    }
     let mut workout = Workout {
         text: text.to_owned(),
         sport,

@@ -15,8 +15,7 @@ pub fn least(workout: &Workout, columns: &Columns, written: Total) -> Option<Len
 
 /// A steady workout is one step of its whole length, if it has a target. The columns' targets are for the work.
 pub fn complete_steps(workout: &mut Workout, columns: &Columns, has_parts: bool) {
-    if let Some(steps) = &columns.steps {
-        workout.steps = steps.clone();
+    if columns.steps.is_some() {
         return;
     }
     let all = leaves(&workout.steps);

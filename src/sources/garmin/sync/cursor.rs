@@ -8,6 +8,7 @@ use strum::VariantArray;
 use crate::model::account::UploadMark;
 use crate::model::activity::ActivityId;
 use crate::model::day::{Day, Span};
+pub use crate::sources::account::pass::Backfill;
 use crate::sources::garmin::wellness::Family;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -34,16 +35,6 @@ pub struct Cursor {
     /// Sleep can appear a little after the upload that moved the mark.
     pub look_again_for_night: bool,
     families: BTreeMap<Family, Coverage>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Backfill {
-    #[default]
-    NotBegun,
-    /// This day and everything before it is still to be read.
-    Until(Day),
-    Done,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]

@@ -155,6 +155,11 @@ impl ActivityType {
         }
     }
 
+    /// Whether it says no more than its sport.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Running | Cycling | Swimming)
+    }
+
     pub fn has_a_motor(&self) -> bool {
         match self {
             EBikeFitness | EBikeMountain | EEnduroMtb => true,

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use chrono::{NaiveDate, NaiveTime, Weekday};
 
+use crate::model::activity::Start;
 use crate::model::day::Day;
 use crate::model::text::{headline, pattern};
 use crate::workout::pieces::folded;
@@ -169,4 +170,17 @@ pub fn column<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<W
         }
     }
     Ok(dates)
+}
+
+/// Reads a column of dates that must have their year, and may have a time.
+pub fn starts<'a>(cells: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Start>> {
+    let mut starts = Vec::new();
+    for date in column(cells)? {
+        let no_year = || format!("line {}: the date has no year; write it as YYYY-MM-DD", date.line);
+        let day = date.in_year(date.spelt.year.with_context(no_year)?)?;
+        starts.push(
+            date.spelt.time.map_or(Start::SomeTimeOn(day), |time| Start::Local(day.date().and_time(time))),
+        );
+    }
+    Ok(starts)
 }

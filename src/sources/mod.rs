@@ -7,6 +7,7 @@ pub mod files;
 pub mod garmin;
 mod intervals;
 mod json;
+mod numbers;
 pub mod plans;
 mod sheet;
 mod strava_types;

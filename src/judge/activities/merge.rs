@@ -11,6 +11,7 @@ use crate::model::activity_type::Demand;
 use crate::model::day::Day;
 use crate::model::facts::{Facts, Rules};
 use crate::model::labels::{Counted, LoadSource};
+use crate::model::source::Nature;
 use crate::model::thresholds::Thresholds;
 use crate::model::units::{Bpm, Load};
 
@@ -43,6 +44,12 @@ pub fn merge<'a>(
     let mut activity = from_sound(main, recordings, &sound, sport, facts, rules);
     if let Some(naming) = naming.filter(|naming| naming.sport != main.sport && main.sport != Sport::Other) {
         activity.kind = &naming.kind;
+    }
+    // Such an export calls a run on a treadmill or a trail a run.
+    if let Some(own) = main.original.as_deref().filter(|own| own.sport == sport && main.kind.is_plain())
+        && main.source.nature() == Nature::RelayArchive
+    {
+        activity.kind = &own.kind;
     }
     activity.race |= correction.race;
     activity.ignored = correction.ignore;

@@ -2,12 +2,15 @@
 
 pub mod activities_csv;
 mod archive;
+mod bundle;
+mod daily;
 mod export;
 pub mod fit;
 mod gpx;
 pub mod original;
 mod sampled;
 mod sport_names;
+mod strava;
 mod tcx;
 mod trace;
 mod walk;
@@ -25,8 +28,16 @@ use crate::model::units::{PoolUnit, Unit};
 pub use walk::read;
 
 /// A file is offered to each in turn, until one knows it.
-pub static FORMATS: [Format; 5] =
-    [export::FORMAT, fit::FORMAT, tcx::FORMAT, gpx::FORMAT, activities_csv::FORMAT];
+pub static FORMATS: [Format; 8] = [
+    export::FORMAT,
+    fit::FORMAT,
+    tcx::FORMAT,
+    gpx::FORMAT,
+    strava::FORMAT,
+    activities_csv::FORMAT,
+    daily::WHOOP,
+    daily::FORMAT,
+];
 
 /// A format is told from this many bytes.
 const HEAD: usize = 4096;

@@ -36,19 +36,24 @@ fn of_record(activity: &Recording, in_file: Record) -> Record {
     Record { body, samples: in_file.samples, ..none(activity) }
 }
 
-/// From the file, or from the ZIP or gzip that holds it. Of a multisport file, it is the leg that began nearest to the activity.
+/// From the file, or from the ZIP or gzip that holds it.
 pub fn in_download(activity: &Recording, download: &[u8]) -> Result<Record> {
+    Ok(among(activity, &records_in(download)?))
+}
+
+/// Of a multisport file's records, it is the leg that began nearest to the activity.
+pub fn among(activity: &Recording, in_file: &[Record]) -> Record {
     let apart = |record: &Record| match sources::read(record) {
         Some(Fact::Activity(leg)) if !leg.is_multisport() => {
             Some(leg.start.utc().zip(activity.start.utc()).map(|(a, b)| (a - b).abs()))
         }
         _ => None,
     };
-    let legs = records_in(download)?.into_iter().filter_map(|record| Some((apart(&record)?, record)));
-    Ok(match legs.min_by_key(|(apart, _)| *apart) {
-        Some((_, leg)) => of_record(activity, leg),
+    let legs = in_file.iter().filter_map(|record| Some((apart(record)?, record)));
+    match legs.min_by_key(|(apart, _)| *apart) {
+        Some((_, leg)) => of_record(activity, leg.clone()),
         None => none(activity),
-    })
+    }
 }
 
 fn records_in(download: &[u8]) -> Result<Vec<Record>> {

@@ -9,6 +9,7 @@ use flate2::read::MultiGzDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::{Place, Stream};
+use super::bundle::{self, Bundles};
 use super::workers::{Done, Job, Workers};
 use super::{FORMATS, File, Format, HEAD, Options, Output, Report, Sink, Split};
 use crate::sources::sheet;
@@ -16,6 +17,8 @@ use crate::sources::sheet;
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
+
+type Archive = ZipArchive<Box<dyn Stream>>;
 
 /// Why a file was not read, and how much else that ends.
 enum Stop {
@@ -41,6 +44,9 @@ struct Walk<'a> {
     members: usize,
     unpacked: u64,
     workers: Workers,
+    bundles: Bundles,
+    /// The index of an export that is being read, or was read last.
+    index: Option<String>,
 }
 
 /// Reads a file, or a folder of them. A bad file goes into the report; an error is the sink's own.
@@ -52,12 +58,22 @@ pub fn read(
     progress: &dyn Fn(&str),
 ) -> Result<()> {
     let before = (report.files_read, report.failures.len());
-    let mut walk =
-        Walk { options, sink, report, progress, members: 0, unpacked: 0, workers: Workers::default() };
+    let mut walk = Walk {
+        options,
+        sink,
+        report,
+        progress,
+        members: 0,
+        unpacked: 0,
+        workers: Workers::default(),
+        bundles: Bundles::default(),
+        index: None,
+    };
     for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
         match entry {
-            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_dir() => walk.index_on_disk(entry.path())?,
             Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {}
+            Ok(entry) if walk.passes_over(&entry.path().display().to_string()) => {}
             Ok(entry) => walk.file_on_disk(entry.path(), entry.depth() == 0)?,
             Err(error) => {
                 let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
@@ -83,6 +99,31 @@ fn format_names() -> String {
 }
 
 impl Walk<'_> {
+    /// Where a folder is an export, its index is read first.
+    fn index_on_disk(&mut self, folder: &Path) -> Result<()> {
+        for kind in &bundle::KINDS {
+            let index = folder.join(kind.index);
+            let head = std::fs::File::open(&index).ok().and_then(|mut file| head_of(&mut file).ok());
+            let is_whole = kind.beside.iter().any(|name| folder.join(name).exists());
+            if is_whole && head.is_some_and(|head| (kind.begins)(&head)) {
+                self.open_bundle(kind, index.display().to_string());
+                self.file_on_disk(&index, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn open_bundle(&mut self, kind: &'static bundle::Kind, index: String) {
+        self.bundles.open(kind, &index);
+        self.index = Some(index);
+    }
+
+    fn passes_over(&mut self, path: &str) -> bool {
+        let is_passed = self.bundles.passes_over(path);
+        self.report.files_skipped += usize::from(is_passed && self.index.as_deref() != Some(path));
+        is_passed
+    }
+
     fn file_on_disk(&mut self, path: &Path, asked_for: bool) -> Result<()> {
         let name = path.display().to_string();
         let outcome = match std::fs::File::open(path) {
@@ -160,7 +201,7 @@ impl Walk<'_> {
                 return Ok(Split::Done);
             }
             self.collect_while(|_| true).map_err(Stop::SinkFailed)?;
-            let split = self.split(format, &File { name, bytes: &bytes, options: self.options })?;
+            let split = self.split(format, path, &File { name, bytes: &bytes, options: self.options })?;
             if split != Split::OtherFormat {
                 return Ok(split);
             }
@@ -177,7 +218,10 @@ impl Walk<'_> {
             self.report.warnings.extend(report.warnings);
             match split {
                 Ok(Split::Done) => {
-                    records.into_iter().for_each(|record| self.sink.take(record));
+                    self.bundles
+                        .attached(&path, records)
+                        .into_iter()
+                        .for_each(|record| self.sink.take(record));
                     self.sink.end_file(true)?;
                     self.report.files_read += 1;
                 }
@@ -200,8 +244,15 @@ impl Walk<'_> {
     }
 
     /// A file that fails adds nothing.
-    fn split(&mut self, format: &Format, file: &File) -> Result<Split, Stop> {
-        let mut output = Output { take: &mut |record| self.sink.take(record), report: self.report };
+    fn split(&mut self, format: &Format, path: &str, file: &File) -> Result<Split, Stop> {
+        let is_index = self.index.as_deref() == Some(path);
+        let take = &mut |record| {
+            if is_index {
+                self.bundles.note(&record);
+            }
+            self.sink.take(record);
+        };
+        let mut output = Output { take, report: self.report };
         let split = (format.split)(file, &mut output);
         let is_whole = matches!(split, Ok(Split::Done));
         self.sink.end_file(is_whole).map_err(Stop::SinkFailed)?;
@@ -218,44 +269,66 @@ impl Walk<'_> {
         let mut archive = ZipArchive::new(place.open().map_err(anyhow::Error::from)?)
             .map_err(|error| anyhow!("the archive is cut short or damaged ({error})"))?;
         let outer = Rc::new(place.clone());
-        for index in self.members_within_limits(&archive)? {
-            let mut member =
-                archive.by_index(index).context("the archive is cut short, damaged or encrypted")?;
-            if member.is_dir() {
-                continue;
+        let members = self.members_within_limits(&archive)?;
+        for &(index, ref own) in &members {
+            let kind = bundle::KINDS.iter().find(|kind| file_name(own) == kind.index);
+            let Some(kind) = kind.filter(|_| !own.contains("__MACOSX")) else { continue };
+            let head = archive.by_index(index).ok().and_then(|mut member| head_of(&mut member).ok());
+            if head.is_some_and(|head| (kind.begins)(&head)) {
+                let path = format!("{name}/{own}");
+                self.open_bundle(kind, path.clone());
+                self.member(&mut archive, index, &path, &outer, depth)?;
             }
-            let name = format!("{name}/{}", member.name().map_err(anyhow::Error::from)?);
-            let place = Place::Member {
-                archive: Rc::clone(&outer),
-                offset: member.data_start().unwrap_or_default(),
-                packed: member.compressed_size(),
-                size: member.size(),
-                deflated: member.compression() != CompressionMethod::Stored,
-            };
-            match self.file(&name, &mut member, &place, depth + 1) {
-                Ok(split) => self.settle(&name, false, split),
-                Err(Stop::Unreadable(error)) => self.report.failures.push(format!("{name}: {error:#}")),
-                Err(stop) => return Err(stop),
+        }
+        for (index, own) in members {
+            let path = format!("{name}/{own}");
+            if !own.ends_with('/') && !self.passes_over(&path) {
+                self.member(&mut archive, index, &path, &outer, depth)?;
             }
         }
         Ok(())
     }
 
-    /// The members' indices in the order in which they are stored, so that a nested archive is read in one sweep.
-    fn members_within_limits(&mut self, archive: &ZipArchive<Box<dyn Stream>>) -> Result<Vec<usize>, Stop> {
+    fn member(
+        &mut self,
+        archive: &mut Archive,
+        index: usize,
+        path: &str,
+        outer: &Rc<Place>,
+        depth: usize,
+    ) -> Result<(), Stop> {
+        let mut member = archive.by_index(index).context("the archive is cut short, damaged or encrypted")?;
+        let place = Place::Member {
+            archive: Rc::clone(outer),
+            offset: member.data_start().unwrap_or_default(),
+            packed: member.compressed_size(),
+            size: member.size(),
+            deflated: member.compression() != CompressionMethod::Stored,
+        };
+        match self.file(path, &mut member, &place, depth + 1) {
+            Ok(split) => self.settle(path, false, split),
+            Err(Stop::Unreadable(error)) => self.report.failures.push(format!("{path}: {error:#}")),
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    /// The members' indices and names, in the order in which they are stored, so that a nested archive is read in one sweep.
+    fn members_within_limits(&mut self, archive: &Archive) -> Result<Vec<(usize, String)>, Stop> {
         let directory = archive.metadata();
         let mut by_offset = Vec::new();
         for index in 0..directory.len() {
             let entry = directory.entry(index).map_err(anyhow::Error::from)?;
             self.count_unpacked(entry.size())?;
-            by_offset.push((entry.header_start(), index));
+            let name = entry.name().map_err(anyhow::Error::from)?.into_owned();
+            by_offset.push((entry.header_start(), index, name));
         }
         self.members += by_offset.len();
         if self.members > MOST_MEMBERS {
             return Err(Stop::OverLimit(format!("it has more members than the limit of {MOST_MEMBERS}")));
         }
         by_offset.sort_unstable();
-        Ok(by_offset.into_iter().map(|(_, index)| index).collect())
+        Ok(by_offset.into_iter().map(|(_, index, name)| (index, name)).collect())
     }
 }
 

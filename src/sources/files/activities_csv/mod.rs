@@ -56,8 +56,7 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
     let (header_index, columns) = found.layout;
     ensure!(columns.distance.or(columns.time).is_some(), "it has neither a distance nor a time column");
     let header = &found.lines[header_index];
-    let is_row = |line: &&Line| line.cells != header.cells && !is_footer(line, columns);
-    let lines: Vec<&Line> = found.lines[header_index + 1..].iter().filter(is_row).collect();
+    let lines = sheet::rows_below(&found.lines, header_index, columns.date);
     let decimal_comma = has_decimal_comma(&lines, columns);
     let rows: Vec<Row> = lines.iter().map(|line| Row::new(line, columns, decimal_comma)).collect();
     let (starts, unit) = (starts(&lines, columns)?, unit(&rows, file.options.unit)?);
@@ -84,21 +83,8 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
     Ok(Split::Done)
 }
 
-fn is_footer(line: &Line, columns: Columns) -> bool {
-    let is_total = line.filled().next().is_some_and(|first| first.to_lowercase().starts_with("total"));
-    line.cell(columns.date).is_empty() && (line.filled().count() == 1 || is_total)
-}
-
 fn starts(lines: &[&Line], columns: Columns) -> Result<Vec<Start>> {
-    let mut starts = Vec::new();
-    for date in dates::column(lines.iter().map(|line| (line.number, line.cell(columns.date))))? {
-        let no_year = || format!("line {}: the date has no year; write it as YYYY-MM-DD", date.line);
-        let day = date.in_year(date.spelt.year.with_context(no_year)?)?;
-        starts.push(
-            date.spelt.time.map_or(Start::SomeTimeOn(day), |time| Start::Local(day.date().and_time(time))),
-        );
-    }
-    Ok(starts)
+    dates::starts(lines.iter().map(|line| (line.number, line.cell(columns.date))))
 }
 
 /// A mark before one or two last digits is a decimal mark; before three it may be for thousands.

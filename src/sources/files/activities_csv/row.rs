@@ -11,6 +11,7 @@ use crate::model::source::Source;
 use crate::model::text::{headline, pattern};
 use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit, Watts};
 use crate::sources::files::sport_names;
+use crate::sources::numbers::is_missing;
 use crate::sources::sheet::Line;
 
 /// The steps taken give a run's length to within this share.
@@ -22,11 +23,6 @@ pub struct Row<'a> {
     decimal_comma: bool,
     /// None for a sport whose name is not known.
     pub kind: Option<ActivityType>,
-}
-
-fn is_missing(cell: &str) -> bool {
-    cell.chars().all(|mark| matches!(mark, '-' | ':' | '.' | '–'))
-        || ["n/a", "na", "#n/a", "null", "nan"].contains(&cell.to_lowercase().as_str())
 }
 
 /// The parts of `H:MM:SS.t` or `M:SS`, largest first.

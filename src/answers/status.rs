@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 use serde::Serialize;
 
 use super::{Desk, View};
-use crate::model::account::AccountState;
+use crate::model::account::{AccountState, Lapse};
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::Freshness;
 use crate::model::source::Source;
@@ -34,8 +34,10 @@ pub struct AccountStatus {
     pub source: Source,
     pub last_sync: Option<Moment>,
     pub uploaded_at: Option<Moment>,
-    complete_through: Option<Day>,
+    pub complete_through: Option<Day>,
     pub requests: u64,
+    /// The steps that failed in the last pass, and without which the judgments are still current.
+    pub not_read: Vec<String>,
     #[serde(flatten)]
     pub attempts: Attempts,
 }
@@ -57,6 +59,7 @@ impl AccountStatus {
             uploaded_at: sync.mark.map(|mark| mark.at),
             complete_through: *complete_through,
             requests: sync.requests,
+            not_read: sync.lapses.iter().map(Lapse::text).collect(),
             attempts: Attempts {
                 last_attempt: sync.last_attempt,
                 failures: sync.failures,

@@ -9,10 +9,11 @@ use clap::{Args, Parser, Subcommand};
 use crate::brief::Format;
 use crate::model::activity::Sport;
 use crate::model::day::Day;
+use crate::model::source::Source;
 use crate::model::units::Unit;
 use crate::sources::demo::Athlete;
 
-/// Fitness, fatigue, form and training-plan verdicts from Garmin data.
+/// Fitness, fatigue, form and training-plan verdicts, from any watch.
 ///
 /// Start with `formd demo`. Dates are YYYY-MM-DD, `today`, `yesterday` or `tomorrow`.
 #[derive(Debug, Parser)]
@@ -26,6 +27,24 @@ pub struct Cli {
     pub data_dir: Option<PathBuf>,
     #[command(subcommand)]
     pub command: Command,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum InitSource {
+    Garmin,
+    #[value(alias = "intervals.icu")]
+    Intervals,
+    None,
+}
+
+impl InitSource {
+    pub fn account(self) -> Option<Source> {
+        match self {
+            InitSource::Garmin => Some(Source::Garmin),
+            InitSource::Intervals => Some(Source::Intervals),
+            InitSource::None => None,
+        }
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -42,21 +61,24 @@ pub enum Command {
         #[arg(long)]
         serve: bool,
     },
-    /// Ask for the Garmin key, check it, and write the settings
+    /// Choose a source, check its key, and write the settings
     Init {
+        /// Where your training comes from [default: ask]
+        #[arg(long, ignore_case = true)]
+        source: Option<InitSource>,
         /// The day on which the key ends, for a warning two weeks before
         #[arg(long, value_name = "DATE")]
         expires: Option<Day>,
     },
     /// Run the daemon: sync on schedule, judge, and serve HTTP
     Run,
-    /// Sync with Garmin once, now
+    /// Sync with each connected account once, now
     Sync {
         /// Read all history again, and fetch every original file
         #[arg(long)]
         full: bool,
     },
-    /// Import a Garmin export, Activities.csv, FIT, TCX or GPX files, or folders of them
+    /// Import an account's export, FIT, TCX or GPX files, a CSV of activities or daily values, or folders of them
     Import {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,

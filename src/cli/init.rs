@@ -4,92 +4,177 @@ use std::io::{IsTerminal, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
-use toml_edit::{DocumentMut, table, value};
+use anyhow::{Context as _, Result, anyhow, ensure};
+use toml_edit::{DocumentMut, TableLike, table, value};
 
+use super::args::InitSource;
 use super::block_on;
 use super::output::{complain, say};
 use super::owner::with_sudo;
 use crate::clock::Clock;
+use crate::model::account::Owner;
 use crate::model::day::Day;
+use crate::model::source::Source;
 use crate::model::text::quoted;
+use crate::pipeline::inquiry::Inquiry;
+use crate::pipeline::{Link, Setup};
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
 use crate::settings::secret::Secret;
-use crate::sources::garmin;
 
 const EXAMPLE: &str = include_str!("../../config/config.toml");
+const QUESTION: &str = "Where does your training come from?
+  1  garmin     Garmin Connect
+  2  intervals  intervals.icu, which is free, and gathers Coros, Polar, Suunto, Wahoo, Zwift and more
+  3  none       Files only: an export, or a watch's own files";
 
-pub fn run(locations: &Locations, mut expires: Option<Day>) -> Result<()> {
+pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Day>) -> Result<()> {
     let config = &std::path::absolute(&locations.config)?;
     let settings = Settings::load(Some(config.as_path()).filter(|config| config.exists()))?;
-    let clock = Clock::from_environment()?;
-    let is_terminal = std::io::stdin().is_terminal();
-    complain(format!("Make a key at {}", garmin::ACCOUNT.key_page));
-    let typed =
-        if is_terminal { rpassword::prompt_password("Paste it here (it is not shown): ")? } else { line()? };
-    let key = match (garmin::ACCOUNT.configured)(&settings).key {
-        Some(in_use) if typed.trim().is_empty() => in_use.read()?,
-        _ => Secret::new(&typed, "the key")?,
-    };
-    let mut service = (garmin::ACCOUNT.connect)(key.clone(), &settings, clock)?;
-    let introduction = async {
-        service.introduce().await.map_err(|failure| anyhow::anyhow!(failure.text(garmin::ACCOUNT.source())))
-    };
-    let profile = block_on(introduction)?.profile;
-    say(format!(
-        "Garmin accepted the key.{}",
-        profile.timezone.map(|zone| format!(" Your time zone is {zone}.")).unwrap_or_default()
-    ));
-    if is_terminal && expires.is_none() {
-        complain(
-            "For how many days did you make it (30, 90, 180 or 365)? Press Enter to go without a reminder.",
-        );
-        expires = line()?
-            .trim()
-            .parse::<u16>()
-            .ok()
-            .map(|days| Day::at(clock.now(), chrono_tz::UTC) + i64::from(days));
-    }
-
-    let key_file = settings.garmin.key_file.unwrap_or(config.with_file_name("garmin-key"));
+    let setup = Setup::new(settings, Clock::from_environment()?);
     let text = if config.exists() { std::fs::read_to_string(config)? } else { EXAMPLE.to_owned() };
     let mut document: DocumentMut = text.parse()?;
-    let garmin = document
-        .entry("garmin")
-        .or_insert_with(table)
-        .as_table_like_mut()
-        .context("`garmin` is not a table")?;
-    garmin.insert("key_file", value(key_file.to_string_lossy().as_ref()));
-    // The old key's last day says nothing of the new one's.
-    garmin.remove("key_expires");
-    if let Some(day) = expires {
-        garmin.insert("key_expires", value(day.to_string()));
+    let formd = command_name(locations, config)?;
+
+    let (source, typed) = match source {
+        Some(source) => (source, None),
+        None if expires.is_some() => (InitSource::Garmin, None),
+        None => ask_for_source()?,
+    };
+    ensure!(
+        expires.is_none() || source == InitSource::Garmin,
+        "--expires is for Garmin's keys, as no others end"
+    );
+    let Some(link) = setup.links.iter().find(|link| Some(link.source()) == source.account()) else {
+        write(config, &document.to_string(), 0o640)?;
+        say(format!(
+            "Wrote {}\n\n{}\n\n{}",
+            config.display(),
+            way_in_by_files(&formd),
+            next_steps(&formd, config)
+        ));
+        return Ok(());
+    };
+    let key = ask_for_key(link, typed)?;
+    try_key(&setup, link, &key, &locations.data)?;
+
+    let source = link.source();
+    let key_file = link.configured.key_file.clone().unwrap_or(config.with_file_name(format!("{source}-key")));
+    let section = document.entry(source.into()).or_insert_with(table).as_table_like_mut();
+    let section = section.with_context(|| format!("`{source}` is not a table"))?;
+    section.insert("key_file", value(key_file.to_string_lossy().as_ref()));
+    section.remove("enabled");
+    match source {
+        Source::Garmin => note_expiry(section, expires, setup.clock)?,
+        _ => offer_calendar(section, &setup.settings)?,
     }
     write(&key_file, &format!("{}\n", key.expose()), 0o600)?;
     write(config, &document.to_string(), 0o640)?;
+    say(format!("Wrote {} and {}\n\n{}", config.display(), key_file.display(), next_steps(&formd, config)));
+    Ok(())
+}
 
-    let is_service = config == Path::new(SYSTEM_CONFIG);
-    let flags = if locations.are_named() {
-        format!(
-            " --config {} --data-dir {}",
-            quoted(&config.to_string_lossy()),
-            quoted(&std::path::absolute(&locations.data)?.to_string_lossy())
-        )
-    } else {
-        String::new()
+fn is_terminal() -> bool {
+    std::io::stdin().is_terminal()
+}
+
+/// A script may give Garmin's key at once, which is then returned too.
+fn ask_for_source() -> Result<(InitSource, Option<String>)> {
+    complain(QUESTION);
+    loop {
+        let answer = line()?;
+        match answer.trim().to_lowercase().as_str() {
+            "1" | "garmin" => return Ok((InitSource::Garmin, None)),
+            "2" | "intervals" | "intervals.icu" => return Ok((InitSource::Intervals, None)),
+            "3" | "none" | "files" => return Ok((InitSource::None, None)),
+            _ if !is_terminal() => return Ok((InitSource::Garmin, Some(answer))),
+            "" => anyhow::bail!("no source was chosen, so nothing is changed"),
+            _ => complain("Type 1, 2 or 3."),
+        }
+    }
+}
+
+/// With no answer, it is the key in use.
+fn ask_for_key(link: &Link, typed: Option<String>) -> Result<Secret> {
+    complain(format!("Make a key at {}", link.account.key_page));
+    let typed = match typed {
+        Some(typed) => typed,
+        None if is_terminal() => rpassword::prompt_password("Paste it here (it is not shown): ")?,
+        None => line()?,
     };
-    let start = if is_service {
+    match &link.configured.key {
+        Some(in_use) if typed.trim().is_empty() => in_use.read(),
+        _ => Secret::new(&typed, "the key"),
+    }
+}
+
+fn try_key(setup: &Setup, link: &Link, key: &Secret, data: &Path) -> Result<()> {
+    let source = link.source();
+    let mut service = (link.account.connect)(key.clone(), &setup.settings, setup.clock)?;
+    let introduction =
+        block_on(async { service.introduce().await.map_err(|failure| anyhow!(failure.text(source))) })?;
+    // There may be no database yet, or none that this user can read. A sync checks the owner again.
+    let stored = Inquiry::new(setup, data).owner_of(source).unwrap_or_default();
+    ensure!(stored.zip(introduction.owner).is_none_or(|(stored, new)| stored == new), Owner::refusal(source));
+    let zone = introduction.profile.timezone.map(|zone| format!(" Your time zone is {zone}."));
+    say(format!("{} accepted the key.{}", source.title(), zone.unwrap_or_default()));
+    Ok(())
+}
+
+fn note_expiry(section: &mut dyn TableLike, mut expires: Option<Day>, clock: Clock) -> Result<()> {
+    if is_terminal() && expires.is_none() {
+        complain(
+            "For how many days did you make it (30, 90, 180 or 365)? Press Enter to go without a reminder.",
+        );
+        let days = line()?.trim().parse::<u16>().ok();
+        expires = days.map(|days| Day::at(clock.now(), chrono_tz::UTC) + i64::from(days));
+    }
+    // The old key's last day says nothing of the new one's.
+    section.remove("key_expires");
+    if let Some(day) = expires {
+        section.insert("key_expires", value(day.to_string()));
+    }
+    Ok(())
+}
+
+fn offer_calendar(section: &mut dyn TableLike, settings: &Settings) -> Result<()> {
+    if is_terminal() && !section.contains_key("plan") && settings.plan.source.is_none() {
+        complain("Is your training plan in its calendar? [y/N]");
+        section.insert("plan", value(line()?.trim().to_lowercase().starts_with('y')));
+    }
+    Ok(())
+}
+
+/// With the flags that lead to these settings and this data.
+fn command_name(locations: &Locations, config: &Path) -> Result<String> {
+    if !locations.are_named() {
+        return Ok("formd".to_owned());
+    }
+    let data = std::path::absolute(&locations.data)?;
+    Ok(format!(
+        "formd --config {} --data-dir {}",
+        quoted(&config.to_string_lossy()),
+        quoted(&data.to_string_lossy())
+    ))
+}
+
+fn way_in_by_files(formd: &str) -> String {
+    format!(
+        "Bring in your history: an account's export, FIT, TCX or GPX files, or a CSV of daily values.\n  \
+         {formd} import PATH\nThen your plan, and today's brief:\n  {formd} plan import FILE\n  {formd} brief"
+    )
+}
+
+fn next_steps(formd: &str, config: &Path) -> String {
+    let start = if config == Path::new(SYSTEM_CONFIG) {
         "sudo systemctl enable formd && sudo systemctl restart formd".to_owned()
     } else {
-        format!("formd{flags} run")
+        format!("{formd} run")
     };
-    say(format!(
-        "Wrote {} and {}\n\nStart it:\n  {start}\n\nConnect an agent. Its MCP server command is:\n  formd{flags} mcp\nor, from another machine:\n  ssh HOST formd{flags} mcp",
-        config.display(),
-        key_file.display()
-    ));
-    Ok(())
+    format!(
+        "Start it:\n  {start}\n\nConnect an agent. Its MCP server command is:\n  {formd} mcp\n\
+         or, from another machine:\n  ssh HOST {formd} mcp"
+    )
 }
 
 fn line() -> Result<String> {

@@ -95,7 +95,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Demo { athlete, years, serve } => {
             service::demo(config.clone(), data_dir.clone(), athlete, years, serve)
         }
-        Command::Init { expires } => init::run(&locations()?, expires),
+        Command::Init { source, expires } => init::run(&locations()?, source, expires),
         Command::Run => service::daemon(&context()?),
         Command::Sync { full } => service::sync(&context()?, full),
         Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),

@@ -33,10 +33,16 @@ pub fn daemon(context: &Context) -> Result<()> {
 }
 
 pub fn sync(context: &Context, full: bool) -> Result<()> {
-    let keys: Vec<(&Link, Result<Secret>)> =
-        context.setup.to_sync_now()?.into_iter().map(|link| (link, link.read_key())).collect();
+    let mut keys: Vec<(&Link, Result<Secret>)> =
+        context.setup.links.iter().map(|link| (link, link.read_key())).collect();
     let pipeline = context.pipeline()?;
     ensure!(!pipeline.is_demo()?, "this is the demo's database, which never syncs");
+    let connected = pipeline.connected()?;
+    keys.retain(|(link, _)| connected.iter().any(|other| other.source() == link.source()));
+    ensure!(
+        !keys.is_empty() || context.setup.settings.plan.source.is_some(),
+        context.setup.nothing_to_sync()
+    );
     let failures = block_on(async {
         let mut failures = Vec::new();
         if let Some(error) = pipeline.follow_plan_source().await? {

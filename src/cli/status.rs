@@ -9,7 +9,6 @@ use super::output::say;
 use super::{Context, exit_status};
 use crate::answers::status::Status;
 use crate::model::day::Moment;
-use crate::model::source::Source;
 use crate::model::text::{count, json_text};
 
 pub fn run(context: &Context, as_json: bool) -> Result<ExitCode> {
@@ -23,7 +22,7 @@ pub fn run(context: &Context, as_json: bool) -> Result<ExitCode> {
 }
 
 fn line(name: &str, value: impl std::fmt::Display) {
-    say(format!("{name:<16}{value}"));
+    say(format!("{name:<15} {value}"));
 }
 
 fn in_words(status: &Status) {
@@ -42,12 +41,13 @@ fn in_words(status: &Status) {
         line("Data through", day);
     }
     if status.sources.is_empty() {
-        for source in Source::accounts() {
-            line("Last sync", format!("{} is not connected", source.title()));
-        }
+        line("Source", "files, as no account is connected");
     }
     for account in &status.sources {
         line("Last sync", format!("{}, with {}", local(account.last_sync), account.source.title()));
+        if let Some(day) = account.complete_through.filter(|_| status.sources.len() > 1) {
+            line("Complete to", day);
+        }
         if account.uploaded_at.is_some() {
             line("Watch uploaded", local(account.uploaded_at));
         }

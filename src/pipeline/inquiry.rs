@@ -7,11 +7,13 @@ use anyhow::{Context, Result};
 use super::Setup;
 use crate::judge;
 use crate::judge::plan::edits::edited;
+use crate::model::account::Owner;
 use crate::model::advice::{AdvisedChange, Finding, Proposal, Review};
 use crate::model::backtest::Backtest;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::plan::{NO_PLAN, Plan};
+use crate::model::source::Source;
 use crate::sources::plans::{self, Draft};
 use crate::store::Reader;
 
@@ -27,6 +29,11 @@ impl<'a> Inquiry<'a> {
 
     pub fn rules(&self) -> Result<Rules> {
         self.reader.read_facts(|facts| self.setup.rules(facts))
+    }
+
+    /// Whose history of an account is stored.
+    pub fn owner_of(&self, source: Source) -> Result<Option<Owner>> {
+        self.reader.read_facts(|facts| facts.of_account(source))
     }
 
     /// Replays every race, which is too much work to do at each judging.

@@ -1,6 +1,6 @@
 //! What judging needs besides the facts: the settings, the clock, and which accounts are connected.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::clock::Clock;
 use crate::model::account::{Connection, Profile, SyncStatus};
@@ -55,19 +55,16 @@ impl Setup {
         Setup { settings, clock, links }
     }
 
-    /// The accounts that `formd sync` tries: those that have a key.
-    pub fn to_sync_now(&self) -> Result<Vec<&Link>> {
-        let enabled = self.links.iter().filter(|link| link.configured.enabled);
-        let (with_key, without_key): (Vec<&Link>, Vec<&Link>) =
-            enabled.partition(|link| link.configured.key.is_some());
-        if !with_key.is_empty() || self.settings.plan.source.is_some() {
-            return Ok(with_key);
-        }
+    /// Why `formd sync` has nothing to do, where no account is connected.
+    pub fn nothing_to_sync(&self) -> String {
+        let disabled = self.links.iter().filter(|link| !link.configured.enabled);
         let settings: Vec<String> =
-            self.links.iter().map(|link| format!("{}.enabled is false", link.source())).collect();
-        ensure!(!without_key.is_empty(), "{}, so there is nothing to sync", listing(&settings));
-        // There is nothing else to do, so these are tried, and each says that it lacks a key.
-        Ok(without_key)
+            disabled.map(|link| format!("{}.enabled is false", link.source())).collect();
+        let cause =
+            if settings.is_empty() { "no account is connected".to_owned() } else { listing(&settings) };
+        format!(
+            "{cause}, so there is nothing to sync; add files with `formd import`, or connect one with `formd init`"
+        )
     }
 
     pub(super) fn connected(&self, facts: FactsView) -> Result<Vec<&Link>> {

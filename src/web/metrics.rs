@@ -9,7 +9,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::{App, respond};
-use crate::answers::status::Status;
+use crate::answers::status::{AccountStatus, Status};
 use crate::model::day::Moment;
 use crate::model::source::Source;
 
@@ -31,7 +31,7 @@ pub(super) async fn count(State(app): State<Arc<App>>, request: Request, next: N
 
 pub(super) async fn render(State(app): State<Arc<App>>) -> Response {
     respond(app.desk.status().map(|status| {
-        let text = of_store(&status) + &of_requests(&app.requests);
+        let text = of_store(&status) + &of_sources(&status.sources) + &of_requests(&app.requests);
         ([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
     }))
 }
@@ -68,6 +68,31 @@ fn of_store(status: &Status) -> String {
             &format!("Requests sent to {}.", source.title()),
             requests as i64,
         );
+    }
+    text
+}
+
+fn of_sources(accounts: &[AccountStatus]) -> String {
+    type Value = fn(&AccountStatus) -> i64;
+    const GAUGES: [(&str, &str, Value); 3] = [
+        (
+            "source_last_sync_timestamp_seconds",
+            "When each account's sync last succeeded; 0 for never.",
+            |account| account.last_sync.map_or(0, |moment| moment.timestamp()),
+        ),
+        ("source_sync_failures", "Each account's failed syncs since its last good one.", |account| {
+            account.attempts.failures.into()
+        }),
+        ("source_steps_not_read", "What each account's last sync went without.", |account| {
+            account.not_read.len() as i64
+        }),
+    ];
+    let mut text = String::new();
+    for (name, help, value) in GAUGES {
+        text += &describe(name, help);
+        for account in accounts {
+            text += &format!("formd_{name}{{source=\"{}\"}} {}\n", account.source, value(account));
+        }
     }
     text
 }

@@ -136,6 +136,8 @@ impl Home {
         // Nothing listens here, so a test that forgets its stand-in still reaches no one.
         home.set("GARMIN_PERSONAL_API_BASE_URL", "http://127.0.0.1:1")
             .set("FORMD_HTTP__LISTEN", "127.0.0.1:0");
+        home.set("FORMD_INTERVALS__URL", "http://127.0.0.1:1")
+            .set("FORMD_INTERVALS__REQUESTS_PER_MINUTE", "1000000");
         home.set("FORMD_GARMIN__REQUESTS_PER_MINUTE", "1000000").now(now);
         home
     }

@@ -140,6 +140,7 @@ impl Brief {
             ("This week", past::week(view, plan, week)?),
             (RACE, plan.iter().flat_map(|plan| race::lines(plan, read.outlook.as_ref(), date)).collect()),
             ("Changed", lines::changes(&self.changes, load)),
+            ("Data", view.freshness.attribution.iter().cloned().collect()),
             (WARNING, view.warnings().to_vec()),
         ];
         Ok(sections.into_iter().filter_map(|(heading, lines)| Section::of(heading, &lines)).collect())

@@ -65,6 +65,7 @@ fn the_example_config_loads_with_every_line_switched_on() {
     for section in [
         "athlete",
         "garmin",
+        "intervals",
         "sync",
         "load",
         "grading",
@@ -96,6 +97,7 @@ fn a_bad_setting_is_named() {
         ("athlete.max_hr = 19", ["athlete.max_hr", "19"]),
         ("athlete = { max_hr = 150, threshold_hr = 170 }", ["threshold_hr", "below"]),
         ("garmin.schedule = 'often'", ["garmin.schedule", "often"]),
+        ("intervals.plan = true\nplan.source = 'a.csv'", ["intervals.plan", "plan.source"]),
         ("load.model = 'power'", ["power", "model"]),
         ("brief.ntfy_url = 'https://ntfy.example/s3cret", ["line 1", "config.toml"]),
     ] {

@@ -26,7 +26,12 @@ pub fn import(context: &Context, paths: &[PathBuf], unit: Option<Unit>) -> Resul
     drop(progress);
     if let Some((id, imported)) = imported {
         tell_of_files(&report);
-        summarise(&imported);
+        if imported.read > 0 || imported.wellness_days == 0 {
+            summarise(&imported);
+        }
+        if imported.wellness_days > 0 {
+            say(format!("{} of wellness data added or completed.", count(imported.wellness_days, "day")));
+        }
         history::tell_how_to_undo(id);
         output::wrote(&pipeline, None);
     }
@@ -90,9 +95,6 @@ fn summarise(imported: &Imported) {
         .iter()
         .filter(|remark| remark.0 > 0)
         .for_each(|(number, remark)| say(format!("  {number} {remark}.")));
-    if imported.wellness_days > 0 {
-        say(format!("{} of wellness data added or completed.", count(imported.wellness_days, "day")));
-    }
 }
 
 pub fn log(context: &Context, typed: args::Log) -> Result<()> {

@@ -164,6 +164,7 @@ impl Cell {
         let (figure, factor) = match &text[figure.len()..] {
             "bpm" | "ms" | "kg" | "h" | "hr" | "hrs" | "hours" => (figure, 1.0),
             "min" | "mins" => (figure, MINUTE / HOUR),
+            "s" | "sec" | "secs" => (figure, HOUR.0.recip()),
             "lb" | "lbs" => (figure, KG_IN_A_POUND),
             _ => (self.text.as_str(), self.factor),
         };
@@ -172,6 +173,13 @@ impl Cell {
 }
 
 impl Column {
+    /// Steps and seconds are whole numbers, so `28.320` has a point for thousands.
+    pub fn has_points_for_thousands(&self, rows: &[&Line]) -> bool {
+        let counts = self.quantity == Quantity::Steps || self.factor == Some(HOUR.0.recip());
+        let is_whole = |row: &&Line| !pattern!(r"\.([0-9]{1,2}|[0-9]{4,})$|,").is_match(row.cell(self.place));
+        counts && rows.iter().all(is_whole)
+    }
+
     /// The header's unit, or the one that the size of the figures leaves.
     pub fn settled_factor(&self, name: &str, rows: &[&Line], decimal_comma: bool) -> Result<f64> {
         let figure = |row: &&Line| numbers::read(row.cell(self.place), decimal_comma).ok().flatten();
@@ -180,7 +188,7 @@ impl Column {
         let Some(&usual) = figures.get(figures.len() / 2) else { return Ok(self.factor.unwrap_or(1.0)) };
         let name = headline(name);
         match (self.quantity, self.factor) {
-            (Quantity::Sleep, Some(factor)) if usual * factor <= 24.0 => Ok(factor),
+            (Quantity::Sleep, Some(factor)) if (0.5..=24.0).contains(&(usual * factor)) => Ok(factor),
             (Quantity::Sleep, None) if usual <= 24.0 => Ok(1.0),
             (Quantity::Sleep, None) if (120.0..1440.0).contains(&usual) => Ok(MINUTE / HOUR),
             (Quantity::Sleep, None) if (7200.0..86_400.0).contains(&usual) => Ok(HOUR.0.recip()),

@@ -80,6 +80,7 @@ fn by_day(source: Source, lines: &[Line], layout: &Layout) -> Result<BTreeMap<Da
     let decimal_comma = numbers::has_decimal_comma(figures);
     for column in columns {
         let name = lines[header].cell(column.place);
+        let decimal_comma = decimal_comma || column.has_points_for_thousands(&rows);
         let factor = column.settled_factor(name, &rows, decimal_comma)?;
         for (row, own) in rows.iter().zip(&mut cells) {
             let text = row.cell(column.place).to_owned();

@@ -1,6 +1,8 @@
 //! Strava's headers are translated and reworded, and several come twice, so the columns are found by place.
+//! Only where they have been moved about are they found by name, in the languages whose files have been seen.
 
 use crate::model::text::pattern;
+use crate::sources::numbers;
 use crate::sources::sheet::Line;
 
 /// The header is looked for in this many lines.
@@ -44,7 +46,11 @@ pub fn find(lines: &[Line]) -> Option<Layout> {
     for (place, line) in opening.iter().enumerate() {
         let names: Vec<String> = line.cells.iter().map(|name| plain(name)).collect();
         // A script may have put its row numbers first, or a sheet its empty columns.
-        if let Some(columns) = (0..3).find_map(|first| Columns::of(&names, first)) {
+        let by_place = (0..3).find_map(|first| Columns::by_place(&names, first));
+        let by_name = Columns::by_name(&names, &lines[place + 1..]);
+        let in_place =
+            by_place.filter(|placed| by_name.is_none_or(|named| named.places() == placed.places()));
+        if let Some(columns) = in_place.or(by_name) {
             return Some(Layout::Whole(place, columns));
         }
     }
@@ -54,7 +60,44 @@ pub fn find(lines: &[Line]) -> Option<Layout> {
 }
 
 impl Columns {
-    fn of(names: &[String], first: usize) -> Option<Columns> {
+    fn places(&self) -> [Option<usize>; 6] {
+        [Some(self.id), Some(self.date), Some(self.kind), Some(self.file), self.moving, self.mean_hr]
+    }
+
+    /// Of two columns with one name, the plain one has the larger figures: metres, and no gaps.
+    fn by_name(names: &[String], rows: &[Line]) -> Option<Columns> {
+        let called = |wanted: &'static str| {
+            (0..names.len()).filter(move |place| wanted.split('|').any(|name| name == names[*place]))
+        };
+        let total = |place: &usize| -> u64 {
+            rows.iter()
+                .filter_map(|row| numbers::read(row.cell(*place), false).ok()?)
+                .map(|figure| figure as u64)
+                .sum()
+        };
+        let fullest = |wanted| called(wanted).max_by_key(total);
+        let (distance, max_hr) =
+            ("distance|afstand|distancia", "max heart rate|max. hartslag|ritmo cardíaco máx.");
+        called(distance).nth(1)?;
+        Some(Columns {
+            id: called("activity id|activiteits-id|id. de actividad").next()?,
+            date: called("activity date|datum van activiteit|fecha de la actividad").next()?,
+            name: called("activity name|naam activiteit|nombre de la actividad").next()?,
+            kind: called("activity type|activiteitstype|tipo de actividad").next()?,
+            file: called("filename|bestandsnaam|nombre de archivo").next()?,
+            elapsed: fullest("elapsed time|verstreken tijd|tiempo transcurrido")?,
+            distance: fullest(distance)?,
+            moving: Some(called("moving time|beweegtijd|tiempo en movimiento").next()?),
+            ascent: called("elevation gain|hoogteverschil|desnivel positivo").next(),
+            // The Dutch headers of the mean and the maximum are exchanged.
+            cadence: called("average cadence|cadencia promedio").next(),
+            max_hr: called(max_hr).next_back(),
+            shown_max_hr: called(max_hr).next(),
+            mean_hr: Some(called("average heart rate|gemiddelde hartslag|ritmo cardíaco promedio").next()?),
+        })
+    }
+
+    fn by_place(names: &[String], first: usize) -> Option<Columns> {
         let own = names.get(first..)?;
         let opening = Columns {
             id: first,

@@ -1,5 +1,7 @@
 //! Strava's dates and types of activity, in the languages that it is offered in.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::model::activity_type::ActivityType::{self, *};
 use crate::model::text::pattern;
 use crate::sources::files::sport_names;
@@ -81,12 +83,12 @@ const WORKOUT: [&str; 14] = [
 
 /// None for a name that is not known.
 pub fn activity_type(name: &str) -> Option<ActivityType> {
-    let lower = name.to_lowercase();
+    let lower = name.nfkc().collect::<String>().to_lowercase();
     let by_stem = STEMS.iter().find(|(_, stems)| stems.iter().any(|stem| lower.contains(stem)));
-    let kind = strava_types::known(name)
+    let kind = strava_types::known(&lower)
         .or(WORKOUT.contains(&lower.as_str()).then_some(Other))
         .or(by_stem.map(|(kind, _)| kind.clone()))
-        .or_else(|| sport_names::activity_type(name))?;
+        .or_else(|| sport_names::activity_type(&lower))?;
     Some(match kind {
         Cycling if lower.contains("virtu") => VirtualRide,
         Running if lower.contains("virtu") => VirtualRun,

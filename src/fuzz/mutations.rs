@@ -4,10 +4,10 @@ use fastrand::Rng;
 
 use super::{TODAY, assert_can_be_judged, plan_file, recording_file, workout_text};
 use crate::model::facts::Facts;
-use crate::model::record::Fact;
+use crate::model::record::{Fact, RecordKind};
 use crate::model::units::{PoolUnit, Unit};
 use crate::sources;
-use crate::sources::files::{self, File, Output, Report, Split, activities_csv};
+use crate::sources::files::{self, File, Output, Report, Split};
 
 #[rustfmt::skip]
 const PIECES: [&str; 62] = [
@@ -79,34 +79,39 @@ fn plans() {
 }
 
 #[test]
-fn activities_csv() {
+fn tables() {
     let seeds = [
         "Activity Type,Date,Favorite,Title,Distance,Calories,Time,Avg HR,Avg Pace,Avg Run Cadence,Avg Stride Length\n\
          Running,2026-06-14 08:00:07,false,Run,\"12.50\",900,1:10,150,5:36,170,1.05\n\
          Multisport,2026-06-13 19:00:00,false,Tri,\"25.5\",300,01:35:00.5,--,--,--,--\n",
         "a;b;c;d;e;f;g;h\nZwembad;13.06.2026 19:00;x;y;1.500;3;00:35:00;120\nLaufen;14.06.2026 07:00;x;y;4,14;3;00:25:00;150\n",
+        "a,b,c,d,e,Time,Far,h,i,j,k,l,m,Time,Moving,Far\n7,\"Jun 14, 2026, 6:01:54 PM\",x,Run,,1500,5.0,,,,activities/1.gpx,,,1500.0,1450.0,5000.5\n",
+        "date;resting_hr;hrv;sleep;weight_lb\n13.06.2026;48;61,5;7:30;150\n14.06.2026;50;58;6h 45m;151 lb\n",
     ];
     fuzz(&seeds, |text, _| {
         let options = files::Options { unit: Some(Unit::Km), pool: PoolUnit::M, timezone: chrono_tz::UTC };
         let mut records = Vec::new();
         let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
-        let split = (activities_csv::FORMAT.split)(
-            &File { name: "a.csv", bytes: text.as_bytes(), options },
-            &mut output,
-        );
-        if !matches!(split, Ok(Split::Done)) {
+        let file = File { name: "a.csv", bytes: text.as_bytes(), options };
+        let tables =
+            files::FORMATS.iter().filter(|format| !format.is_a_recording && (format.may_be)("a.csv", b""));
+        let mut splits = tables.map(|format| (format.split)(&file, &mut output));
+        if !matches!(splits.find(|split| !matches!(split, Ok(Split::OtherFormat))), Some(Ok(Split::Done))) {
             return false;
         }
-        let mut recordings = Vec::new();
+        let mut facts = Facts::default();
         for record in &records {
-            let Some(Fact::Activity(recording)) = sources::read(record) else {
-                panic!("{record:?} is not read")
-            };
-            if TODAY - recording.start.own_day() < 400 {
-                recordings.push(*recording);
+            match sources::read(record) {
+                Some(Fact::Activity(recording)) => facts.recordings.push(*recording),
+                Some(Fact::Readings(readings)) => {
+                    facts.readings.extend(readings.into_iter().map(|reading| (record.id.source, reading)));
+                }
+                _ => assert_eq!(record.id.kind, RecordKind::Daily, "{record:?} is not read"),
             }
         }
-        assert_can_be_judged(Facts { recordings, ..Facts::default() });
+        facts.recordings.retain(|recording| TODAY - recording.start.own_day() < 400);
+        facts.readings.retain(|(_, reading)| TODAY - reading.day < 400);
+        assert_can_be_judged(facts);
         true
     });
 }

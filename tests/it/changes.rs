@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Activity, Garmin, Home, has, items, says};
+use crate::support::{Activity, Home, Kind, StandIn, has, items, says};
 
 const TODAY: &str = "2026-06-15";
 
@@ -59,7 +59,7 @@ fn training_on_a_rest_day_and_a_graded_workout_that_goes_are_logged() {
 fn a_day_that_opens_again_names_the_clock_or_the_new_account() {
     let mut home = Home::at(TODAY);
     home.plan("2026-06-12,Easy 8 km\n2026-06-14,Easy 8 km\n");
-    let garmin = Garmin::start();
+    let garmin = StandIn::start(Kind::Garmin);
     home.connect(&garmin);
     home.ok("judge");
     has(

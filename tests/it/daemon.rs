@@ -3,24 +3,10 @@
 use std::os::unix::net::UnixDatagram;
 
 use nix::sys::signal::Signal;
-use serde_json::json;
 
 use crate::support::garmin::KEY;
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Home, eventually, has, says};
-
-#[test]
-fn midnight_brings_a_new_day_even_when_the_clocks_change_and_a_sync_hangs() {
-    // In Santiago the clocks skip from midnight to 01:00 on this night.
-    let (mut home, garmin) = Home::connected("2026-09-05T23:59:00-04:00");
-    home.set("FORMD_ATHLETE__TIMEZONE", "America/Santiago").plan("2026-09-06,Rest\n2026-09-20,10K race\n");
-    has(&home.progress(), json!({ "days_to_race": 15, "days": [{ "verdict": "pending" }, {}] }));
-    garmin.account().fail("/", usize::MAX, Answer::Never);
-    let daemon = Daemon::start(home.now("2026-09-05T23:59:57-04:00"));
-    eventually("the day turns", || home.verdicts()[0] == "rest");
-    assert_eq!(home.progress()["days_to_race"], 14);
-    assert_eq!(daemon.stop(), Some(0));
-}
+use crate::support::{Activity, Daemon, Home, eventually, says};
 
 #[test]
 fn it_syncs_on_schedule_serves_through_an_outage_and_recovers() {

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::mcp::Client;
 use crate::support::garmin::export;
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Garmin, Home, day, eventually, items, project, says};
+use crate::support::{Activity, Daemon, Home, Kind, StandIn, day, eventually, items, project, says};
 
 const TODAY: &str = "2026-06-15";
 const PLAN: &str = "2026-06-13,Long 25 km\n2026-06-14,Easy 8 km\n2026-06-15,Rest\n";
@@ -33,12 +33,21 @@ fn first_format(home: &Home) {
 /// FORMD_KILLS sets the number of kills, for a longer run.
 #[test]
 fn a_kill_at_any_point_ends_in_the_same_judgments() {
-    let kills: usize = std::env::var("FORMD_KILLS").map_or(12, |kills| kills.parse().unwrap());
-    let garmin = Garmin::start();
+    let kills: usize = std::env::var("FORMD_KILLS").map_or(15, |kills| kills.parse().unwrap());
+    let garmin = StandIn::start(Kind::Garmin);
     garmin.fill_a_year(TODAY);
     let exported = export(&garmin.account().activities);
+    let site = StandIn::start(Kind::Intervals);
+    site.fill_a_year(TODAY);
+    site.account()
+        .activities
+        .extend((400..1000).map(|back| Activity::run(&day(TODAY, -back), 8.0).load(60.0)));
+    site.account().events = vec![
+        json!({ "category": "WORKOUT", "start_date_local": "2026-06-14T00:00:00", "name": "Easy 8 km" }),
+    ];
     type Prepare<'a> = &'a dyn Fn(&mut Home);
-    let scenes: [(&str, Prepare); 4] = [
+    let scenes: [(&str, Prepare); 5] = [
+        ("sync", &|home| home.set("FORMD_INTERVALS__PLAN", "true").connect(&site)),
         ("sync", &|home| home.connect(&garmin)),
         ("import a_summarizedActivities.json", &|home| {
             drop(home.write("a_summarizedActivities.json", &exported))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Garmin, Home, day, eventually, has, items, says};
+use crate::support::{Activity, Daemon, Home, StandIn, day, eventually, has, items, says};
 
 const MONDAY: &str = "2026-06-15";
 const OPTIONAL: [(&str, &str); 5] = [
@@ -14,14 +14,14 @@ const OPTIONAL: [(&str, &str); 5] = [
     ("sleep-service", "sleep"),
 ];
 
-fn with_a_year() -> (Home, Garmin) {
+fn with_a_year() -> (Home, StandIn) {
     let (mut home, garmin) = Home::connected(MONDAY);
     home.set("FORMD_SYNC__FILES_PER_PASS", "0");
     garmin.fill_a_year(MONDAY);
     (home, garmin)
 }
 
-fn with_a_week() -> (Home, Garmin) {
+fn with_a_week() -> (Home, StandIn) {
     let (home, garmin) = Home::connected(MONDAY);
     garmin.account().activities = vec![Activity::run("2026-06-14", 8.0).load(80.0)];
     garmin.account().uploaded("2026-06-08", "2026-06-15 09:00");

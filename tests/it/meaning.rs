@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::grading::week;
-use crate::support::{Activity, Home, Track, day, has, near, says, zipped};
+use crate::support::{Activity, Home, Kind, Track, day, has, near, says, zipped};
 
 const TODAY: &str = "2026-06-20";
 const CSV_HEADER: &str = "Activity Type,Date,Title,Distance,Time,Training Stress Score®\n";
@@ -40,7 +40,7 @@ fn paused_downhill_and_doubtful_runs_promise_no_faster_race() {
             .with("elevationLoss", 600)
             .with("elevationGain", 20),
     ];
-    let (mut home, garmin) = (home, crate::support::Garmin::start());
+    let (mut home, garmin) = (home, crate::support::StandIn::start(Kind::Garmin));
     garmin.account().activities = summaries.to_vec();
     home.connect(&garmin);
     home.ok("sync");

@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::support::server::Answer;
-use crate::support::{Activity, Garmin, Home, Track, day, fit, has, items, near, says, zipped};
+use crate::support::{Activity, Home, StandIn, Track, day, fit, has, items, near, says, zipped};
 
 const TODAY: &str = "2026-06-20";
 
@@ -185,7 +185,7 @@ fn a_new_analysis_is_made_from_the_stored_samples() {
 }
 
 /// Five runs, on the 11th to the 15th, each with its file.
-fn account() -> (Home, Garmin, Vec<String>) {
+fn account() -> (Home, StandIn, Vec<String>) {
     let (home, garmin) = Home::connected(TODAY);
     garmin.account().uploaded("2026-06-01", "2026-06-20 09:00");
     let mut ids = Vec::new();
@@ -200,7 +200,7 @@ fn account() -> (Home, Garmin, Vec<String>) {
 }
 
 /// The places in `ids` of the files that a command asks for.
-fn fetched(home: &Home, garmin: &Garmin, ids: &[String], command: &str) -> Vec<usize> {
+fn fetched(home: &Home, garmin: &StandIn, ids: &[String], command: &str) -> Vec<usize> {
     home.ok(command);
     let downloads = garmin.take_requests().into_iter().filter(|request| request.contains("download"));
     downloads.map(|request| ids.iter().position(|id| request.ends_with(id)).unwrap()).collect()

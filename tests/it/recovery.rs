@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Activity, Garmin, Home, day, has, says};
+use crate::support::{Activity, Home, StandIn, day, has, says};
 
 const TODAY: &str = "2026-06-15";
 
 /// Ten weeks of ordinary days and nights, uploaded to 09:00 today.
-fn ordinary() -> (Home, Garmin) {
+fn ordinary() -> (Home, StandIn) {
     let (home, garmin) = Home::connected(TODAY);
     garmin.account().uploaded(&day(TODAY, -69), "2026-06-15 09:00");
     garmin.account().nights(TODAY, 70);

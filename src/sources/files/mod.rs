@@ -1,6 +1,6 @@
 //! Files of activities and wellness, as people have them. Each format is a module and a line in [`FORMATS`].
 
-pub mod activities_csv;
+mod activities_csv;
 mod archive;
 mod bundle;
 mod daily;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Activity, Garmin, Home, day, items};
+use super::{Activity, Home, StandIn, day, items};
 
 /// A Monday.
 const START: &str = "2026-03-02";
@@ -20,7 +20,7 @@ const WEEK: [(&str, f64, f64); 7] = [
 
 pub struct Block {
     pub home: Home,
-    pub garmin: Garmin,
+    pub garmin: StandIn,
     today: String,
     /// Dates and workouts.
     plan: Vec<(String, String)>,

@@ -9,8 +9,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use serde_json::{Value, json};
 
-use super::day;
 use super::server::{Answer, Request, Server};
+use super::{day, intervals};
 
 pub const KEY: &str = "GCDC_not_a_real_key";
 pub const SIGNATURE: &str = "not-a-real-signature";
@@ -105,6 +105,11 @@ pub struct Account {
     pub weights: Vec<Value>,
     pub vo2max: Vec<Value>,
     pub files: HashMap<String, Vec<u8>>,
+    /// These two are only at intervals.icu: its calendar, and rows that are listed as they are.
+    pub events: Vec<Value>,
+    pub raw_rows: Vec<Value>,
+    /// Laid over its wellness rows, by `id`.
+    pub raw_wellness: Vec<Value>,
     pub profile: Value,
     pub zones: Value,
     /// Whose account the key opens.
@@ -165,14 +170,21 @@ impl Account {
         format!("header.{}.{SIGNATURE}", BASE64_URL_SAFE_NO_PAD.encode(claims.to_string()))
     }
 
-    fn answer(&mut self, request: &Request) -> Answer {
-        let (path, accept) = (request.uri.path(), request.header("accept"));
+    fn answer(&mut self, kind: Kind, request: &Request) -> Answer {
         if let Some(fault) =
             self.faults.iter_mut().find(|fault| fault.1 > 0 && request.uri.to_string().contains(&fault.0))
         {
             fault.1 -= 1;
             return fault.2.clone();
         }
+        match kind {
+            Kind::Garmin => self.answer_as_garmin(request),
+            Kind::Intervals => intervals::answer(self, request),
+        }
+    }
+
+    fn answer_as_garmin(&self, request: &Request) -> Answer {
+        let (path, accept) = (request.uri.path(), request.header("accept"));
         if path == "/personalapitoken-service/personal-api/personal-api-key/token" {
             return match accept {
                 _ if request.method != "POST" => Answer::text(405, ""),
@@ -277,18 +289,36 @@ fn within(rows: &[Value], (from, to): (&str, &str), longest: i64) -> Option<Vec<
     (1..=longest).contains(&days).then(|| rows.iter().filter(inside).cloned().collect())
 }
 
-pub struct Garmin {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Garmin,
+    Intervals,
+}
+
+impl Kind {
+    pub fn pick<T>(self, for_garmin: T, for_intervals: T) -> T {
+        if self == Kind::Garmin { for_garmin } else { for_intervals }
+    }
+}
+
+/// One athlete's data, served as either site would serve it.
+pub struct StandIn {
+    pub kind: Kind,
     account: Arc<Mutex<Account>>,
     server: Server,
 }
 
-impl Garmin {
-    pub fn start() -> Garmin {
+impl StandIn {
+    pub fn start(kind: Kind) -> StandIn {
         let profile =
             json!({ "timeZone": "UTC", "measurementSystem": "metric", "displayName": "Test Athlete" });
         let account = Arc::new(Mutex::new(Account { profile, zones: json!([]), ..Account::default() }));
         let served = Arc::clone(&account);
-        Garmin { account, server: Server::start(move |request| served.lock().unwrap().answer(request)) }
+        StandIn {
+            kind,
+            account,
+            server: Server::start(move |request| served.lock().unwrap().answer(kind, request)),
+        }
     }
 
     pub fn url(&self) -> String {

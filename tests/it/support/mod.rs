@@ -4,6 +4,7 @@ pub mod block;
 mod daemon;
 pub mod fit;
 pub mod garmin;
+pub mod intervals;
 pub mod server;
 pub mod track;
 
@@ -19,7 +20,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub use daemon::Daemon;
-pub use garmin::{Activity, Garmin};
+pub use garmin::{Activity, Kind, StandIn};
 pub use track::Track;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_formd");
@@ -142,14 +143,32 @@ impl Home {
         home
     }
 
-    pub fn connected(now: &str) -> (Home, Garmin) {
-        let (mut home, garmin) = (Home::at(now), Garmin::start());
-        home.connect(&garmin);
-        (home, garmin)
+    pub fn connected(now: &str) -> (Home, StandIn) {
+        Home::connected_to(Kind::Garmin, now)
     }
 
-    pub fn connect(&mut self, garmin: &Garmin) {
-        self.set("GARMIN_PERSONAL_API_BASE_URL", &garmin.url()).set("GARMIN_PERSONAL_API_KEY", garmin::KEY);
+    pub fn connected_to(kind: Kind, now: &str) -> (Home, StandIn) {
+        let (mut home, site) = (Home::at(now), StandIn::start(kind));
+        home.connect(&site);
+        (home, site)
+    }
+
+    pub fn connect(&mut self, site: &StandIn) {
+        if site.kind == Kind::Garmin {
+            self.set("GARMIN_PERSONAL_API_BASE_URL", &site.url()).set("GARMIN_PERSONAL_API_KEY", garmin::KEY);
+        } else {
+            let key_file = self.write("intervals-key", intervals::KEY);
+            self.set("FORMD_INTERVALS__URL", &site.url()).set("FORMD_INTERVALS__KEY_FILE", &key_file);
+        }
+    }
+
+    /// Runs a command with this on its standard input.
+    pub fn typing(&self, line: &str, typed: &str) -> Ran {
+        Ran::of(self.command(line).stdin(std::fs::File::open(self.write("typed", typed)).unwrap()))
+    }
+
+    pub fn count(&self) -> u64 {
+        self.all_activities()["totals"]["count"].as_u64().unwrap()
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> &mut Home {

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::View;
 use super::arguments::{self, Days, Whole, arguments};
 use super::summaries::no_load_yet;
-use crate::judge::scales::on_one_scale;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
@@ -23,7 +22,7 @@ fn series(view: &View, metric: Metric, span: Span) -> Result<Series> {
         let usable = rows.iter().filter(|row| row.label.is_usable());
         let values: Vec<_> =
             usable.filter_map(|row| Some((row.date, row.value?, row.detail.scale))).collect();
-        return Ok(on_one_scale(&values));
+        return Ok(windows::on_one_scale(&values));
     }
     let rows = view.rows.rows::<TrainingLoad>(span)?;
     Ok(rows.iter().filter_map(|row| Some((row.date, row.detail.metric(metric, view.units.road)?))).collect())

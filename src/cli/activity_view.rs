@@ -14,6 +14,7 @@ fn line(name: &str, parts: impl IntoIterator<Item = Option<String>>) {
 
 pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
     line("Effort", [activity.effort.map(|effort| format!("{effort}. {}", how.effort_reason))]);
+    line("Device", [activity.attribution.clone()]);
     line(
         "Time",
         [

@@ -14,7 +14,7 @@ pub mod news;
 pub mod plan;
 mod race;
 mod readiness;
-pub mod scales;
+mod scales;
 mod stats;
 mod thresholds;
 mod trust;

@@ -13,6 +13,8 @@ use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
 use crate::model::units::{Metres, Seconds, Unit, round};
 
+pub use super::scales::on_one_scale;
+
 pub const TREND_DAYS: i64 = 30;
 pub const COMPARISON_DAYS: i64 = 28;
 

@@ -64,7 +64,7 @@ fn a_day_that_opens_again_names_the_clock_or_the_new_account() {
     home.ok("judge");
     has(
         &verdict_changes(&home)[0],
-        json!({ "new_label": "pending", "cause": "Garmin is connected now, so the day waits for the watch's upload" }),
+        json!({ "new_label": "pending", "cause": "Garmin is connected now, so the day waits for its uploads" }),
     );
 
     // Patience closes the first day, and the second is run.

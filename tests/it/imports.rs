@@ -213,11 +213,7 @@ fn a_bad_file_is_named_and_the_others_are_still_imported() {
         ("flipped.fit", &flipped, "checksum"),
         ("cut.zip", &archive[..archive.len() / 2], "cut short"),
         ("a_summarizedActivities.json", b"[{\"summarizedActivitiesExport\":[{\"activityId\":1", "cut short"),
-        (
-            "notes.txt",
-            b"hello",
-            "not a Garmin export, a FIT file, a TCX file, a GPX file or an Activities.csv",
-        ),
+        ("notes.txt", b"hello", "not a Garmin export, a FIT file, a TCX file, a GPX file, Strava's export"),
         ("odd.csv", &CSV.replace("12.50", "far").into_bytes(), "line 2"),
     ];
     for (name, bytes, cause) in bad {

@@ -188,7 +188,9 @@ fn a_path_that_was_not_served_at_first_brings_its_whole_history_later() {
 fn a_cyclist_with_no_watch_may_rest_and_keeps_a_vo2max() {
     let (mut home, garmin) = Home::connected(MONDAY);
     let cycling = |date: &str, value: f64| json!({ "generic": null, "cycling": { "calendarDate": date, "vo2MaxValue": value } });
-    garmin.account().activities = vec![Activity::new("2026-06-10", "cycling", 60.0, 120.0).load(110.0)];
+    garmin.account().activities = ["2026-06-07", "2026-06-10"]
+        .map(|date| Activity::new(date, "cycling", 60.0, 120.0).load(110.0))
+        .to_vec();
     garmin.account().vo2max = vec![cycling("2026-06-10", 56.0)];
     garmin.account().uploaded("2026-06-01", "2026-06-10 10:00");
     garmin.account().summaries.iter_mut().for_each(|summary| summary["includesWellnessData"] = false.into());

@@ -45,7 +45,10 @@ fn a_start_is_in_utc_and_the_figures_are_the_plain_ones() {
         ]),
     );
     assert!(!home.stores("secret") && !home.stores("diary"));
-    says(&import(&home, &[row(1, "Jun 11, 2026, 1:30:00 AM", "Hike", 10_000.5, 9000)]), &["0 added"]);
+    says(
+        &import(&home, &[row(1, "Jun 11, 2026, 1:30:00 AM", "Hike", 10_000.5, 9000), rows[1].clone()]),
+        &["0 added"],
+    );
     has(&home.activity_on("2026-06-10"), json!({ "sport": "walk" }));
 }
 
@@ -100,7 +103,7 @@ fn of_the_whole_export_only_the_activities_are_read() {
             &home.activity_on("2026-06-11"),
             json!({ "id": "strava-1", "distance_m": 5500, "duration_s": 1485 }),
         );
-        says(&home.ok("activity strava-1"), &["Zones"]);
+        says(&home.ok("activity strava-1"), &["Z3 (from 133) 27:30"]);
         assert!(home.rows("baseline").is_empty());
         home.ok("undo");
         assert!(home.rows("activity").is_empty() && home.select("SELECT id FROM originals").is_empty());

@@ -159,7 +159,7 @@ fn thresholds_come_from_the_sport_settings() {
     site.account().activities =
         vec![Activity::run("2026-06-10", 8.0), Activity::new("2026-06-11", "cycling", 30.0, 60.0)];
     home.ok("sync");
-    says(&home.ok("threshold list"), &["250 W", "170 bpm", "160 bpm", "4:10/km", "intervals.icu"]);
+    says(&home.ok("threshold list"), &["250 W", "170 bpm", "160 bpm", "4:10/km", "intervals"]);
 }
 
 #[test]

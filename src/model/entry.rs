@@ -6,7 +6,7 @@ use serde_with::skip_serializing_none;
 use super::activity::Sport;
 use super::text::digest;
 use super::units::{Metres, Seconds, Unit};
-use super::workout::Workout;
+use super::workout::{Priority, Workout};
 
 /// A digest of the entry. The same entry always has the same id, whatever is read from it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,6 +37,7 @@ pub struct Entry {
     pub units: Units,
     /// For a text that names none: the sport of its heading, its column or the whole plan.
     pub usual_sport: Option<Sport>,
+    pub priority: Option<Priority>,
     /// What an earlier release read. It kept no columns, so this stands in for them.
     pub kept: Option<Workout>,
 }

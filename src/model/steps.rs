@@ -95,12 +95,17 @@ impl Single {
         self.distance_m.is_some() || self.duration_s.is_some()
     }
 
+    pub fn length_text(&self, sport: Sport, unit: Units) -> Option<String> {
+        self.distance_m
+            .map(|distance| distance_text(distance, sport, unit))
+            .or(self.duration_s.map(duration_text))
+    }
+
     /// `work 800 m at 4:00/km`
     fn text(&self, sport: Sport, unit: Units) -> String {
-        let length = self.distance_m.map(|distance| distance_text(distance, sport, unit));
         let parts = [
             Some(self.role.to_string()),
-            length.or(self.duration_s.map(duration_text)),
+            self.length_text(sport, unit),
             self.target.map(|target| {
                 let is_a_limit = matches!(
                     target,

@@ -51,6 +51,8 @@ pub struct NamedPace {
     pub offset_s_per_km: Option<Pace>,
     /// A share of that speed.
     pub percent: Option<f64>,
+    /// Where the share is a range: how far either end is from `percent`.
+    pub percent_leeway: Option<f64>,
 }
 
 words!(HeartUnit { Bpm = "bpm", OfMaximum = "pct_max", OfThreshold = "pct_threshold", OfReserve = "pct_reserve" });
@@ -71,7 +73,7 @@ words!(PaceName {
 
 impl NamedPace {
     pub fn new(name: PaceName) -> NamedPace {
-        NamedPace { name, race_m: None, offset_s_per_km: None, percent: None }
+        NamedPace { name, race_m: None, offset_s_per_km: None, percent: None, percent_leeway: None }
     }
 
     pub fn of_race(distance: Metres) -> NamedPace {
@@ -84,7 +86,13 @@ impl NamedPace {
             Some(distance) => format!("{} km", round(distance.0 / 1000.0, 1)),
             None => self.name.to_string().replace('_', " "),
         };
-        let share = self.percent.map(|percent| format!("{percent}% of ")).unwrap_or_default();
+        let share = match (self.percent, self.percent_leeway) {
+            (Some(middle), Some(leeway)) => {
+                format!("{}-{}% of ", round(middle - leeway, 1), round(middle + leeway, 1))
+            }
+            (Some(percent), None) => format!("{percent}% of "),
+            (None, _) => String::new(),
+        };
         let (length, per) = if sport == Sport::Swim {
             (unit.pool.length() * 100.0, format!("100 {}", unit.pool))
         } else {

@@ -99,6 +99,20 @@ pub struct Workout {
     pub least: Option<Length>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
+    /// Of a race, where its calendar gives one.
+    pub priority: Option<Priority>,
+}
+
+words!(Priority { A = "a", B = "b", C = "c" });
+
+/// The race that a date-ordered plan aims at: the first of the highest priority or, where none has one, the last.
+pub fn goal_race<T>(
+    plan: impl DoubleEndedIterator<Item = T> + Clone,
+    workout: impl Fn(&T) -> &Workout,
+) -> Option<T> {
+    let mut races = plan.filter(|item| workout(item).is_race());
+    let ranked = races.clone().filter(|race| workout(race).priority.is_some());
+    ranked.min_by_key(|race| workout(race).priority).or(races.next_back())
 }
 
 impl Workout {
@@ -117,6 +131,7 @@ impl Workout {
             or_cross: false,
             least: None,
             steps: Vec::new(),
+            priority: None,
         }
     }
 
@@ -159,12 +174,26 @@ impl Workout {
         unit.length_of(self.sport, self.distance, self.duration)
     }
 
+    /// `5 x 3 min`, for a workout whose name and totals say nothing of its size.
+    fn main_set_text(&self, unit: Units) -> Option<String> {
+        let leaves = steps::leaves(&self.steps);
+        let set = leaves.iter().find(|leaf| leaf.step.role == Role::Work && leaf.times > 1)?;
+        let each = set.step.length_text(self.sport, unit).filter(|_| !text::has_a_figure(&self.text))?;
+        Some(format!("{} x {each}", set.times))
+    }
+
     /// `8.0 km at 4:50/km`
     pub fn target_text(&self, unit: Units) -> Option<String> {
         let parts = [
-            self.length_text(unit),
+            self.length_text(unit).or_else(|| self.main_set_text(unit)),
             self.pace.map(|pace| {
-                format!("{}{}", if pace.slowest.is_some() { "at " } else { "" }, pace.text(self.sport, unit))
+                let is_a_part = self.paced_in_parts && !text::has_a_figure(&self.text);
+                let part = if is_a_part { "with the work " } else { "" };
+                format!(
+                    "{part}{}{}",
+                    if pace.slowest.is_some() { "at " } else { "" },
+                    pace.text(self.sport, unit)
+                )
             }),
             self.pace_note.as_ref().map(|note| format!("({note})")),
             self.max_hr.map(|cap| format!("under {} bpm", cap.0)),

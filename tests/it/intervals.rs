@@ -329,6 +329,70 @@ fn the_calendar_leaves_an_earlier_plans_past_alone_and_starts_anew_after_a_race(
 }
 
 #[test]
+fn the_plan_aims_at_its_first_a_race_and_the_next_plan_at_what_follows() {
+    let race = |date, category, name| with(event(date, category, name), "distance", json!(10_000));
+    let weekly = with(event("2026-06-22", "WORKOUT", "60 km this week"), "for_week", json!(true));
+    let (mut home, _site) = following(vec![
+        race("2026-06-20", "RACE_C", "Tune-up"),
+        weekly,
+        race("2026-07-05", "RACE_A", "The one"),
+        race("2026-07-19", "RACE_C", "Fun run"),
+        race("2026-08-02", "RACE_B", "Late one"),
+    ]);
+    has(&home.progress(), json!({ "race": "The one", "days_to_race": 20 }));
+    home.now("2026-07-05").ok("sync");
+    has(&home.progress(), json!({ "race": "The one" }));
+    home.now("2026-07-06").ok("sync");
+    has(&home.progress(), json!({ "race": "Late one" }));
+    assert_eq!(planned(&home), ["06-20 Tune-up", "07-05 The one", "07-19 Fun run", "08-02 Late one"]);
+}
+
+#[test]
+fn sick_days_reach_a_plan_from_a_file_and_outlast_an_empty_reply() {
+    let (home, site) = following(vec![event("2026-06-10", "SICK", "Flu")]);
+    home.plan("2026-06-10,Easy 8 km\n2026-06-20,Easy 8 km\n");
+    for _ in 0..2 {
+        home.ok("sync");
+        assert_eq!(home.verdicts(), ["rest excused", "pending"]);
+        site.account().events.clear();
+    }
+}
+
+#[test]
+fn a_calendars_words_and_shares_are_read_as_their_author_meant() {
+    let share = |seconds: u32, from: u32, to: u32| json!({ "duration": seconds, "pace": { "units": "%pace", "start": from, "end": to } });
+    let with_steps =
+        |date, name, steps| with(event(date, "WORKOUT", name), "workout_doc", json!({ "steps": steps }));
+    let strides = json!({ "reps": 6, "steps": [with(share(20, 120, 120), "text", json!("Stride")), share(60, 60, 60)] });
+    let fifth_zone =
+        json!({ "reps": 5, "steps": [{ "duration": 180, "pace": { "units": "pace_zone", "value": 5 } }] });
+    let remarked = with(
+        event("2026-06-12", "WORKOUT", "Easy run"),
+        "description",
+        json!("Last week was 5x1km at 4:00/km."),
+    );
+    let (home, site) = following(vec![
+        with_steps("2026-06-10", "Steady", json!([share(3000, 70, 85)])),
+        with_steps("2026-06-11", "Easy", json!([share(2400, 70, 85), strides])),
+        with(remarked, "moving_time", json!(2700)),
+        with_steps(MONDAY, "Booster", json!([{ "warmup": true, "distance": 2000 }, fifth_zone])),
+    ]);
+    home.ok("threshold set --pace 4:15/km --from 2026-01-01");
+    site.account().activities = vec![Activity::new("2026-06-10", "running", 9.9, 50.0)];
+    home.ok("sync");
+    has(
+        &json!(home.rows("plan_day")),
+        json!([
+            { "intensity": "as_prescribed" },
+            { "type": "easy", "steps": [{}, { "steps": [{ "role": "strides" }, { "role": "recovery" }] }] },
+            { "type": "easy", "target_text": "45 min", "steps": null },
+            { "type": "intervals" },
+        ]),
+    );
+    says(&home.ok("brief"), &["Booster (5 x 3 min)", "4:07-4:15/km"]);
+}
+
+#[test]
 fn a_calendar_whose_only_workout_is_deleted_leaves_no_plan() {
     let (home, site) = following(vec![event("2026-06-17", "WORKOUT", "Easy 6 km")]);
     site.account().events.clear();

@@ -25,7 +25,7 @@ use crate::model::judgment::{PlanDay, PlanOrigin, Row};
 use crate::model::labels::Verdict;
 use crate::model::plan::Plan;
 use crate::model::units::{Pace, Seconds, Units};
-use crate::model::workout::Workout;
+use crate::model::workout::{Workout, goal_race};
 use edits::Prescription;
 use intensity::{Grader, Outlooks};
 use outing::Outing;
@@ -33,7 +33,7 @@ pub(super) use verdict::against_goal;
 
 pub(super) struct GradedDay {
     pub prescription: Prescription,
-    /// The plan's goal, if this is its last race.
+    /// The plan's goal, if this is its goal race.
     pub goal: Option<Seconds>,
     pub row: Row<PlanDay>,
 }
@@ -94,7 +94,7 @@ pub(super) fn grade(
     Graded { searches_wanted: wanted.take(), ..graded }
 }
 
-/// A plan's goal time, which is for its last race.
+/// A plan's goal time, which is for its goal race.
 struct Goal<'a> {
     race: &'a Prescription,
     time: Seconds,
@@ -102,7 +102,8 @@ struct Goal<'a> {
 
 impl<'a> Goal<'a> {
     fn of(plan: &Plan, prescriptions: &'a [Prescription]) -> Option<Goal<'a>> {
-        let race = prescriptions.iter().rfind(|owed| owed.plan_id == plan.id && owed.workout.is_race())?;
+        let race =
+            goal_race(prescriptions.iter().filter(|owed| owed.plan_id == plan.id), |owed| &owed.workout)?;
         // Where a triathlon is written as three races, the goal is for none of them alone.
         let races_that_day = Span::day(race.date)
             .cut(prescriptions, |owed| owed.date)
@@ -121,9 +122,9 @@ impl Graded {
         &self.days[self.days.partition_point(|day| day.prescription.plan_id != self.active_plan)..]
     }
 
-    /// The active plan's last race, as graded.
+    /// The active plan's goal race, as graded.
     pub fn graded_race(&self) -> Option<&GradedDay> {
-        self.active().iter().rfind(|day| day.prescription.workout.is_race())
+        goal_race(self.active().iter(), |day| &day.prescription.workout)
     }
 
     pub fn race(&self) -> Option<&Prescription> {

@@ -149,9 +149,9 @@ impl Timeline {
         if sport == Sport::Ride {
             return ladder.on(day, self.estimates.ftp(day), fits);
         }
-        ladder
-            .on(day, None, fits)
-            .filter(|ftp| ftp.origin == Origin::Typed || ladder.last_given(day) == Some(day))
+        ladder.on(day, None, fits).filter(|ftp| {
+            matches!(ftp.origin, Origin::Typed | Origin::Intervals) || ladder.last_given(day) == Some(day)
+        })
     }
 
     /// `estimate` is from the race outlook, which the caller has.

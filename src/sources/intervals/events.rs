@@ -12,10 +12,11 @@ use crate::model::plan::Absence;
 use crate::model::steps::{Leaf, Step, leaves};
 use crate::model::text::{headline, one_line};
 use crate::model::units::{Metres, Seconds};
+use crate::model::workout::{Priority, WorkoutType};
 use crate::sources::account::Calendar;
 use crate::sources::json::measure;
 use crate::sources::plans::Dated;
-use crate::workout::{self, NO_TARGET};
+use crate::workout::{self, NO_TARGET, vocabulary};
 
 /// In characters, so that no name is over the reader's limit.
 const LONGEST_NAME: usize = 500;
@@ -34,8 +35,8 @@ pub fn calendar(events: &[Value], window: Span, unreadable: &mut Vec<String>) ->
                 let known = calendar.absences.entry(day).or_insert(absence);
                 *known = absence.min(*known);
             }
-        } else if (category == "WORKOUT" || category.starts_with("RACE")) && window.contains(days.from) {
-            match entry(event, category != "WORKOUT") {
+        } else if is_one_session(event, category) && window.contains(days.from) {
+            match entry(event, priority(category)) {
                 Ok(entry) => calendar.entries.push(Dated { place: String::new(), date: days.from, entry }),
                 Err(error) => unreadable.push(format!(
                     "the calendar's {:?} of {} cannot be read ({error:#})",
@@ -46,6 +47,15 @@ pub fn calendar(events: &[Value], window: Span, unreadable: &mut Vec<String>) ->
         }
     }
     calendar
+}
+
+fn priority(category: &str) -> Option<Priority> {
+    category.strip_prefix("RACE_")?.to_lowercase().parse().ok()
+}
+
+/// An event for a whole week is a total to aim at.
+fn is_one_session(event: &Value, category: &str) -> bool {
+    (category == "WORKOUT" || priority(category).is_some()) && event["for_week"] != true
 }
 
 /// The end is exclusive.
@@ -67,7 +77,8 @@ fn absence(event: &Value, category: &str) -> Option<Absence> {
     }
 }
 
-fn entry(event: &Value, is_race: bool) -> anyhow::Result<Entry> {
+fn entry(event: &Value, priority: Option<Priority>) -> anyhow::Result<Entry> {
+    let is_race = priority.is_some();
     let sport = event["type"].as_str().map(|name| activity::kind(name).sport());
     let name: String =
         one_line(event["name"].as_str().unwrap_or_default()).chars().take(LONGEST_NAME).collect();
@@ -75,12 +86,16 @@ fn entry(event: &Value, is_race: bool) -> anyhow::Result<Entry> {
     let mut cells = if steps.is_empty() { own_figures(event, is_race) } else { figures_of(&steps)? };
     cells.sport = sport.map(|sport| sport.to_string());
     cells.kind = is_race.then(|| "race".to_owned());
+    // Where there are steps, the description is only their source. Of an easy session with a length, it is a remark.
+    let is_easy = vocabulary::kind(&name) == Some(WorkoutType::Easy);
+    let is_all_said =
+        !steps.is_empty() || (is_easy && (cells.distance.is_some() || cells.duration.is_some()));
     let entry = Entry {
         text: if name.is_empty() { sport.unwrap_or(Sport::Other).noun().to_owned() } else { name },
-        // Where there are steps, the description is only their source.
-        notes: event["description"].as_str().filter(|_| steps.is_empty()).unwrap_or_default().to_owned(),
+        notes: event["description"].as_str().filter(|_| !is_all_said).unwrap_or_default().to_owned(),
         form: Form::Row,
         cells,
+        priority,
         ..Entry::default()
     };
     workout::read(&entry, &mut Vec::new())?;

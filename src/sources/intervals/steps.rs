@@ -5,13 +5,17 @@ use serde_json::Value;
 use crate::model::steps::{Repeat, Role, Single, Step, singles_mut};
 use crate::model::target::{Gauge, HeartUnit, NamedPace, PaceName, PowerUnit, Target};
 use crate::model::text::pattern;
-use crate::model::units::{KILOMETRE, MILE, Measure, Metres, Pace, Seconds, YARD};
+use crate::model::units::{KILOMETRE, MILE, Measure, Metres, Pace, Seconds, YARD, round};
 use crate::sources::json::{items, measure};
 
 /// A step in watts or at a pace is light below this share of the hardest such step.
 const LIGHT_SHARE: f64 = 0.8;
 /// A light step that is longer than this is a part of the session, and no mere warm-up or rest.
 const LONGEST_ASIDE: Seconds = Seconds(30.0 * 60.0);
+/// Between two harder steps, a light one is a rest only up to this long.
+const LONGEST_REST: Seconds = Seconds(10.0 * 60.0);
+/// The site's default zones, in percent of the speed at threshold. Its three above the fourth are one zone here.
+const PACE_ZONE_EDGES: [f64; 8] = [50.0, 77.5, 87.7, 94.3, 100.0, 103.4, 111.5, 140.0];
 
 /// Steps that have no length are left out, as the site leaves them out.
 pub fn of(doc: &Value) -> Vec<Step> {
@@ -40,6 +44,7 @@ fn gather_targets(steps: &Value, targets: &mut Vec<Target>) {
 
 fn list(steps: &Value, weighing: &Weighing, is_repeated: bool) -> Vec<Step> {
     let (steps, mut read) = (items(steps), Vec::new());
+    let has_strides = is_repeated && steps.iter().any(|step| named_role(step) == Some(Role::Strides));
     for (place, step) in steps.iter().enumerate() {
         if step["steps"].is_array() {
             let repeat = step["reps"].as_f64().map_or(1, |reps| reps as usize);
@@ -56,11 +61,13 @@ fn list(steps: &Value, weighing: &Weighing, is_repeated: bool) -> Vec<Step> {
             weighing.has_work && target(step).is_none_or(|target| is_light(target, weighing.hardest));
         let role = match named_role(step) {
             Some(role) => role,
+            None if has_strides => Role::Recovery,
             None if !is_aside => Role::Work,
             None if is_repeated => Role::Recovery,
             None if measure(&step["duration"]) > Some(LONGEST_ASIDE) => Role::Steady,
             None if place == 0 => Role::Warmup,
             None if place + 1 == steps.len() => Role::Cooldown,
+            None if measure(&step["duration"]) > Some(LONGEST_REST) => Role::Steady,
             None => Role::Recovery,
         };
         read.extend(single(step, role).map(Step::Single));
@@ -165,18 +172,25 @@ fn pace(step: &Value) -> Option<Target> {
     let resolved =
         range(&step["_pace"]).and_then(|(slowest, fastest)| Some(between(at(fastest)?, at(slowest))));
     match step["pace"]["units"].as_str()? {
-        "pace_zone" => resolved.or(Some(zone((low, high), 5, Gauge::Pace))),
-        "%pace" => resolved.or(Some(Target::Named(NamedPace {
-            name: PaceName::Threshold,
-            race_m: None,
-            offset_s_per_km: None,
-            percent: Some((low + high) / 2.0),
-        }))),
+        "pace_zone" if high < 5.0 => resolved.or(Some(zone((low, high), 5, Gauge::Pace))),
+        "pace_zone" => {
+            let edge = |zone: f64| PACE_ZONE_EDGES[(zone as usize).min(PACE_ZONE_EDGES.len() - 1)];
+            resolved.or(Some(share_of_threshold(edge(low - 1.0), edge(high))))
+        }
+        "%pace" => resolved.or(Some(share_of_threshold(low, high))),
         units => {
             let per = length_of(units.strip_prefix("secs/")?)?;
             Some(between(Pace::of(per, Seconds::measured(low)?), Some(Pace::of(per, Seconds(high)))))
         }
     }
+}
+
+fn share_of_threshold(low: f64, high: f64) -> Target {
+    Target::Named(NamedPace {
+        percent: Some(round((low + high) / 2.0, 2)),
+        percent_leeway: (high > low).then(|| round((high - low) / 2.0, 2)),
+        ..NamedPace::new(PaceName::Threshold)
+    })
 }
 
 fn length_of(unit: &str) -> Option<Metres> {

@@ -81,6 +81,7 @@ pub fn read(
         max_hr: columns.max_hr.or(figures.cap),
         or_cross: sport == Sport::Run && of_any_sport.is_none() && naming::is_run_or_cross(clauses),
         steps: std::mem::take(&mut figures.steps),
+        priority: context.entry.priority,
         ..Workout::rest()
     };
     workout.kind =

@@ -138,6 +138,14 @@ impl Grader<'_> {
                 _ => by_threshold_hr(occasion, &heart),
             });
         }
+        if let (PaceName::Threshold, Some(middle), Some(leeway)) =
+            (named.name, named.percent, named.percent_leeway)
+        {
+            return self.by_threshold_pace(
+                occasion,
+                &((middle - leeway).max(1.0) / 100.0..=(middle + leeway) / 100.0),
+            );
+        }
         let mut aim = self.named_pace(occasion, named)?;
         if let Range::Pace(PaceTarget { fastest, slowest }) = aim.range {
             let adjusted = |pace: Pace| {

@@ -12,9 +12,14 @@ const AGREEING_SHARE: f64 = 0.8;
 const ROUNDING_MS: f64 = 0.51;
 /// The scale in use is the one that most of so many latest readings are on.
 const LATEST_READINGS: usize = 7;
+/// A maker is the athlete's habit on a day if it measured half of so many nights before it.
+const HABIT_NIGHTS: i64 = 14;
 
-/// The scale that each source's own stands for. Empty where the athlete has but one.
-pub(super) struct Scales(BTreeMap<Scale, Scale>);
+pub(super) struct Scales {
+    /// The scale that each source's own stands for. Empty where the athlete has but one.
+    stands_for: BTreeMap<Scale, Scale>,
+    nights: BTreeMap<Scale, BTreeMap<Day, f64>>,
+}
 
 impl Scales {
     pub fn new(hrv: &[&(Source, Reading)]) -> Scales {
@@ -31,11 +36,22 @@ impl Scales {
         if stands_for.values().min() == stands_for.values().max() {
             stands_for.clear();
         }
-        Scales(stands_for)
+        Scales { stands_for, nights }
     }
 
     pub fn of(&self, source: Source, reading: &Reading) -> Option<Scale> {
-        self.0.get(&Scale::of(source, reading.method)).copied().filter(|_| reading.metric == Metric::Hrv)
+        self.stands_for
+            .get(&Scale::of(source, reading.method))
+            .copied()
+            .filter(|_| reading.metric == Metric::Hrv)
+    }
+
+    /// Whether it is HRV from a device that is seldom worn, and so has little to be held against.
+    pub fn is_stray(&self, source: Source, reading: &Reading) -> bool {
+        let Some(scale) = self.of(source, reading) else { return false };
+        let alike = self.nights.iter().filter(|(own, _)| self.stands_for.get(own) == Some(&scale));
+        let lately = alike.map(|(_, nights)| nights.range(reading.day - HABIT_NIGHTS..reading.day).count());
+        lately.max().unwrap_or(0) * 2 < HABIT_NIGHTS as usize
     }
 }
 

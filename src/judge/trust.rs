@@ -55,8 +55,8 @@ pub fn lists_everything(source: Source) -> bool {
     matches!(source.nature(), Nature::Archive | Nature::RelayArchive | Nature::Table)
 }
 
-/// One reading for each metric and day, in that order. A finished day beats an unfinished one, and then the more
-/// trusted source wins.
+/// One reading for each metric and day, in that order. A finished day beats an unfinished one, the usual device's
+/// HRV beats another's, and then the more trusted source wins.
 pub fn readings(all: &[(Source, Reading)]) -> Vec<Reading> {
     let mut by_metric: BTreeMap<Metric, Vec<&(Source, Reading)>> = BTreeMap::new();
     for sourced in all.iter().filter(|(_, reading)| reading.metric.is_wellness()) {
@@ -73,7 +73,9 @@ pub fn readings(all: &[(Source, Reading)]) -> Vec<Reading> {
     let scales = Scales::new(by_metric.get(&Metric::Hrv).map_or(&[], Vec::as_slice));
     let mut chosen = Vec::with_capacity(all.len());
     for mut series in by_metric.into_values() {
-        series.sort_by_key(|(source, reading)| (reading.day, !reading.finished, rank(*source)));
+        series.sort_by_key(|(source, reading)| {
+            (reading.day, !reading.finished, scales.is_stray(*source, reading), rank(*source))
+        });
         series.dedup_by_key(|(_, reading)| reading.day);
         chosen.extend(
             series

@@ -164,6 +164,9 @@ pub struct Recording {
     /// The thresholds that the device was set to.
     #[serde(default, skip_serializing_if = "Limits::is_empty")]
     pub limits: Limits,
+    /// The athlete has marked that sensor as faulty at the source. None where the source has no such mark.
+    pub ignores_heart: Option<bool>,
+    pub ignores_power: Option<bool>,
     pub relayed: Option<Box<Relayed>>,
     /// The source tells nothing of it but its start.
     pub withheld: Option<Box<Withheld>>,
@@ -217,6 +220,8 @@ impl Recording {
             samples: None,
             measured: Measured::default(),
             limits: Limits::default(),
+            ignores_heart: None,
+            ignores_power: None,
             relayed: None,
             withheld: None,
             original: None,
@@ -271,6 +276,8 @@ impl Recording {
             samples: self.samples.or(earlier.samples),
             measured: self.measured.or(&earlier.measured),
             limits: self.limits.over(earlier.limits),
+            ignores_heart: self.ignores_heart.or(earlier.ignores_heart),
+            ignores_power: self.ignores_power.or(earlier.ignores_power),
             relayed: self.relayed.or(earlier.relayed),
             // What a source has once told stays known.
             withheld: earlier.withheld.and(self.withheld),

@@ -139,6 +139,17 @@ fn a_row_without_a_reading_or_with_one_carried_over_shows_no_upload() {
 }
 
 #[test]
+fn a_heart_rate_that_is_marked_as_wrong_later_is_no_longer_believed() {
+    let (home, site) = connected();
+    let run = Activity::run("2026-06-10", 8.0).heart(185);
+    for (is_marked, effort) in [(false, "hard"), (true, "unknown"), (false, "hard")] {
+        site.account().activities = vec![run.clone().with("icu", json!({ "icu_ignore_hr": is_marked }))];
+        home.ok("sync");
+        has(&home.activity_on("2026-06-10"), json!({ "effort": effort }));
+    }
+}
+
+#[test]
 fn an_athlete_with_no_wearable_may_rest() {
     let (home, site) = connected();
     site.account().activities = vec![Activity::new("2026-06-10", "cycling", 60.0, 120.0).load(110.0)];

@@ -103,6 +103,46 @@ fn a_withheld_activity_keeps_its_day_pending_until_the_export_fills_it() {
 }
 
 #[test]
+fn only_an_entry_of_about_its_size_stands_for_a_withheld_activity() {
+    let (home, site) = Home::connected_to(Kind::Intervals, MONDAY);
+    site.account().uploaded("2026-05-01", "2026-06-15 09:00");
+    site.account().raw_rows = vec![stub(77, "2026-06-14T09:00:00")];
+    site.account().raw_wellness = vec![json!({ "id": "2026-06-14", "ctlLoad": 180 })];
+    home.ok("sync");
+    says(&home.ok("brief"), &["keep it easy if your last session was hard"]);
+    home.plan("2026-06-14,Ride 100 km\n");
+    home.ok("log yesterday strength --duration 20m");
+    assert_eq!(home.verdicts(), ["pending awaiting_sync"]);
+    home.ok("log yesterday ride --distance 100km");
+    has(&home.all_activities()["by_sport"], json!({ "ride": { "load": 180 }, "strength": { "load": 10 } }));
+}
+
+#[test]
+fn a_sum_that_is_far_too_small_is_not_taken_for_the_load() {
+    let (home, site) = Home::connected_to(Kind::Intervals, MONDAY);
+    site.account().raw_rows = vec![stub(77, "2026-06-10T08:00:00")];
+    site.account().raw_wellness = vec![json!({ "id": "2026-06-10", "ctlLoad": 5 })];
+    home.ok("sync");
+    strava::import(&home, &[strava::row(77, "Jun 10, 2026, 8:00:00 AM", "Run", 24_000.0, 8000)]);
+    has(&home.activity_on("2026-06-10"), json!({ "load_source": "heart_rate" }));
+}
+
+#[test]
+fn a_phones_recording_corrects_nothing_and_stands_in_once_the_watchs_is_deleted() {
+    let (home, site) = Home::connected_to(Kind::Intervals, MONDAY);
+    let run = Activity::run("2026-06-10", 10.0);
+    site.account().files.insert(run.id(), Track::run("2026-06-10 08:00").at(10_000.0, 330.0).fit());
+    site.account().activities = vec![run];
+    site.account().raw_rows = vec![stub(77, "2026-06-10T08:00:00")];
+    home.ok("sync");
+    strava::import(&home, &[strava::row(77, "Jun 10, 2026, 8:00:00 AM", "Run", 10_700.0, 3200)]);
+    has(&home.all_activities()["activities"], json!([{ "distance_m": 10_000, "duration_s": 3300 }]));
+    site.account().activities.clear();
+    says(&home.ok("sync"), &["1 deleted"]);
+    has(&home.all_activities()["activities"], json!([{ "distance_m": 10_700 }]));
+}
+
+#[test]
 fn a_day_waits_for_both_accounts_for_seven_days_and_one_that_is_down_stops_no_other() {
     let (mut home, garmin, site) = both();
     garmin.account().key_expired = true;
@@ -141,6 +181,16 @@ fn a_new_makers_hrv_starts_a_range_of_its_own() {
     );
     has(&home.row("readiness", MONDAY, ""), json!({ "label": "go" }));
     has(&home.call("get_metric_trend", json!({ "metric": "hrv" })), json!({ "n": 4, "mean": 25.5 }));
+}
+
+#[test]
+fn a_night_with_a_second_device_leaves_the_usual_ones_warning() {
+    let (home, garmin) = Home::connected(MONDAY);
+    home.write("ring.csv", nights(0..60, |back| if back < 7 { 50 } else { 80 + back % 5 }));
+    home.ok("import ring.csv");
+    garmin.account().night(MONDAY, 8.0, 45.0);
+    home.ok("sync");
+    has(&home.row("baseline", MONDAY, "hrv"), json!({ "value": 50, "label": "suppressed" }));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Where the records of one outing disagree, which of them holds the athlete's correction.
 
+use chrono::TimeDelta;
+
 use crate::judge::trust;
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
@@ -10,6 +12,7 @@ use crate::model::units::{KILOMETRE, MILE, Metres, YARD};
 const SAME_WITHIN: f64 = 0.01;
 const ROUNDED_METRES: f64 = 20.0;
 const ROUNDED_SECONDS: f64 = 60.0;
+const SAME_START: TimeDelta = TimeDelta::minutes(1);
 
 /// The recordings of one outing, the most trusted first.
 pub struct Versions<'r, 'a> {
@@ -22,6 +25,13 @@ fn is_near(a: f64, b: f64, rounding: f64) -> bool {
     (a - b).abs() <= rounding.max(a.max(b) * SAME_WITHIN)
 }
 
+/// Shorter in distance, and even with its stops shorter in time.
+fn was_cropped(copy: &Recording, whole: &Recording) -> bool {
+    let is_less = |own: f64, its: f64, rounding| own < its && !is_near(own, its, rounding);
+    copy.elapsed.zip(whole.duration).is_some_and(|(own, its)| is_less(own.0, its.0, ROUNDED_SECONDS))
+        && copy.distance.zip(whole.distance).is_none_or(|(own, its)| is_less(own.0, its.0, ROUNDED_METRES))
+}
+
 impl<'a> Versions<'_, 'a> {
     pub fn distance(&self) -> Option<Metres> {
         // A table that was read in the wrong unit corrects nothing.
@@ -31,20 +41,30 @@ impl<'a> Versions<'_, 'a> {
         let agree = |a: Metres, b: Metres| {
             slips.iter().chain(&pool_slips).any(|slip| is_near(a.0 * slip, b.0, ROUNDED_METRES))
         };
-        self.standing(|recording| recording.distance, agree)?.distance
+        self.standing(|recording| recording.distance.filter(|_| self.has_a_say(recording)), agree)?.distance
+    }
+
+    /// A relay's archive may hold a phone's recording, or a copy from before the watch's was put right. So its
+    /// distance is a correction only after a crop, or against the very file that it was made from.
+    fn has_a_say(&self, recording: &Recording) -> bool {
+        let Some(trusted) = self.recordings.iter().find(|trusted| trusted.distance.is_some()) else {
+            return true;
+        };
+        let apart = recording.start.utc().zip(trusted.start.utc()).map(|(own, its)| (own - its).abs());
+        let is_its_file =
+            trusted.source.nature() == Nature::DeviceFile && apart.is_some_and(|apart| apart <= SAME_START);
+        recording.source.nature() != Nature::RelayArchive
+            || recording.source == trusted.source
+            || is_its_file
+            || was_cropped(recording, trusted)
     }
 
     /// The recording whose duration stands. A moving time is shorter by nature, so it corrects only after a crop.
     pub fn timing(&self) -> Option<&'a Recording> {
         let trusted = self.recordings.iter().find(|recording| recording.duration.is_some())?;
         let duration = |recording: &Recording| {
-            let was_cropped = recording
-                .elapsed
-                .zip(trusted.duration)
-                .is_some_and(|(whole, timer)| whole < timer && !is_near(whole.0, timer.0, ROUNDED_SECONDS));
-            recording
-                .duration
-                .filter(|_| trusted.timed_by_motion || !recording.timed_by_motion || was_cropped)
+            let is_alike = trusted.timed_by_motion || !recording.timed_by_motion;
+            recording.duration.filter(|_| is_alike || was_cropped(recording, trusted))
         };
         self.standing(duration, |a, b| is_near(a.0, b.0, ROUNDED_SECONDS))
     }

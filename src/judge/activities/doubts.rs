@@ -1,7 +1,7 @@
 //! Sensors that are not believed. Nothing is repaired: what rests on one is withheld.
 
 use super::Activity;
-use crate::model::activity::Sport;
+use crate::model::activity::{Recording, Sport};
 use crate::model::units::{Bpm, Metres, Seconds, Units};
 
 /// A sensor that missed more than the first share of the time is remarked on, and past the second is not believed.
@@ -44,6 +44,8 @@ fn doubt(sensor: Sensor, is_grave: bool, text: String) -> Option<Doubt> {
 pub fn of(activity: &Activity, units: Units) -> Vec<Doubt> {
     let sensors = &activity.sensors;
     let doubts = [
+        marked(activity, Sensor::Heart, "heart rate", |recording| recording.ignores_heart),
+        marked(activity, Sensor::Power, "power", |recording| recording.ignores_power),
         locked_on_cadence(activity),
         wild_heart_rate(activity),
         sensors.heart.and_then(|heart| missing(activity, Sensor::Heart, "heart rate", heart.time())),
@@ -60,6 +62,16 @@ pub fn of(activity: &Activity, units: Units) -> Vec<Doubt> {
         corrected(activity, units),
     ];
     doubts.into_iter().flatten().collect()
+}
+
+fn marked(
+    activity: &Activity,
+    sensor: Sensor,
+    name: &str,
+    mark: fn(&Recording) -> Option<bool>,
+) -> Option<Doubt> {
+    let source = activity.recordings.iter().find(|recording| mark(recording) == Some(true))?.source;
+    doubt(sensor, true, format!("the {name} is marked as wrong at {}", source.title()))
 }
 
 /// A hard run may well have the heart at the step rate, so only an unexplained high rate is doubted.

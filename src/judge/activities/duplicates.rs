@@ -1,13 +1,13 @@
 //! Which recordings are the same outing: from two sources, two devices, or typed and then uploaded.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use chrono::{NaiveDateTime, TimeDelta};
 use chrono_tz::Tz;
 
 use crate::judge::trust;
-use crate::model::activity::{Recording, Sport, Start};
+use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::day::Day;
 use crate::model::units::{Measure, Seconds, sum_known};
 
@@ -37,7 +37,13 @@ fn timed(recording: &Recording, zone: Tz) -> Timed<'_> {
 }
 
 /// Groups of recordings, each with its most trusted recording first. Deleted ones are left out.
-pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
+///
+/// `still_listed` are the ids that an account has a stub for.
+pub fn group<'a>(
+    recordings: Vec<&'a Recording>,
+    still_listed: &HashSet<&ActivityId>,
+    zone: Tz,
+) -> Vec<Vec<&'a Recording>> {
     let mut recordings: Vec<Timed> = recordings.into_iter().map(|recording| timed(recording, zone)).collect();
     recordings.sort_by(|a, b| {
         a.0.cmp(&b.0)
@@ -63,7 +69,7 @@ pub fn group(recordings: Vec<&Recording>, zone: Tz) -> Vec<Vec<&Recording>> {
         by_id.insert(&recording.id, group);
     }
     for group in &mut groups {
-        drop_deleted(group);
+        drop_deleted(group, still_listed);
         group.sort_by_key(|recording| {
             (
                 recording.is_typed(),
@@ -182,11 +188,12 @@ fn near<M: Measure>(a: Option<M>, b: Option<M>) -> Option<f64> {
 }
 
 /// A deletion at an account takes the copies in files and relays with it, but not another device's recording.
-fn drop_deleted(group: &mut Vec<&Recording>) {
+fn drop_deleted(group: &mut Vec<&Recording>, still_listed: &HashSet<&ActivityId>) {
     let gone: Vec<&Recording> = group.iter().copied().filter(|recording| recording.deleted).collect();
     let is_own_upload = |recording: &&Recording| {
         let came_from = recording.relayed.as_ref().map(|relayed| relayed.from);
-        trust::holds_originals(recording.source) && !gone.iter().any(|gone| Some(gone.source) == came_from)
+        let is_held = trust::holds_originals(recording.source) || still_listed.contains(&recording.id);
+        is_held && !gone.iter().any(|gone| Some(gone.source) == came_from)
     };
     group.retain(|recording| !gone.iter().any(|gone| gone.id == recording.id));
     if !gone.is_empty() && !group.iter().any(is_own_upload) {

@@ -250,6 +250,10 @@ impl<'a> History<'a> {
         short.chain(begun.iter().filter_map(share))
     }
 
+    pub fn withholds(&self, days: Span) -> bool {
+        !days.cut(&self.withheld, |withheld| withheld.day).is_empty()
+    }
+
     /// The load of what is withheld on a day.
     pub fn hidden_load(&self, day: Day) -> Load {
         Span::day(day).cut(&self.withheld, |withheld| withheld.day).iter().map(|withheld| withheld.load).sum()
@@ -290,13 +294,15 @@ impl<'a> History<'a> {
 /// The outings that count and those that are set aside, and the stubs that stand for neither.
 fn outings<'a>(
     facts: &'a Facts,
+    hidden: &BTreeMap<Day, Load>,
     rules: &Rules,
     now: Moment,
 ) -> (Vec<Activity<'a>>, Vec<Activity<'a>>, Vec<&'a Recording>) {
     let past = facts.recordings.iter().filter(|recording| recording.start.has_passed(now, rules.timezone));
     let (mut stubs, shown): (Vec<_>, Vec<_>) = past.partition(|recording| recording.withheld.is_some());
     stubs.retain(|stub| !stub.deleted);
-    let groups = duplicates::group(shown, rules.timezone);
+    let still_listed = stubs.iter().filter_map(|stub| stub.withheld.as_ref()?.id.as_ref()).collect();
+    let groups = duplicates::group(shown, &still_listed, rules.timezone);
     let (mut counted, mut set_aside) = (Vec::with_capacity(groups.len()), Vec::new());
     for recordings in groups {
         match merge::merge(recordings, facts, rules) {
@@ -305,7 +311,8 @@ fn outings<'a>(
             None => {}
         }
     }
-    let unfilled = withheld::attach(stubs, &mut counted.iter_mut().chain(&mut set_aside).collect::<Vec<_>>());
+    let unfilled =
+        withheld::attach(stubs, hidden, &mut counted.iter_mut().chain(&mut set_aside).collect::<Vec<_>>());
     (counted, set_aside, unfilled)
 }
 
@@ -316,7 +323,8 @@ pub fn history<'a>(
     rules: &Rules,
     now: Moment,
 ) -> History<'a> {
-    let (mut counted, mut set_aside, unfilled) = outings(facts, rules, now);
+    let hidden = withheld::hidden_loads(facts);
+    let (mut counted, mut set_aside, unfilled) = outings(facts, &hidden, rules, now);
     counted.sort_unstable_by(|a, b| (a.start, a.id()).cmp(&(b.start, b.id())));
     let mut counted = multisport::count_once(counted, &mut set_aside);
     overlaps::set_aside(&mut counted, &mut set_aside);
@@ -326,7 +334,7 @@ pub fn history<'a>(
     let today = Day::at(now, rules.timezone);
     let thresholds = Timeline::new(facts, rules, &counted, readings, today);
     hold_against(&thresholds, &mut counted);
-    let mut withheld = withheld::share_loads(withheld::hidden_loads(facts), &mut counted, &unfilled);
+    let mut withheld = withheld::share_loads(hidden, &mut counted, &unfilled);
     let scales = load::assign(&mut counted, rules);
     for day in &mut withheld {
         day.load = scales.of_site(day.load);

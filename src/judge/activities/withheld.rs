@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, HashMap};
 use chrono::TimeDelta;
 
 use super::{Activity, load};
-use crate::model::activity::{ActivityId, Recording, Start};
+use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::day::{Day, Span};
 use crate::model::facts::Facts;
 use crate::model::metric::Metric;
-use crate::model::source::Source;
-use crate::model::units::Load;
+use crate::model::source::{Nature, Source};
+use crate::model::units::{HOUR, Load};
 
 const STARTS_WITHIN: TimeDelta = TimeDelta::minutes(10);
+/// A load under this share of another is not of the same activity.
+const LEAST_SHARE: f64 = 0.25;
 
 /// A day with an activity that no source shows.
 #[derive(Debug, Clone, Copy)]
@@ -31,7 +33,11 @@ impl WithheldDay {
 }
 
 /// Adds each stub to the activity that it stands for. Returns those that stand for none.
-pub fn attach<'a>(stubs: Vec<&'a Recording>, activities: &mut [&mut Activity<'a>]) -> Vec<&'a Recording> {
+pub fn attach<'a>(
+    stubs: Vec<&'a Recording>,
+    hidden: &BTreeMap<Day, Load>,
+    activities: &mut [&mut Activity<'a>],
+) -> Vec<&'a Recording> {
     if stubs.is_empty() {
         return stubs;
     }
@@ -48,7 +54,7 @@ pub fn attach<'a>(stubs: Vec<&'a Recording>, activities: &mut [&mut Activity<'a>
             Span::day(stub.start.own_day()).cut(&days, |(day, _)| *day).iter().map(|(_, place)| *place);
         let found = named
             .or_else(|| of_the_day.clone().find(|place| began_with(activities[*place], stub)))
-            .or_else(|| of_the_day.clone().find(|place| was_logged_for(activities[*place], stub)));
+            .or_else(|| of_the_day.clone().find(|place| was_logged_for(activities[*place], stub, hidden)));
         match found {
             Some(place) => fill(activities[place], stub),
             None => unfilled.push(stub),
@@ -62,8 +68,15 @@ fn began_with(activity: &Activity, stub: &Recording) -> bool {
         && (activity.start - stub.start.local(chrono_tz::UTC)).abs() <= STARTS_WITHIN
 }
 
-fn was_logged_for(activity: &Activity, stub: &Recording) -> bool {
-    activity.main.is_typed() && activity.recordings.iter().all(|recording| recording.source != stub.source)
+/// An entry with no time stands for the stub, unless it is far too little for what the relay counts.
+fn was_logged_for(activity: &Activity, stub: &Recording, hidden: &BTreeMap<Day, Load>) -> bool {
+    let (hourly, pace) = load::ordinary(activity.sport);
+    let time = activity.duration.unwrap_or(pace.over(activity.distance.unwrap_or_default()));
+    let is_enough = match hidden.get(&activity.day) {
+        Some(load) => hourly * (time / HOUR) >= *load * LEAST_SHARE,
+        None => Sport::ENDURANCE.contains(&activity.sport),
+    };
+    is_enough && activity.recordings.iter().all(|recording| recording.source.nature() == Nature::Typed)
 }
 
 fn fill<'a>(activity: &mut Activity<'a>, stub: &'a Recording) {
@@ -111,7 +124,7 @@ pub fn share_loads(
         let estimated: Load = fillings.iter().map(|activity| load::estimate(activity).0).sum();
         if open.contains_key(&day) {
             *left = Load((left.0 - estimated.0).max(0.0));
-        } else if estimated.0 > 0.0 {
+        } else if estimated.0 > 0.0 && *left >= estimated * LEAST_SHARE {
             for activity in fillings {
                 activity.site_load = Some(*left * (load::estimate(activity).0 / estimated));
             }

@@ -121,6 +121,10 @@ impl<'a> Words<'a> {
                 format!(" Keep it gentle: {}.", why.clause)
             }
             _ if self.readiness() == Readiness::Easy => " Keep it gentle: your readiness is low.".to_owned(),
+            _ if self.situation.history.withholds(Span::day(self.situation.today)) => {
+                " You have trained today, but its source withholds what you did: if that was it, do no more."
+                    .to_owned()
+            }
             _ => String::new(),
         }
     }
@@ -159,6 +163,10 @@ impl<'a> Words<'a> {
             Some((Limit::Easy, why)) => format!("Rest or keep it easy today: {}.", why.clause),
             None if self.agenda.on(Span::day(situation.today + 1)).any(Item::is_hard) => {
                 "Rest or keep it easy today: tomorrow is a hard day.".to_owned()
+            }
+            None if situation.history.withholds(Span::ending(situation.today, 2)) => {
+                "Go by feel today, and keep it easy if your last session was hard: its source withholds it."
+                    .to_owned()
             }
             None => match situation.past.last() {
                 Some(last)

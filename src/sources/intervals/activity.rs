@@ -100,10 +100,10 @@ pub fn recording(item: &Value) -> Result<Recording, String> {
     recording.elapsed = measure(&item["elapsed_time"]);
     recording.duration = timer.or(measure(&item["moving_time"])).or(recording.elapsed);
     recording.timed_by_motion = timer.is_none();
-    if item["icu_ignore_hr"] != true {
-        recording.mean_hr = measure(&item["average_heartrate"]);
-        recording.max_hr = measure(&item["max_heartrate"]);
-    }
+    recording.mean_hr = measure(&item["average_heartrate"]);
+    recording.max_hr = measure(&item["max_heartrate"]);
+    recording.ignores_heart = Some(item["icu_ignore_hr"] == true);
+    recording.ignores_power = Some(item["icu_ignore_power"] == true);
     let of_one_leg = item["average_cadence"].as_f64().filter(|cadence| *cadence > 0.0);
     recording.cadence = of_one_leg.filter(|_| recording.sport == Sport::Run).map(|cadence| cadence * 2.0);
     recording.site_load = item["icu_training_load"].as_f64().filter(|load| *load >= 0.0).map(Load);
@@ -147,15 +147,14 @@ fn measured(item: &Value, recording: &Recording) -> Measured {
     let moving: Option<Seconds> = measure(&item["moving_time"]);
     // The site's graded speed is over the moving time, and a pace here is over the timer's.
     let graded_pace = || Some(Pace::of(measure::<Metres>(&item["gap"])? * moving?.0, recording.duration?));
-    let of_power = |field: &str| if item["icu_ignore_power"] == true { &Value::Null } else { &item[field] };
     Measured {
         moving,
         ascent: measure(&item["total_elevation_gain"]),
         descent: measure(&item["total_elevation_loss"]),
         graded_pace: graded_pace(),
-        mean_power: measure(of_power("icu_average_watts")),
-        normalized_power: measure(of_power("icu_weighted_avg_watts")),
-        tss: measure(of_power("power_load")),
+        mean_power: measure(&item["icu_average_watts"]),
+        normalized_power: measure(&item["icu_weighted_avg_watts"]),
+        tss: measure(&item["power_load"]),
         zone_times: zone_times(&item["icu_hr_zone_times"]).filter(|_| recording.mean_hr.is_some()),
         ..Measured::default()
     }

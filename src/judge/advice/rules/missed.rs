@@ -41,6 +41,8 @@ pub fn note(situation: &Situation, agenda: &Agenda) -> Option<String> {
             && situation.is_hard(workout)
             && !workout.is_race()
             && !was_advised
+            // It may have been made up already.
+            && !situation.history.withholds(Span { from: day.row.date, to: today })
     })?;
     let date = missed.row.date;
     let can_be_made_up = !is_held_back

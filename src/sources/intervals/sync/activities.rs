@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::{Pass, YEAR_DAYS, as_the_keys_fault};
 use crate::model::activity::{ActivityId, Recording};
 use crate::model::day::{Day, Span};
-use crate::sources::account::Delivery;
+use crate::model::source::Source;
 use crate::sources::account::pass::{Backfill, Step};
+use crate::sources::account::{Delivery, Failure};
 use crate::sources::intervals::activity::{self, FIELDS};
 
 const LIST: &str = "/athlete/0/activities";
@@ -76,11 +77,14 @@ impl Pass<'_> {
         Ok(recordings)
     }
 
-    /// One that the site has begun to withhold, under another id, is not gone.
+    /// One that the site has begun to withhold, under another id, is not gone. Strava's were never shown.
     fn missing_in(&self, span: Span, items: &[Value], listed: &[Recording]) -> Step<Vec<ActivityId>> {
         let ids: HashSet<ActivityId> = items.iter().filter_map(activity::id_of).collect();
         let start = |recording: &Recording| recording.start.local(chrono_tz::UTC);
-        let stubs: HashSet<_> = listed.iter().filter(|listed| listed.withheld.is_some()).map(start).collect();
+        let may_be_new = |listed: &&Recording| {
+            listed.withheld.as_ref().is_some_and(|withheld| withheld.held_by != Some(Source::Strava))
+        };
+        let stubs: HashSet<_> = listed.iter().filter(may_be_new).map(start).collect();
         let is_missing = |stored: &Recording| {
             !ids.contains(&stored.id) && (stored.withheld.is_some() || !stubs.contains(&start(stored)))
         };

@@ -8,16 +8,16 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use toml_edit::{DocumentMut, TableLike, table, value};
 
 use super::args::InitSource;
-use super::block_on;
 use super::output::{complain, say};
 use super::owner::with_sudo;
+use super::{Context, block_on};
 use crate::clock::Clock;
 use crate::model::account::Owner;
 use crate::model::day::Day;
 use crate::model::source::Source;
-use crate::model::text::quoted;
+use crate::model::text::{pattern, quoted};
 use crate::pipeline::inquiry::Inquiry;
-use crate::pipeline::{Link, Setup};
+use crate::pipeline::{Cause, Link, Setup};
 use crate::settings::Settings;
 use crate::settings::locations::{Locations, SYSTEM_CONFIG};
 use crate::settings::secret::Secret;
@@ -71,7 +71,15 @@ pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Da
     write(&key_file, &format!("{}\n", key.expose()), 0o600)?;
     write(config, &document.to_string(), 0o640)?;
     say(format!("Wrote {} and {}\n\n{}", config.display(), key_file.display(), next_steps(&formd, config)));
+    if let Err(error) = make_known(locations) {
+        complain(format!("warning: {error:#}"));
+    }
     Ok(())
+}
+
+/// Readers know only what was judged, and until then would say that no account is connected.
+fn make_known(locations: &Locations) -> Result<()> {
+    Context::new(locations.clone())?.pipeline()?.publish(Cause::Rejudged).map(drop)
 }
 
 fn is_terminal() -> bool {
@@ -87,6 +95,10 @@ fn ask_for_source() -> Result<(InitSource, Option<String>)> {
             "1" | "garmin" => return Ok((InitSource::Garmin, None)),
             "2" | "intervals" | "intervals.icu" => return Ok((InitSource::Intervals, None)),
             "3" | "none" | "files" => return Ok((InitSource::None, None)),
+            // It must not be sent to another site than its own.
+            other if pattern!("^[a-z0-9]{20,30}$").is_match(other) => {
+                anyhow::bail!("that looks like a key for intervals.icu; run `formd init --source intervals`")
+            }
             _ if !is_terminal() => return Ok((InitSource::Garmin, Some(answer))),
             "" => anyhow::bail!("no source was chosen, so nothing is changed"),
             _ => complain("Type 1, 2 or 3."),

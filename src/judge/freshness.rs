@@ -70,8 +70,11 @@ pub fn at(state: &StoreState, now: Moment) -> Freshness {
 fn account_trouble(account: &AccountState, judged_on: Day, zone: Tz) -> Option<String> {
     let name = account.source.title();
     if let Some(error) = &account.sync.error {
-        let remedy =
-            if error.needs_person { "" } else { " The service retries by itself; `formd sync` tries now." };
+        let remedy = match account.sync.paused_until {
+            _ if error.needs_person => "",
+            Some(_) => " The service goes on by itself after that.",
+            None => " The service retries by itself; `formd sync` tries now.",
+        };
         return Some(format!("{name} sync is failing: {}.{remedy}", error.message));
     }
     let Some(synced_on) = account.sync.last_success.map(|at| Day::at(at, zone)) else {

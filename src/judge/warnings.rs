@@ -30,7 +30,9 @@ pub fn all(facts: &Facts, rules: &Rules, calendar: &Calendar) -> Vec<String> {
         let (name, sync) = (source.title(), facts.syncs.get(&source).cloned().unwrap_or_default());
         warnings.extend(key_expires.and_then(|expiry| key_expiry(name, expiry, today)));
         warnings.extend(sync.skipped.iter().map(|why| format!("Left out of the last sync: {why}.")));
-        warnings.extend(sync.lapses.iter().map(|lapse| {
+        // A refused key makes what failed before it beside the point.
+        let is_refused = sync.error.as_ref().is_some_and(|error| error.needs_person);
+        warnings.extend(sync.lapses.iter().filter(|_| !is_refused).map(|lapse| {
             format!("Not read at the last sync, and asked for again at the next: {}.", lapse.text())
         }));
         let quiet =

@@ -101,6 +101,43 @@ fn an_edit_to_old_history_is_found_by_one_more_request_a_day() {
 }
 
 #[test]
+fn one_activity_that_breaks_the_list_leaves_one_gap_and_a_broken_list_closes_nothing() {
+    let (mut home, site) = connected();
+    site.account().activities = (1..=300).map(|back| Activity::run(&day(MONDAY, -back), 8.0)).collect();
+    site.account().fail("/activities?", usize::MAX, Answer::text(500, ""));
+    home.set("FORMD_SYNC__FILES_PER_PASS", "0").fails("sync");
+    has(&home.json("status --json"), json!({ "closed_through": null }));
+    assert!(site.take_requests().len() < 20);
+
+    site.account().faults.clear();
+    site.account().broken = vec![Activity::run("2025-09-10", 8.0).id()];
+    home.ok("sync");
+    home.ok("sync");
+    assert_eq!(home.count(), 299);
+    says(&home.ok("status"), &["an activity of 2025-09-10"]);
+    site.account().broken.clear();
+    home.now("2026-06-16").ok("sync");
+    assert!(home.count() == 300 && !home.ok("status").contains("gap"));
+}
+
+#[test]
+fn files_that_keep_failing_hold_up_no_others_and_come_once_they_can() {
+    let (mut home, site) = connected();
+    for back in 1..=5 {
+        let run = Activity::run(&day(MONDAY, -back), 3.0);
+        let file = Track::run(&format!("{} 08:00", day(MONDAY, -back))).at(3000.0, 330.0).fit();
+        let mut account = site.account();
+        account.files.insert(run.id(), file);
+        let unserved = Answer::text(404, json!({ "status": 404, "path": "/api/v1/activity" }));
+        account.fail(&format!("{}/file", run.id()), if back <= 3 { 2 } else { 0 }, unserved);
+        account.activities.push(run);
+    }
+    home.ok("sync");
+    says(&home.now("2026-06-16").ok("sync"), &["the samples of 2 activities"]);
+    says(&home.now("2026-06-17").ok("sync"), &["the samples of 3 activities"]);
+}
+
+#[test]
 fn an_activity_that_is_given_another_date_or_is_withheld_later_is_not_lost() {
     let (home, site) = connected();
     let (moved, withheld) = (Activity::run("2026-06-10", 8.0), Activity::run("2026-06-12", 9.0));
@@ -238,8 +275,10 @@ fn init_asks_for_the_source_and_with_none_speaks_of_files() {
     home.set("FORMD_INTERVALS__URL", &site.url());
     says(&home.typing("init", "2\nwrong\n").failed(), &["refused the key"]);
     assert!(!std::fs::exists(home.path("intervals-key")).unwrap());
+    says(&home.typing("init", KEY).failed(), &["--source intervals"]);
     let printed = home.typing("init", &format!("intervals\n{KEY}\n")).ok();
     assert!(printed.contains("Where does your training come from") && !printed.contains(KEY));
+    says(&home.fails("status"), &["The first sync with intervals.icu has not finished"]);
     says(&home.ok("sync"), &["Read from intervals.icu"]);
 }
 

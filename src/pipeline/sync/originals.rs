@@ -1,6 +1,6 @@
 //! Downloads activities' original files, newest first, each once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use chrono_tz::UTC;
@@ -25,6 +25,8 @@ struct Downloads {
     day: Option<Day>,
     asked_for: usize,
     failures: BTreeMap<ActivityId, u32>,
+    /// Those that have ever failed, and have not come since.
+    doubtful: BTreeSet<ActivityId>,
 }
 
 impl AccountDocument for Downloads {
@@ -49,7 +51,7 @@ impl StoreInbox<'_> {
         let day = Some(Day::at(setup.clock.now(), UTC));
         let mut downloads: Downloads = writer.facts().of_account(self.source)?;
         if downloads.day != day {
-            downloads = Downloads { day, ..Downloads::default() };
+            downloads = Downloads { day, doubtful: downloads.doubtful, ..Downloads::default() };
         }
         let mut most = setup.settings.sync.files_per_pass;
         if full && most > 0 {
@@ -73,8 +75,11 @@ impl StoreInbox<'_> {
             if let Err(error) = &record {
                 tracing::warn!("the file of activity {id} will be asked for again: {error:#}");
                 *downloads.failures.entry(id.clone()).or_default() += 1;
+                downloads.doubtful.insert(id.clone());
+            } else {
+                downloads.doubtful.remove(id);
             }
-            failures_in_a_row = if record.is_ok() { 0 } else { failures_in_a_row + 1 };
+            failures_in_a_row = if failure.is_none() { 0 } else { failures_in_a_row + 1 };
             writer.transaction(|transaction| {
                 transaction.save_for_account(self.source, &downloads)?;
                 record.ok().map(|record| self.receive(transaction, &record)).transpose()
@@ -89,11 +94,13 @@ impl StoreInbox<'_> {
     }
 
     fn awaited(&self, downloads: &Downloads, full: bool, most: usize) -> Result<Vec<Recording>> {
-        let with_failed = most.saturating_add(downloads.failures.len());
+        let with_failed = most.saturating_add(downloads.doubtful.len());
         let mut awaited = self.pipeline.writer.facts().awaiting_originals(self.source, full, with_failed)?;
         awaited.retain(|recording| downloads.failures_of(recording) < TRIES_A_DAY);
         // Those that failed go last, so that they hold up no other.
-        awaited.sort_by_key(|recording| downloads.failures_of(recording));
+        awaited.sort_by_key(|recording| {
+            (downloads.doubtful.contains(&recording.id), downloads.failures_of(recording))
+        });
         awaited.truncate(most);
         Ok(awaited)
     }

@@ -72,7 +72,9 @@ impl Client {
         }
         match self.get(&format!("/activity/{id}/file"), "*/*").await {
             Ok(reply) => Ok(Some(reply.body)),
-            Err(Failure::NotFound { .. } | Failure::Status(StatusCode::UNPROCESSABLE_ENTITY)) => Ok(None),
+            Err(
+                Failure::NotFound { unserved: false } | Failure::Status(StatusCode::UNPROCESSABLE_ENTITY),
+            ) => Ok(None),
             Err(failure) => Err(failure),
         }
     }
@@ -83,7 +85,10 @@ impl Client {
         match reply.status {
             status if status.is_success() => Ok(reply),
             StatusCode::UNAUTHORIZED => Err(key_refused(reply.status)),
-            StatusCode::NOT_FOUND => Err(Failure::NotFound { unserved: false }),
+            // The site names a path that it does not know.
+            StatusCode::NOT_FOUND => {
+                Err(Failure::NotFound { unserved: reply.json().is_ok_and(|body| body["path"].is_string()) })
+            }
             status => Err(Failure::Status(status)),
         }
     }

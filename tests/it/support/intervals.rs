@@ -121,7 +121,14 @@ pub fn answer(account: &Account, request: &Request) -> Answer {
         ["athlete", "0", "sport-settings"] => Answer::text(200, &account.zones),
         ["athlete", "0", "wellness"] => within(wellness(account), "id", request),
         ["athlete", "0", "events"] => within(account.events.clone(), "start_date_local", request),
-        ["athlete", "0", "activities"] => within(activities(account), "start_date_local", request),
+        ["athlete", "0", "activities"] => match within(activities(account), "start_date_local", request) {
+            Answer::With(_, list)
+                if account.broken.iter().any(|id| String::from_utf8_lossy(&list).contains(id)) =>
+            {
+                Answer::text(500, "")
+            }
+            answer => answer,
+        },
         ["athlete", "0", "activities", ids] => {
             let asked =
                 activities(account).into_iter().filter(|row| ids.split(',').any(|id| row["id"] == id));

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use reqwest::StatusCode;
 use serde_json::Value;
 
 use super::{Pass, YEAR_DAYS, as_the_keys_fault};
 use crate::model::activity::{ActivityId, Recording};
 use crate::model::day::{Day, Span};
 use crate::model::source::Source;
-use crate::sources::account::pass::{Backfill, Step};
+use crate::sources::account::pass::{Backfill, Halt, Step};
 use crate::sources::account::{Delivery, Failure};
 use crate::sources::intervals::activity::{self, FIELDS};
 
@@ -16,6 +17,9 @@ const LIST: &str = "/athlete/0/activities";
 const PAGE: usize = 500;
 /// Of those that are asked after in one request.
 const MOST_IDS: usize = 50;
+const BREAKS: StatusCode = StatusCode::INTERNAL_SERVER_ERROR;
+/// With more in one list, it is the list that is broken.
+const MOST_BROKEN_DAYS: usize = 2;
 
 impl Pass<'_> {
     pub(super) async fn recent_activities(&mut self) -> Step {
@@ -47,6 +51,38 @@ impl Pass<'_> {
 
     /// Reads the newest of a span. Returns the last day of what is left of it.
     async fn page(&mut self, span: Span) -> Step<Option<Day>> {
+        match self.whole_page(span).await {
+            Err(Halt::Account(Failure::Status(BREAKS))) => self.around_what_breaks(span).await.map(|()| None),
+            outcome => outcome,
+        }
+    }
+
+    /// One activity may break every list that holds it. Halving finds its day, and reads all the others.
+    async fn around_what_breaks(&mut self, span: Span) -> Step {
+        let (mut to_read, mut broken) = (vec![span], Vec::new());
+        while let Some(part) = to_read.pop() {
+            match self.whole_page(part).await {
+                Err(Halt::Account(Failure::Status(BREAKS))) if part.days() > 1 => {
+                    let newer = Span::ending(part.to, part.days() / 2);
+                    to_read.extend([Span { to: newer.from - 1, ..part }, newer]);
+                }
+                Err(Halt::Account(Failure::Status(BREAKS))) if broken.len() < MOST_BROKEN_DAYS => {
+                    broken.push(part.to)
+                }
+                outcome => to_read.extend(outcome?.map(|to| Span { to, ..part })),
+            }
+        }
+        self.cursor.broken_days.extend(broken);
+        Ok(())
+    }
+
+    pub(super) fn gaps_in_words(&self) -> impl Iterator<Item = String> {
+        self.cursor.broken_days.iter().map(|day| {
+            format!("intervals.icu answers 500 for an activity of {day}, which leaves a gap; `formd import` of its file fills it")
+        })
+    }
+
+    async fn whole_page(&mut self, span: Span) -> Step<Option<Day>> {
         let Span { from, to } = span;
         self.inbox.progress(&format!("activities up to {to}"));
         let path =
@@ -58,6 +94,7 @@ impl Pass<'_> {
         // The oldest day of a full page may be cut short, so the next page begins with it.
         let rest = oldest.filter(|_| items.len() >= PAGE).map(|oldest| oldest.min(to - 1));
         let whole = Span { from: rest.map_or(from, |rest| rest + 1), to };
+        self.cursor.broken_days.retain(|day| !whole.contains(*day));
         let missing = self.missing_in(whole, &items, &listed)?;
         let outcome = self.ask_after(&missing).await;
         self.troubles.optional("deleted activities", outcome)?;

@@ -2,6 +2,8 @@
 
 mod activities;
 
+use std::collections::BTreeSet;
+
 use reqwest::StatusCode;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -38,6 +40,8 @@ struct Cursor {
     /// When older history was last read again, and the day from which that goes on.
     reread_on: Option<Day>,
     reread_until: Option<Day>,
+    /// Those whose activities cannot be listed.
+    broken_days: BTreeSet<Day>,
     /// The latest seen, which counts once the activities have been listed after it.
     mark: Option<UploadMark>,
 }
@@ -118,7 +122,8 @@ impl Pass<'_> {
         }
         if is_listed {
             let outcome = self.older_activities().await;
-            self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable: self.unreadable.clone() })?;
+            let unreadable = self.unreadable.iter().cloned().chain(self.gaps_in_words()).collect();
+            self.deliver(Delivery::Listed { mark: self.cursor.mark, unreadable })?;
             self.troubles.optional("older activities", outcome)?;
         }
         // Where the wellness ends is told from the first activity.

@@ -5,8 +5,8 @@ use anyhow::{Result, bail};
 use crate::model::text::{headline, pattern};
 
 pub fn is_missing(cell: &str) -> bool {
-    cell.chars().all(|mark| matches!(mark, '-' | ':' | '.' | '–'))
-        || ["n/a", "na", "#n/a", "null", "nan"].contains(&cell.to_lowercase().as_str())
+    cell.chars().all(|mark| matches!(mark, '-' | ':' | '.' | '–' | '?'))
+        || ["n/a", "na", "#n/a", "null", "nan", "none"].contains(&cell.to_lowercase().as_str())
 }
 
 /// A mark before three last digits may be for thousands, and so tells nothing.

@@ -66,7 +66,10 @@ impl<T> Found<T> {
 /// The lines below a header, less any repeat of it, and the units, totals and remarks, which have no date.
 pub fn rows_below(lines: &[Line], header: usize, date: impl Into<Option<usize>> + Copy) -> Vec<&Line> {
     let is_row = |line: &&Line| {
-        let is_total = line.filled().next().is_some_and(|first| first.to_lowercase().starts_with("total"));
+        let is_total = line
+            .filled()
+            .next()
+            .is_some_and(|first| pattern!("(?i)^(total|average|mean|avg)").is_match(first));
         let has_a_figure = line.filled().any(|cell| cell.contains(char::is_numeric));
         let is_footer = line.cell(date).is_empty() && (line.filled().count() == 1 || !has_a_figure)
             || (is_total && !line.cell(date).contains(char::is_numeric));

@@ -20,6 +20,9 @@ fn a_table_gives_the_same_however_it_was_saved() {
         "Weight lbs\tDate\tRHR\trMSSD\tSleep min\n155\tJun 13, 2026\t48\t61.5\t450\n",
         "date;sleep_s;hrv_ms;resting_hr;weight\n2026-06-13;27.000;61,5;48;155 lb\n",
         "\u{feff}date,weight,restingHR,hrv,hrvSDNN,sleepSecs,ctl\n2026-06-14,,,,,,28.1\n2026-06-13,70.3,48,61.5,40,27000,28.7\n",
+        "Datum;Ruhepuls;HRV;Schlaf;Gewicht\n13.06.2026;48;61,5;7,5;70,3\n14.06.2026;?;;;\nAverage;48;61;7;70\n",
+        "date,rhr,hrv,sleep,weight,a,b,c,d,e,f,g,h,i,j,k,l,m\n2026-06-13,48,61.5,7.5,70.3\n\
+         2026-06-14,None,None,None,None,None,None,None,None,None,None,None,None,None,None,None,None,None\n",
         "date,hrv,sleep,resting_hr,weight\n2026-06-13,90,0h 40m,,70.3\n2026-06-13,61.5,7h 30m,48,n/a\n",
     ];
     for table in tables {
@@ -39,6 +42,7 @@ fn what_is_unclear_is_refused_with_its_cause() {
         ("date,sleep\n2026-06-13,82\n", "name their unit"),
         ("date,sleep_hours\n2026-06-13,450\n", "name their unit"),
         ("date,hrv\n2026-06-12,60\n2026-06-13,high\n", "line 3, hrv"),
+        ("Date,Exercise Name,Weight,Reps\n2026-06-13,Squat,80,5\n", "it is not"),
         ("date,hrv\n03/04/2026,60\n", "ambiguous"),
     ] {
         home.write("days.csv", table);
@@ -60,6 +64,18 @@ fn readiness_works_from_a_table_alone() {
     home.write("days.csv", format!("date,resting_hr,hrv,sleep_hours\n{MONDAY},60,40,4\n"));
     home.ok("import days.csv");
     has(&home.row("readiness", MONDAY, ""), json!({ "label": "rest" }));
+}
+
+#[test]
+fn apples_hrv_is_not_held_against_a_rings() {
+    let home = Home::at(MONDAY);
+    let ring = (2..40).map(|back| format!("{},{}\n", day(MONDAY, -back), 60 + back % 7));
+    home.write("ring.csv", format!("date,hrv\n{}", ring.collect::<String>()));
+    let header =
+        "Date,Heart Rate Variability (ms),Resting Heart Rate (count/min),Sleep Analysis [Asleep] (hr),Mood";
+    home.write("apple.csv", format!("{header}\n2026-06-14 00:00:00,37,50,7.5,fine\n"));
+    says(&home.ok("import ring.csv apple.csv"), &["(count/min) and Sleep Analysis [Asleep] (hr)."]);
+    has(&home.row("baseline", "2026-06-14", "hrv"), json!({ "label": "too few readings", "scale": "sdnn" }));
 }
 
 #[test]

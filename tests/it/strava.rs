@@ -111,6 +111,27 @@ fn of_the_whole_export_only_the_activities_are_read() {
 }
 
 #[test]
+fn a_bad_figure_costs_only_itself_and_a_bad_list_none_of_its_files() {
+    let rows = [
+        row(1, "Jun 11, 2026, 8:00:00 AM", "Run", 5000.0, 1650),
+        row(2, "Jun 12, 2026, 8:00:00 AM", "Run", 4321.0, 1320),
+    ];
+    let fit = gzipped(&Track::run("2026-06-11 08:00").at(5000.0, 330.0).fit());
+    for (bad, code, count) in
+        [(table(&rows).replace("4321", "#error#"), 0, 2), (table(&rows) + "3,\"Jun 13, 2026\",a\n", 1, 1)]
+    {
+        let home = Home::at(MONDAY);
+        home.write(
+            "export.zip",
+            zipped(&[("activities.csv", bad.as_bytes()), ("activities/91.fit.gz", &fit)]),
+        );
+        let ran = home.run("import export.zip");
+        says(&ran.err, &["activities.csv: line"]);
+        assert_eq!((ran.code, home.count()), (Some(code), count));
+    }
+}
+
+#[test]
 fn a_list_that_was_saved_among_other_files_hides_none_of_them() {
     let home = Home::at(MONDAY);
     home.write("saved/activities.csv", table(&[row(1, "Jun 11, 2026, 8:00:00 AM", "Run", 5000.0, 1650)]));

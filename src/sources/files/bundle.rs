@@ -14,6 +14,8 @@ pub struct Kind {
     pub begins: fn(&[u8]) -> bool,
     /// A folder is the export only if it has one of these too. Else the index was just saved among other files.
     pub beside: &'static [&'static str],
+    /// Tells the athlete why other files are skipped.
+    pub note: &'static str,
     folder: Option<&'static str>,
     /// The path, from the export's top, of the file that an activity was recorded in.
     file_of: fn(&Record) -> Option<String>,
@@ -23,7 +25,8 @@ pub static KINDS: [Kind; 2] = [
     Kind {
         index: "activities.csv",
         begins: strava::begins,
-        beside: &["activities", "routes", "media", "profile.csv", "logins.csv", "contacts.csv"],
+        beside: &["activities", "routes", "profile.csv", "logins.csv", "contacts.csv"],
+        note: "Of Strava's export, only activities.csv and the folder activities are read",
         folder: Some("activities/"),
         file_of: strava::file_of,
     },
@@ -31,6 +34,7 @@ pub static KINDS: [Kind; 2] = [
         index: "physiological_cycles.csv",
         begins: |_| true,
         beside: &["sleeps.csv", "workouts.csv", "journal_entries.csv"],
+        note: "Of Whoop's export, only physiological_cycles.csv is read",
         folder: None,
         file_of: |_| None,
     },
@@ -62,6 +66,13 @@ impl Bundles {
             && let Some(Fact::Activity(activity)) = sources::read(record)
         {
             bundle.activities.entry(unzipped(&format!("{}{file}", bundle.top))).or_default().push(*activity);
+        }
+    }
+
+    /// Where its index could not be read, an export's files stand on their own.
+    pub fn forget_index(&mut self) {
+        if let Some(bundle) = self.0.last_mut() {
+            bundle.activities.clear();
         }
     }
 

@@ -115,6 +115,7 @@ impl Walk<'_> {
 
     fn open_bundle(&mut self, kind: &'static bundle::Kind, index: String) {
         self.bundles.open(kind, &index);
+        self.report.notes.push(kind.note.to_owned());
         self.index = Some(index);
     }
 
@@ -255,6 +256,9 @@ impl Walk<'_> {
         let mut output = Output { take, report: self.report };
         let split = (format.split)(file, &mut output);
         let is_whole = matches!(split, Ok(Split::Done));
+        if is_index && split.is_err() {
+            self.bundles.forget_index();
+        }
         self.sink.end_file(is_whole).map_err(Stop::SinkFailed)?;
         self.report.files_read += usize::from(is_whole);
         Ok(split?)

@@ -50,7 +50,8 @@ fn bare(name: &str) -> String {
 /// What a header that is in lower case, and has only its letters, names.
 fn named(name: &str) -> Option<(Quantity, Option<f64>)> {
     let sleep = pattern!(
-        r"^(?:total)?(?:a?sleep|timeasleep)(?:duration|time)?(?:in)?(h|hrs?|hours?|hmm|hhmm|m|mins?|minutes?|s|secs?|seconds?)?$"
+        r"(?x)^(?: (?:total)?(?:a?sleep|timeasleep)(?:duration|time|analysis(?:asleep|total))? | schlaf(?:dauer)? | sueño | sommeil | slaap )
+          (?:in)? (h|hrs?|hours?|hmm|hhmm|m|mins?|minutes?|s|secs?|seconds?)?$"
     );
     if let Some(found) = sleep.captures(name) {
         let factor = |unit: &str| match unit.chars().next() {
@@ -60,39 +61,43 @@ fn named(name: &str) -> Option<(Quantity, Option<f64>)> {
         };
         return Some((Quantity::Sleep, found.get(1).map(|unit| factor(unit.as_str()))));
     }
-    if let Some(found) =
-        pattern!(r"^(?:body)?(?:weight|bodymass)(?:in)?(?:(kgs?)|(lbs?|pounds))?$").captures(name)
-    {
+    let weight = pattern!(
+        r"^(?:(?:body)?weight|(?:weight)?bodymass|gewicht|peso|poids)(?:in)?(?:(kgs?)|(lbs?|pounds))?$"
+    );
+    if let Some(found) = weight.captures(name) {
         return Some((Quantity::Weight, found.get(1).map(|_| 1.0).or(found.get(2).map(|_| KG_IN_A_POUND))));
     }
-    let quantity = match name {
-        "hoursofsleep" | "hoursslept" => return Some((Quantity::Sleep, Some(1.0))),
-        "sleepscore" => Quantity::SleepScore,
-        "steps" => Quantity::Steps,
-        "vo2max" => Quantity::Vo2max,
-        _ if pattern!(r"^(?:average|avg)?(?:rhr|rest(?:ing)?(?:hr|heartrate|pulse))(?:bpm|countmin)?$")
-            .is_match(name) =>
-        {
-            Quantity::RestingHr
-        }
-        _ if pattern!(r"^(?:hrv|heartratevariability)?sdnn(?:ms)?$").is_match(name) => Quantity::Sdnn,
-        _ if pattern!(
-            r"^(?:average|avg|overnight)?(?:(?:hrv|heartratevariability)(?:rmssd)?|rmssd)(?:ms)?$"
-        )
-        .is_match(name) =>
-        {
-            Quantity::Hrv
-        }
-        _ => return None,
-    };
-    Some((quantity, Some(1.0)))
+    let resting = pattern!(
+        r"(?x)^(?:average|avg)?
+          (?: rhr | (?:rest|resting|morning|lowest)(?:hr|heartrate|pulse) | ruhepuls | rusthartslag | fcreposo | fcrepos )
+          (?:bpm|countmin)?$"
+    );
+    let others = [
+        (Quantity::RestingHr, resting),
+        (Quantity::Sdnn, pattern!(r"^(?:hrv|heartratevariability)?sdnn(?:ms)?$")),
+        (
+            Quantity::Hrv,
+            pattern!(
+                r"^(?:average|avg|overnight)?(?:(?:hrv|hfv|vfc|heartratevariability)(?:rmssd)?|rmssd)(?:ms)?$"
+            ),
+        ),
+        (Quantity::Sleep, pattern!(r"^hours(?:ofsleep|slept)$")),
+        (Quantity::SleepScore, pattern!(r"^sleepscore$")),
+        (Quantity::Steps, pattern!(r"^step(?:s|count)(?:count)?$")),
+        (Quantity::Vo2max, pattern!(r"^vo2max(?:mlkgmin)?$")),
+    ];
+    others.into_iter().find(|(_, header)| header.is_match(name)).map(|(quantity, _)| (quantity, Some(1.0)))
 }
 
 fn named_columns(names: &[String]) -> Vec<Column> {
     let place_of = |wanted: &str| names.iter().position(|name| name == wanted);
+    // Apple's only HRV is SDNN, and its header does not say so.
+    let is_apples =
+        names.iter().any(|name| pattern!("countmin$|^sleepanalysis|^stepcountcount$|^apple").is_match(name));
     let mut columns: Vec<Column> = Vec::new();
     for (place, name) in names.iter().enumerate() {
         let Some((quantity, factor)) = named(name) else { continue };
+        let quantity = if is_apples && quantity == Quantity::Hrv { Quantity::Sdnn } else { quantity };
         let (factor, carried_over) = match quantity {
             // This header is intervals.icu's, whose weights are in kilograms.
             Quantity::Weight => (factor.or(place_of("sleepsecs").map(|_| 1.0)), place_of("tempweight")),
@@ -120,7 +125,9 @@ pub fn of_any_table(lines: &[Line]) -> Option<Layout> {
         let is_an_extra = |column: &Column| {
             matches!(column.quantity, Quantity::SleepScore | Quantity::Steps | Quantity::Vo2max)
         };
-        (!columns.iter().all(is_an_extra)).then_some(Layout { header, date, columns })
+        let is_a_gym_log =
+            names.iter().any(|name| pattern!("^(reps|sets?|setorder|exercise(name|title))$").is_match(name));
+        (!columns.iter().all(is_an_extra) && !is_a_gym_log).then_some(Layout { header, date, columns })
     })
 }
 

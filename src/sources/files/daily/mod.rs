@@ -13,6 +13,7 @@ use crate::model::day::Day;
 use crate::model::metric::{Method, Metric, Reading};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
+use crate::model::text::{headline, listing};
 use crate::sources::sheet::{self, Found, Line};
 use crate::sources::{Reader, dates, numbers};
 use columns::{Cell, Layout, Quantity};
@@ -62,6 +63,10 @@ fn split(source: Source, found: Option<Found<Layout>>, file: &File, output: &mut
     for (day, cells) in days {
         (output.take)(Record::new(source, RecordKind::Daily, day, json!(cells)));
     }
+    let header = &found.lines[found.layout.header];
+    let names: Vec<String> =
+        found.layout.columns.iter().map(|column| headline(header.cell(column.place))).collect();
+    output.report.notes.push(format!("{}: the columns that are read are {}", file.name, listing(&names)));
     output.report.notes.extend(found.caution().map(|caution| format!("{}: {caution}", file.name)));
     Ok(Split::Done)
 }

@@ -117,7 +117,8 @@ impl Columns {
         if own.iter().take(OF_2018.len()).cloned().eq(OF_2018.map(plain)) {
             return Some(opening);
         }
-        let is_a_header = own.iter().take(7).all(|name| name.contains(char::is_alphabetic));
+        let is_a_header = own.iter().take(7).all(|name| name.contains(char::is_alphabetic))
+            && own.get(ELAPSED) != own.get(ELAPSED + 1);
         let elapsed = own.get(ELAPSED).filter(|_| is_a_header)?;
         let again = ELAPSED_AGAIN.into_iter().find(|place| own.get(*place) == Some(elapsed))?;
         // The distance comes twice too, and a column that was lost or added would part it from the time.

@@ -54,7 +54,7 @@ pub fn plain_date(written: &str) -> String {
 /// Where Strava's word is not Garmin's. A name has the first type for which it contains a stem.
 #[rustfmt::skip]
 const STEMS: &[(ActivityType, &[&str])] = &[
-    (WinterSports, &["ski", "skat", "schaats", "patin", "pattin", "raquet", "лыж", "коньк", "スキー", "스키", "滑雪"]),
+    (WinterSports, &["skat", "schaats", "patin", "pattin", "raquet", "лыж", "коньк", "スキー", "스키", "滑雪"]),
     (StrengthTraining, &["pesas", "pesi", "peso", "gewicht", "poids", "beban", "crossfit", "ウェイト", "ウエイト", "웨이트", "重量", "重訓", "力量"]),
     (EBikeFitness, &["e-bike", "elektrisch", "elettric", "электро", "eバイク", "전기", "电动", "電動"]),
     (Yoga, &["йога", "ヨガ", "요가", "瑜伽", "瑜珈"]),
@@ -86,6 +86,7 @@ pub fn activity_type(name: &str) -> Option<ActivityType> {
     let lower = name.nfkc().collect::<String>().to_lowercase();
     let by_stem = STEMS.iter().find(|(_, stems)| stems.iter().any(|stem| lower.contains(stem)));
     let kind = strava_types::known(&lower)
+        .or((lower == "trilha").then_some(Hiking))
         .or(WORKOUT.contains(&lower.as_str()).then_some(Other))
         .or(by_stem.map(|(kind, _)| kind.clone()))
         .or_else(|| sport_names::activity_type(&lower))?;
@@ -136,7 +137,7 @@ mod tests {
             ),
             (
                 Sport::Ride,
-                "E-Bike Ride|Fietsrit|Vuelta ciclista|Radfahrt|Virtuelle Radfahrt|Vélo virtuel|Pedalada|骑行",
+                "E-Bike Ride|Fietsrit|Vuelta ciclista|Radfahrt|Virtuelle Radfahrt|Vélo virtuel|Pedalada|骑行|Jazda na rowerze górskim",
             ),
             (Sport::Swim, "Swim|Zwemmen|Schwimmen|Natation|Nuotata|Natación"),
             (Sport::Walk, "Hike|Wandeling|Caminata|Marche|Randonnée|Wanderung|Spaziergang"),

@@ -3,7 +3,7 @@
 mod columns;
 mod language;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -62,7 +62,7 @@ fn read(record: &Record) -> Option<Fact> {
     if record.id.kind == RecordKind::Original {
         return Some(original::read(record));
     }
-    let recording = Body::deserialize(&record.body).ok()?.recording(record.id.activity()).ok()?;
+    let recording = Body::deserialize(&record.body).ok()?.recording(record.id.activity());
     Some(Fact::Activity(Box::new(recording)))
 }
 
@@ -74,6 +74,7 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
         )
     };
     let lines = sheet::rows_below(&found.lines, header, columns.date);
+    ensure!(!lines.is_empty(), "it has Strava's columns, and no activity in them");
     let dates: Vec<String> = lines.iter().map(|line| language::plain_date(line.cell(columns.date))).collect();
     let starts = dates::starts(lines.iter().zip(&dates).map(|(line, date)| (line.number, date.as_str())))?;
     let figures = [Some(columns.distance), columns.moving, columns.ascent, columns.mean_hr];
@@ -84,14 +85,21 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
         ensure!(line.cells.len() > columns.distance, "line {}: the row is cut short", line.number);
         let body = Body::of(line, columns, start, decimal_comma);
         let id = id(line.cell(columns.id), &body);
-        body.recording(id.clone()).with_context(|| format!("line {}", line.number))?;
+        for cell in [&body.distance, &body.moving, &body.elapsed] {
+            if let Err(error) = numbers::read(cell, decimal_comma) {
+                output
+                    .report
+                    .warnings
+                    .push(format!("{}: line {}: {error}, so it is left out", file.name, line.number));
+            }
+        }
         if language::activity_type(&body.kind).is_none() {
             output.report.unknown_sports.insert(headline(&body.kind));
         }
         (output.take)(Record::new(Source::Strava, RecordKind::Activity, id, json!(body)));
     }
     output.report.notes.push(format!(
-        "{}: Strava's starts are in UTC, and are read in {}",
+        "{}: Strava's starts are in UTC, and are read in {}, which athlete.timezone changes",
         file.name, file.options.timezone
     ));
     output.report.notes.extend(found.caution().map(|caution| format!("{}: {caution}", file.name)));
@@ -133,31 +141,27 @@ impl Body {
         }
     }
 
-    fn figure<M: Measure>(&self, cell: &str) -> Result<Option<M>> {
-        Ok(numbers::read(cell, self.decimal_comma)?.and_then(M::measured))
+    fn figure<M: Measure>(&self, cell: &str) -> Option<M> {
+        M::measured(numbers::read(cell, self.decimal_comma).ok()??)
     }
 
-    fn recording(&self, id: ActivityId) -> Result<Recording> {
+    fn recording(&self, id: ActivityId) -> Recording {
         let kind = language::activity_type(&self.kind).unwrap_or_else(|| strava_types::unlisted(&self.kind));
-        let moving = self.figure(&self.moving).context("the moving time")?;
-        let elapsed = self.figure(&self.elapsed).context("the elapsed time")?;
+        let moving = self.figure(&self.moving);
+        let elapsed = self.figure(&self.elapsed);
         let of_one_leg = numbers::read(&self.cadence, self.decimal_comma).unwrap_or_default();
-        Ok(Recording {
+        Recording {
             name: Some(self.name.clone()).filter(|name| !name.is_empty()),
-            distance: self.figure(&self.distance).context("the distance")?,
+            distance: self.figure(&self.distance),
             duration: moving.or(elapsed),
             timed_by_motion: moving.is_some(),
             elapsed,
-            mean_hr: self.figure(&self.mean_hr).unwrap_or_default(),
-            max_hr: self.figure(&self.max_hr).unwrap_or_default(),
+            mean_hr: self.figure(&self.mean_hr),
+            max_hr: self.figure(&self.max_hr),
             cadence: of_one_leg.filter(|_| kind.sport() == Sport::Run).map(|cadence| cadence * 2.0),
             manual: Some(self.file.is_empty()),
-            measured: Measured {
-                moving,
-                ascent: self.figure(&self.ascent).unwrap_or_default(),
-                ..Measured::default()
-            },
+            measured: Measured { moving, ascent: self.figure(&self.ascent), ..Measured::default() },
             ..Recording::new(id, Source::Strava, self.start, kind)
-        })
+        }
     }
 }

@@ -54,7 +54,7 @@ pub fn attach<'a>(
             Span::day(stub.start.own_day()).cut(&days, |(day, _)| *day).iter().map(|(_, place)| *place);
         let found = named
             .or_else(|| of_the_day.clone().find(|place| began_with(activities[*place], stub)))
-            .or_else(|| of_the_day.clone().find(|place| was_logged_for(activities[*place], stub, hidden)));
+            .or_else(|| of_the_day.clone().find(|place| was_logged_for(activities[*place], hidden)));
         match found {
             Some(place) => fill(activities[place], stub),
             None => unfilled.push(stub),
@@ -69,7 +69,7 @@ fn began_with(activity: &Activity, stub: &Recording) -> bool {
 }
 
 /// An entry with no time stands for the stub, unless it is far too little for what the relay counts.
-fn was_logged_for(activity: &Activity, stub: &Recording, hidden: &BTreeMap<Day, Load>) -> bool {
+fn was_logged_for(activity: &Activity, hidden: &BTreeMap<Day, Load>) -> bool {
     let (hourly, pace) = load::ordinary(activity.sport);
     let time = activity.duration.unwrap_or(pace.over(activity.distance.unwrap_or_default()));
     let is_enough = match hidden.get(&activity.day) {

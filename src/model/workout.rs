@@ -187,7 +187,8 @@ impl Workout {
         let parts = [
             self.length_text(unit).or_else(|| self.main_set_text(unit)),
             self.pace.map(|pace| {
-                let is_a_part = self.paced_in_parts && !text::has_a_figure(&self.text);
+                let is_gentle = matches!(self.kind, WorkoutType::Easy | WorkoutType::Long);
+                let is_a_part = is_gentle && self.paced_in_parts && !text::has_a_figure(&self.text);
                 let part = if is_a_part { "with the work " } else { "" };
                 format!(
                     "{part}{}{}",

@@ -435,7 +435,7 @@ fn a_calendars_words_and_shares_are_read_as_their_author_meant() {
         json!([
             { "intensity": "as_prescribed" },
             { "type": "easy", "steps": [{}, { "steps": [{ "role": "strides" }, { "role": "recovery" }] }] },
-            { "type": "easy", "target_text": "45 min", "steps": null },
+            { "type": "easy", "target_text": "45 min", "steps": [{ "target": { "name": "easy" } }] },
             { "type": "intervals" },
         ]),
     );

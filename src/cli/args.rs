@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::brief::Format;
 use crate::model::activity::Sport;
-use crate::model::day::Day;
+use crate::model::day::{Day, When};
 use crate::model::source::Source;
 use crate::model::units::Unit;
 use crate::sources::demo::Athlete;
@@ -344,34 +344,6 @@ pub struct Brief {
     /// Have each model phrase the brief several times, and count how many texts pass the check
     #[arg(long, value_name = "MODEL", num_args = 1.., conflicts_with = "send")]
     pub compare: Vec<String>,
-}
-
-/// A date, or a day counted from the athlete's today.
-#[derive(Debug, Clone, Copy)]
-pub enum When {
-    On(Day),
-    FromToday(i64),
-}
-
-impl When {
-    pub fn day(self, today: Day) -> Day {
-        match self {
-            When::On(day) => day,
-            When::FromToday(days) => today + days,
-        }
-    }
-}
-
-impl std::str::FromStr for When {
-    type Err = String;
-    fn from_str(text: &str) -> Result<When, String> {
-        match text.to_lowercase().as_str() {
-            "yesterday" => Ok(When::FromToday(-1)),
-            "today" => Ok(When::FromToday(0)),
-            "tomorrow" => Ok(When::FromToday(1)),
-            _ => text.parse().map(When::On),
-        }
-    }
 }
 
 fn word<W>() -> impl TypedValueParser<Value = W>

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::args::{Plan, PlanImport, When};
+use super::args::{Plan, PlanImport};
 use super::output::{self, complain, say};
 use super::{Context, advice, draft_json, draft_view, history, plan_view};
-use crate::model::day::{Day, Span};
+use crate::model::day::{Day, Span, When};
 use crate::model::entry;
 use crate::model::plan::Edit;
 use crate::model::text::{count, file_name, headline, listing, one_line};

@@ -131,6 +131,34 @@ impl FromStr for Day {
     }
 }
 
+/// A date, or a day counted from the athlete's today.
+#[derive(Debug, Clone, Copy)]
+pub enum When {
+    On(Day),
+    FromToday(i64),
+}
+
+impl When {
+    pub fn day(self, today: Day) -> Day {
+        match self {
+            When::On(day) => day,
+            When::FromToday(days) => today + days,
+        }
+    }
+}
+
+impl FromStr for When {
+    type Err = String;
+    fn from_str(text: &str) -> Result<When, String> {
+        match text.to_lowercase().as_str() {
+            "yesterday" => Ok(When::FromToday(-1)),
+            "today" => Ok(When::FromToday(0)),
+            "tomorrow" => Ok(When::FromToday(1)),
+            _ => text.parse().map(When::On),
+        }
+    }
+}
+
 /// A run of days, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Span {

@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::View;
-use super::arguments::{self, Whole, arguments};
+use super::arguments::{self, Date, Whole, arguments};
 use super::performance::HowItWent;
 use crate::judge::windows::{self, Volume, VolumeChange};
 use crate::model::activity::{ActivityId, Sport};
-use crate::model::day::{Day, Span};
+use crate::model::day::Span;
 use crate::model::judgment::{ActivityRow, LapRow, Row};
 use crate::model::labels::Counted;
 use crate::model::text::{headline, joined};
@@ -138,8 +138,8 @@ impl View<'_> {
 
 arguments!(Selection {
     /// Default: the last 28 days
-    from: Option<Day>,
-    to: Option<Day>,
+    from: Option<Date>,
+    to: Option<Date>,
     sport: Option<Sport>,
     /// Default 20
     limit: Option<Whole<1, 10_000>>,
@@ -173,9 +173,10 @@ impl Selection {
             let range = Span::day(rows.first().with_context(unknown)?.date);
             return Ok(Found { rows, range, compared: range });
         }
-        let last = self.to.unwrap_or(view.last_closed_day());
-        let from = self.from.unwrap_or(Span::ending(last, DEFAULT_DAYS).from);
-        let range = arguments::span("", from, self.to.unwrap_or(view.today.max(from)))?;
+        let (from, to) = (view.day_of(self.from)?, view.day_of(self.to)?);
+        let last = to.unwrap_or(view.last_closed_day());
+        let from = from.unwrap_or(Span::ending(last, DEFAULT_DAYS).from);
+        let range = arguments::span("", from, to.unwrap_or(view.today.max(from)))?;
         // The open days since are shown too, but do not lengthen the period that is compared.
         let compared = if is_default_range { Span { to: last, ..range } } else { range };
         Ok(Found { rows: view.rows.rows(range)?, range, compared })

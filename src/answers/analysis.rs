@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::View;
-use super::arguments::{self, Days, Whole, arguments};
+use super::arguments::{self, Date, Days, Whole, arguments};
 use super::summaries::no_load_yet;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
-use crate::model::day::{Day, Span};
+use crate::model::day::Span;
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Trend};
@@ -74,15 +74,15 @@ arguments!(Periods {
     metric: Metric,
     /// Default 28, against the 28 before
     days: Option<Days>,
-    a_from: Option<Day>,
-    a_to: Option<Day>,
-    b_from: Option<Day>,
-    b_to: Option<Day>,
+    a_from: Option<Date>,
+    a_to: Option<Date>,
+    b_from: Option<Date>,
+    b_to: Option<Date>,
 });
 
 impl Periods {
     fn spans(&self, view: &View) -> Result<(Span, Span)> {
-        if [self.a_from, self.a_to, self.b_from, self.b_to] == [None; 4] {
+        if [self.a_from, self.a_to, self.b_from, self.b_to].iter().all(Option::is_none) {
             let later = window(view, self.days, COMPARISON_DAYS);
             return Ok((later, later.previous()));
         }
@@ -90,8 +90,8 @@ impl Periods {
             self.days.is_none(),
             "give either `days` or the four dates `a_from`, `a_to`, `b_from` and `b_to`"
         );
-        let given = |name: &str, day: Option<Day>| {
-            day.with_context(|| {
+        let given = |name: &str, date: Option<Date>| {
+            view.day_of(date)?.with_context(|| {
                 format!(
                     "`{name}` is missing; give all of `a_from`, `a_to`, `b_from` and `b_to`, or only `days`"
                 )

@@ -1,13 +1,15 @@
 //! A tool's arguments: one declaration gives their types, the advertised schema and the checks.
 
+use std::str::FromStr;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use chrono::DateTime;
-use chrono_tz::Tz;
 use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
+use super::View;
 use crate::model::activity::{ActivityId, Sport};
-use crate::model::day::{Day, Moment, Span};
+use crate::model::day::{Day, Moment, Span, When};
 use crate::model::metric::Metric;
 use crate::model::text::headline;
 
@@ -133,16 +135,50 @@ impl<A: Argument> Argument for Option<A> {
     }
 }
 
-impl Argument for Day {
+/// A day, as an agent or a person names it.
+#[derive(Debug, Clone, Copy)]
+pub enum Date {
+    When(When),
+    /// The first day of the plan.
+    Block,
+}
+
+impl Date {
+    pub fn day(self, view: &View) -> Result<Day> {
+        Ok(match self {
+            Date::When(when) => when.day(view.today),
+            Date::Block => view.required_plan()?.first_day,
+        })
+    }
+}
+
+impl View<'_> {
+    /// The day that an argument names, if it was given.
+    pub(super) fn day_of(&self, date: Option<Date>) -> Result<Option<Day>> {
+        date.map(|date| date.day(self)).transpose()
+    }
+}
+
+impl FromStr for Date {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Date, String> {
+        if text.trim().eq_ignore_ascii_case("block") {
+            return Ok(Date::Block);
+        }
+        text.trim().parse().map(Date::When).map_err(|why| format!("{why}, `today` or `yesterday`"))
+    }
+}
+
+impl Argument for Date {
     fn schema() -> Value {
-        json!({ "type": "string", "format": "date" })
+        json!({ "type": "string" })
     }
 
     fn expected() -> String {
-        "a date as YYYY-MM-DD".to_owned()
+        "a date as YYYY-MM-DD, `today` or `yesterday`".to_owned()
     }
 
-    fn read(value: &Value) -> Result<Day, Unfit> {
+    fn read(value: &Value) -> Result<Date, Unfit> {
         value.as_str().ok_or(Unfit::Other)?.parse().map_err(Unfit::Because)
     }
 }
@@ -181,17 +217,17 @@ impl Text for ActivityId {
 }
 
 pub enum DayOrInstant {
-    Day(Day),
+    Day(Date),
     Instant(Moment),
 }
 
 impl DayOrInstant {
     /// A day stands for its start.
-    pub fn moment(self, zone: Tz) -> Moment {
-        match self {
-            DayOrInstant::Day(day) => day.begins(zone),
+    pub fn moment(self, view: &View) -> Result<Moment> {
+        Ok(match self {
+            DayOrInstant::Day(date) => date.day(view)?.begins(view.timezone),
             DayOrInstant::Instant(instant) => instant,
-        }
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::View;
 use super::activities::Listed;
-use super::arguments::arguments;
+use super::arguments::{Date, arguments};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
@@ -134,11 +134,11 @@ impl View<'_> {
 
 arguments!(OneDay {
     /// Default: today
-    date: Option<Day>,
+    date: Option<Date>,
 });
 
 pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot> {
-    let date = date.unwrap_or(view.today);
+    let date = view.day_of(date)?.unwrap_or(view.today);
     let changes = view.verdict_changes(date)?;
     let advised = view.advised_changes(Span::day(date))?;
     let workout = |row: Row<PlanDay>| GradedWorkout {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::View;
-use super::arguments::{self, DayOrInstant, NoArguments, arguments};
+use super::arguments::{self, Date, DayOrInstant, NoArguments, arguments};
 use crate::judge::{freshness, news};
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
@@ -69,11 +69,12 @@ pub fn no_load_yet(view: &View) -> String {
 
 arguments!(PlanDays {
     /// Narrows `days` only
-    from: Option<Day>,
-    to: Option<Day>,
+    from: Option<Date>,
+    to: Option<Date>,
 });
 
 pub fn plan_progress(view: &View, PlanDays { from, to }: PlanDays) -> Result<PlanProgress> {
+    let (from, to) = (view.day_of(from)?, view.day_of(to)?);
     let span = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
     let mut progress = view.required_plan()?;
     progress.days.retain(|day| span.contains(day.date));
@@ -102,7 +103,7 @@ pub struct Changes {
 }
 
 pub fn what_changed(view: &View, Since { since }: Since) -> Result<Changes> {
-    let since = since.map_or(view.now - TimeDelta::hours(24), |since| since.moment(view.timezone));
+    let since = since.map_or(Ok(view.now - TimeDelta::hours(24)), |since| since.moment(view))?;
     let (changes, total) = view.changes_since(since, MOST_CHANGES)?;
     Ok(Changes { since, truncated: total > changes.len(), changes, total })
 }

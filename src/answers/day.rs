@@ -15,6 +15,7 @@ use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Baseline, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad};
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
+use crate::model::note::{DayNotes, OwnNote};
 use crate::model::summary::{FormPoint, TodaySoFar};
 use crate::model::units::round;
 
@@ -27,6 +28,9 @@ pub struct Snapshot {
     workouts: Vec<GradedWorkout>,
     activities: Vec<Listed>,
     set_aside: Vec<Listed>,
+    /// The athlete's own words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<OwnNote>,
     /// At the end of the day or, while it is open, of the last closed day before it.
     form: Option<FormPoint>,
     tsb_zone: TsbZone,
@@ -89,6 +93,11 @@ impl View<'_> {
     /// Whether the athlete's nights have been measured lately.
     pub fn has_nights(&self) -> Result<bool> {
         Ok(self.recovery(Metric::SleepHours)?.is_some() || self.recovery(Metric::Hrv)?.is_some())
+    }
+
+    /// Oldest first.
+    pub fn notes(&self, span: Span) -> Result<Vec<OwnNote>> {
+        Ok(self.rows.rows::<DayNotes>(span)?.into_iter().flat_map(|row| row.detail.notes).collect())
     }
 
     /// Of every plan, by date.
@@ -171,6 +180,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
         activities: listed(Counted::Yes),
         set_aside: listed(Counted::SetAside),
+        notes: view.notes(Span::day(date))?,
         tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
         form: form.as_ref().map(point),
         today_so_far: view.form_so_far(date)?,

@@ -90,6 +90,8 @@ pub enum Command {
     Log(Log),
     /// Show how an activity went, or correct how it is read
     Activity(Activity),
+    /// Keep your own words on a day, or show them
+    Note(Note),
     /// See and set heart rates, FTP and threshold pace, by sport and date
     #[command(subcommand)]
     Threshold(Threshold),
@@ -174,6 +176,19 @@ pub struct Activity {
     /// Undo earlier corrections
     #[arg(long)]
     pub reset: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Note {
+    pub date: When,
+    /// Such as "left knee sore". It is added to the day's notes
+    pub text: Vec<String>,
+    /// How hard the day's training felt
+    #[arg(long, value_name = "1-10", value_parser = clap::value_parser!(u8).range(1..=10))]
+    pub rpe: Option<u8>,
+    /// Remove the day's notes
+    #[arg(long, conflicts_with_all = ["text", "rpe"])]
+    pub delete: bool,
 }
 
 #[derive(Debug, Subcommand)]

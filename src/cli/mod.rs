@@ -8,6 +8,7 @@ mod draft_json;
 mod draft_view;
 mod history;
 mod init;
+mod notes;
 mod output;
 mod owner;
 mod plan;
@@ -101,6 +102,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),
         Command::Log(entry) => activities::log(&context()?, entry),
         Command::Activity(correction) => activities::correct(&context()?, correction),
+        Command::Note(note) => notes::run(&context()?, note),
         Command::Threshold(command) => thresholds::run(&context()?, command),
         Command::Plan(command) => plan::run(&context()?, command),
         Command::History { json } => history::list(&context()?, json),

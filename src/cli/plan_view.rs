@@ -49,6 +49,9 @@ fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
         });
         say(format!("Repeats: {}", repeats.collect::<Vec<_>>().join(", ")));
     }
+    for note in view.notes(Span::day(day))? {
+        say(format!("Note: {}", note.line()));
+    }
     for change in view.advised_changes(Span::day(day))? {
         say(format!("Advice for {}. {}", change.text(), change.proposal.reason));
     }

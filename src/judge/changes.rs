@@ -212,6 +212,7 @@ impl Occasion {
             Cause::Unlogged => "a logged activity was deleted",
             Cause::Corrected => "an activity was corrected",
             Cause::ThresholdChanged => "a threshold was set or deleted",
+            Cause::Noted => "a note was added or deleted",
             Cause::PlanImported => "a plan was imported",
             Cause::PlanReread => "the plan changed at its source",
             Cause::PlanEdited => "the plan was edited",

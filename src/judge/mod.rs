@@ -11,6 +11,7 @@ mod form;
 pub mod freshness;
 mod glitch;
 pub mod news;
+mod notes;
 pub mod plan;
 mod race;
 mod readiness;
@@ -70,6 +71,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
         &mut rows,
         history.thresholds.rows(&history.counted, history.run_pace(calendar.today), calendar.today),
     );
+    add(&mut rows, notes::rows(&facts.notes));
     add(&mut rows, form.rows());
     add(&mut rows, status);
     add(&mut rows, form.curves(&ahead, calendar.today));

@@ -21,6 +21,7 @@ pub enum Cause {
     Unlogged,
     Corrected,
     ThresholdChanged,
+    Noted,
     PlanImported,
     PlanReread,
     PlanEdited,

@@ -11,6 +11,7 @@ use super::activity::{ActivityId, Correction, Recording};
 use super::analysis::{Analysis, Found, Guide};
 use super::day::Day;
 use super::metric::Reading;
+use super::note::OwnNote;
 use super::plan::{Library, Plan};
 use super::samples::SamplesId;
 use super::source::Source;
@@ -33,6 +34,8 @@ pub struct Facts {
     pub zones: Vec<DatedZones>,
     /// In the order in which they were typed.
     pub thresholds: Vec<Typed>,
+    /// By date, and within a day in the order in which they were typed.
+    pub notes: Vec<OwnNote>,
     /// The day of the newest activity in each imported file, in the order of import. None was dated ahead.
     pub file_reach: Vec<(Source, Day)>,
     pub syncs: HashMap<Source, SyncStatus>,

@@ -39,6 +39,7 @@ words! {
         Freshness = "freshness",
         Guidance = "guidance",
         LoadStatus = "load_status",
+        Note = "note",
         PlanDay = "plan_day",
         PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",

@@ -105,3 +105,8 @@ words!(Ramp { Falling = "falling", Steady = "steady", Building = "building", Ste
 words!(Monotony { Varied = "varied", Moderate = "moderate", High = "high" });
 
 words!(Chance { Likely = "likely", AboutEven = "about even", Unlikely = "unlikely", InDoubt = "in doubt" });
+
+words! {
+    /// For a private kind of row that judges nothing.
+    NoLabel { None = "none" }
+}

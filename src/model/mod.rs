@@ -15,6 +15,7 @@ pub mod judgment;
 pub mod labels;
 pub mod measured;
 pub mod metric;
+pub mod note;
 pub mod performance;
 pub mod plan;
 pub mod record;

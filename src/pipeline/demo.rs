@@ -20,9 +20,10 @@ impl Pipeline<'_> {
         self.change(Cause::Import, |transaction| {
             let facts = transaction.facts();
             let has_other_sources = facts.sources()?.iter().any(|source| *source != Source::Demo);
-            let has_own_plan = !facts.is_demo()? && !facts.plans()?.is_empty();
+            let has_typed = !facts.plans()?.is_empty() || !facts.notes()?.is_empty();
+            let has_own_words = !facts.is_demo()? && has_typed;
             ensure!(
-                !(has_other_sources || has_own_plan) || (own_folder && facts.is_demo()?),
+                !(has_other_sources || has_own_words) || (own_folder && facts.is_demo()?),
                 "{} holds real data, so the demo leaves it alone; give it another --data-dir, or none",
                 self.writer.path().display()
             );
@@ -30,6 +31,7 @@ impl Pipeline<'_> {
             for record in on_time.iter().chain(&demo.other_records) {
                 records::receive(transaction, record)?;
             }
+            demo.notes.iter().try_for_each(|note| transaction.add_note(note))?;
             plan::entries::save(transaction, &demo.draft)?;
             transaction.save_plan(&demo.plan)
         })?;

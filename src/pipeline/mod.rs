@@ -4,6 +4,7 @@ pub mod activities;
 mod demo;
 pub mod files;
 pub mod inquiry;
+mod notes;
 pub mod plan;
 mod records;
 mod samples;

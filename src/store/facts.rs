@@ -31,6 +31,7 @@ impl FactsView<'_> {
             searches: self.searches()?,
             zones: self.zones()?,
             thresholds: self.typed_thresholds()?.into_iter().map(|(_, typed)| typed).collect(),
+            notes: self.notes()?,
             file_reach: self.file_reach()?,
             syncs: self.of_each_account()?.into_iter().collect(),
             plan_source_error: self.document::<PlanSourceState>()?.error,

@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub const PUBLIC_TABLES: &str = include_str!("../../migrations/0003_judgments.sql");
 
-const MIGRATIONS: [&str; 11] = [
+const MIGRATIONS: [&str; 12] = [
     include_str!("../../migrations/0001_facts.sql"),
     include_str!("../../migrations/0002_plans.sql"),
     PUBLIC_TABLES,
@@ -19,6 +19,7 @@ const MIGRATIONS: [&str; 11] = [
     include_str!("../../migrations/0009_store_id.sql"),
     include_str!("../../migrations/0010_samples.sql"),
     include_str!("../../migrations/0011_reading_methods.sql"),
+    include_str!("../../migrations/0012_notes.sql"),
 ];
 
 pub const LATEST: usize = MIGRATIONS.len();

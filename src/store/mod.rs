@@ -6,6 +6,7 @@ mod facts;
 pub mod health;
 mod imports;
 mod migrate;
+mod notes;
 mod plans;
 mod publish;
 mod reader;

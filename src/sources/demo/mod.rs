@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::garmin::{self, activity};
 use super::{Reader, plans};
 use crate::model::day::{Day, Span};
+use crate::model::note::{OwnNote, Rpe};
 use crate::model::plan::{Edit, Plan, Planned, on_day};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
@@ -33,6 +34,14 @@ const WEEKS_DONE: i64 = 12;
 /// The days of the plan, counted from its start, on which the athlete is ill.
 const ILL: std::ops::RangeInclusive<i64> = 50..=52;
 
+/// Each with its day of the plan, and how hard that felt.
+const NOTES: [(i64, &str, Option<u8>); 4] = [
+    (49, "Sore throat coming on.", None),
+    (54, "Still weak, so I turned back early.", Some(7)),
+    (79, "Left knee hurt on the way down.", Some(6)),
+    (83, "Good legs, and the knee was quiet.", Some(4)),
+];
+
 words!(Athlete { Marathoner = "marathoner", Triathlete = "triathlete" });
 
 /// What tells one athlete from another.
@@ -51,6 +60,7 @@ pub struct Demo {
     pub activities: Vec<Record>,
     /// Original files and wellness.
     pub other_records: Vec<Record>,
+    pub notes: Vec<OwnNote>,
     pub plan: Plan,
     /// The entries that the plan names.
     pub draft: plans::Draft,
@@ -85,9 +95,15 @@ pub fn make(athlete: Athlete, years: u32, options: plans::Options) -> Result<Dem
     let edits = ILL
         .map(|day| Edit::Excuse { date: start + day, reason: Some("a cold".to_owned()), away: false })
         .collect();
+    let note = |(day, text, rpe): (i64, &str, Option<u8>)| OwnNote {
+        date: start + day,
+        text: text.to_owned(),
+        rpe: rpe.map(Rpe),
+    };
     Ok(Demo {
         activities: diary.items.into_iter().map(|item| activity::record(item, Source::Demo)).collect(),
         other_records: diary.records,
+        notes: NOTES.map(note).into(),
         plan: Plan { id: 1, goal: life.goal, slots: draft.slots.clone(), edits },
         draft,
     })

@@ -25,7 +25,7 @@ fn series(view: &View, metric: Metric, span: Span) -> Result<Series> {
         return Ok(windows::on_one_scale(&values));
     }
     let rows = view.rows.rows::<TrainingLoad>(span)?;
-    Ok(rows.iter().filter_map(|row| Some((row.date, row.detail.metric(metric, view.units.road)?))).collect())
+    Ok(rows.iter().filter_map(|row| Some((row.date, row.detail.metric(metric, view.units)?))).collect())
 }
 
 /// An error for a window with nothing in it, which says where the data is.
@@ -65,7 +65,7 @@ pub fn trend(view: &View, TrendOf { metric, days }: TrendOf) -> Result<Trend> {
     let window = window(view, days, TREND_DAYS);
     let trend = match view.rows.latest::<Trend>(metric.into())? {
         Some(stored) if stored.detail.window == window => stored.detail,
-        _ => windows::trend(metric, &series(view, metric, window)?, window, view.units.road),
+        _ => windows::trend(metric, &series(view, metric, window)?, window, view.units),
     };
     ensure_data(view, metric, window, trend.n).map(|()| trend)
 }
@@ -108,7 +108,7 @@ pub fn compare(view: &View, periods: Periods) -> Result<Comparison> {
     let both = Span { from: a.from.min(b.from), to: a.to.max(b.to) };
     let comparison = match view.rows.latest::<Comparison>(metric.into())? {
         Some(stored) if (stored.detail.a.window, stored.detail.b.window) == (a, b) => stored.detail,
-        _ => windows::compare(metric, &series(view, metric, both)?, a, b, view.units.road),
+        _ => windows::compare(metric, &series(view, metric, both)?, a, b, view.units),
     };
     ensure_data(view, metric, both, comparison.a.n + comparison.b.n).map(|()| comparison)
 }
@@ -145,13 +145,13 @@ pub fn anomalies(view: &View, AnomaliesOf { metric, days }: AnomaliesOf) -> Resu
     };
     ensure_data(view, metric, window, placed.len())?;
     let mut anomalies: Vec<Anomaly> =
-        placed.iter().rev().filter_map(|day| day.anomaly(metric, view.units.road)).collect();
+        placed.iter().rev().filter_map(|day| day.anomaly(metric, view.units)).collect();
     let total = anomalies.len();
     anomalies.truncate(MOST_ANOMALIES);
     let days_checked = placed.iter().filter(|day| day.baseline.sd_distance.is_some()).count();
     Ok(Anomalies {
         metric,
-        unit: metric.unit(view.units.road),
+        unit: metric.unit(view.units),
         window,
         days_checked,
         truncated: total > anomalies.len(),

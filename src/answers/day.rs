@@ -130,7 +130,7 @@ impl View<'_> {
 
     fn placed(&self, row: &Row<Baseline>) -> Option<PlacedReading> {
         let (metric, value): (Metric, f64) = (row.subject.parse().ok()?, row.value?);
-        let value_text = metric.text(value, self.units.road);
+        let value_text = metric.text(value, self.units);
         Some(PlacedReading {
             metric,
             value: round(value, 2),

@@ -12,7 +12,7 @@ use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
 use crate::model::metric::{Metric, Reading, Scale, Series};
 use crate::model::summary::Recovery;
-use crate::model::units::{Unit, round};
+use crate::model::units::{Units, round};
 
 const RECOVERY_DAYS: i64 = 28;
 
@@ -94,7 +94,7 @@ impl Wellness {
     }
 
     /// Each metric's last weeks, up to the last day with any reading.
-    pub fn recovery(&self, units: Unit, today: Day) -> Vec<Row<Recovery>> {
+    pub fn recovery(&self, units: Units, today: Day) -> Vec<Row<Recovery>> {
         let Some(window) = self.span().map(|all| Span::ending(all.to, RECOVERY_DAYS)) else {
             return Vec::new();
         };

@@ -3,19 +3,20 @@
 use strum::VariantArray;
 
 use super::activities::History;
-use super::bands;
 use super::calendar::Calendar;
+use super::daily::Sums;
 use super::plan::edits::Prescription;
 use super::stats::Spread;
-use crate::model::activity::Sport;
+use super::{bands, notes};
 use crate::model::day::{Day, Span};
 use crate::model::facts::Rules;
 use crate::model::judgment::{Row, TrainingLoad};
 use crate::model::labels::TsbZone;
 use crate::model::metric::{Metric, Series};
+use crate::model::note::OwnNote;
 use crate::model::summary::{ChartRange, FormCurve, FormPoint, LoadStatus, TodaySoFar, ZonedForm};
 use crate::model::text::joined;
-use crate::model::units::{Load, Measure, Metres, Seconds, Unit, round};
+use crate::model::units::{Load, Measure, Metres, Units, round};
 
 /// Three time constants of the default CTL: by then a start from zero is 95% forgotten.
 const WARM_UP_DAYS: i64 = 126;
@@ -33,21 +34,12 @@ pub struct FormDay {
     /// The part of CTL that comes from estimated loads.
     estimated_ctl: f64,
     load: Load,
-    run: Metres,
-    time: Seconds,
+    sums: Sums,
 }
 
 impl FormDay {
     fn seed(date: Day, level: f64) -> FormDay {
-        FormDay {
-            date,
-            ctl: level,
-            atl: level,
-            estimated_ctl: 0.0,
-            load: Load(0.0),
-            run: Metres(0.0),
-            time: Seconds(0.0),
-        }
+        FormDay { date, ctl: level, atl: level, estimated_ctl: 0.0, load: Load(0.0), sums: Sums::default() }
     }
 
     fn next(&self, history: &History, planned: Load, rules: &Rules) -> FormDay {
@@ -56,12 +48,9 @@ impl FormDay {
         let mut estimated = Load(0.0);
         for (activity, share) in history.on(day.date) {
             day.load = day.load + activity.load * share;
-            day.time = day.time + activity.duration.unwrap_or_default() * share;
+            day.sums.add(activity, share);
             if activity.load_source.is_estimate() {
                 estimated = estimated + activity.load * share;
-            }
-            if activity.sport == Sport::Run {
-                day.run = day.run + activity.distance.unwrap_or_default() * share;
             }
         }
         let toward = |old: f64, load: Load, days: f64| old + (load.0 - old) * (1.0 - (-1.0 / days).exp());
@@ -93,15 +82,21 @@ impl FormDay {
         ZonedForm { form: self.point(), tsb_zone: self.zone() }
     }
 
-    fn detail(&self) -> TrainingLoad {
+    fn detail(&self, notes: &[OwnNote]) -> TrainingLoad {
+        let if_any = |distance: Metres| Metres::measured(distance.rounded(1).0);
         TrainingLoad {
             load: self.load.rounded(4),
             ctl: round(self.ctl, 4),
             atl: round(self.atl, 4),
             tsb: self.tsb_to(4),
             tsb_shown: self.tsb_to(1),
-            run_m: self.run.rounded(1),
-            training_s: self.time.rounded(1),
+            run_m: self.sums.run.rounded(1),
+            training_s: self.sums.time.rounded(1),
+            ride_m: if_any(self.sums.ride),
+            swim_m: if_any(self.sums.swim),
+            ascent_m: if_any(self.sums.ascent),
+            efficiency: self.sums.efficiency().map(|efficiency| round(efficiency, 3)),
+            rpe: notes::rpe_on(notes, self.date),
         }
     }
 }
@@ -163,18 +158,18 @@ impl Form {
         begun.iter().any(|spell| spell.contains(day))
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = Row<TrainingLoad>> {
+    pub fn rows(&self, notes: &[OwnNote]) -> impl Iterator<Item = Row<TrainingLoad>> {
         let row = |day: &FormDay| Row {
             value: Some(day.tsb_to(4)),
-            ..Row::plain(day.date, day.zone(), day.detail())
+            ..Row::plain(day.date, day.zone(), day.detail(notes))
         };
         self.closed_days().iter().map(row)
     }
 
     /// The last weeks of a training metric, which is all that the default windows need.
-    pub fn series(&self, metric: Metric, units: Unit) -> Series {
+    pub fn series(&self, metric: Metric, notes: &[OwnNote], units: Units) -> Series {
         let recent = &self.closed_days()[self.closed.saturating_sub(bands::BASELINE_DAYS as usize)..];
-        recent.iter().filter_map(|day| Some((day.date, day.detail().metric(metric, units)?))).collect()
+        recent.iter().filter_map(|day| Some((day.date, day.detail(notes).metric(metric, units)?))).collect()
     }
 
     pub fn status(
@@ -273,7 +268,7 @@ impl Form {
 mod tests {
     use super::*;
     use crate::judge::activities::history;
-    use crate::model::activity::{ActivityId, Recording, Start};
+    use crate::model::activity::{ActivityId, Recording, Sport, Start};
     use crate::model::activity_type::ActivityType;
     use crate::model::facts::Facts;
     use crate::model::source::Source;

@@ -7,6 +7,7 @@ mod bands;
 mod baseline;
 mod calendar;
 pub mod changes;
+mod daily;
 mod form;
 pub mod freshness;
 mod glitch;
@@ -30,6 +31,7 @@ use crate::model::day::Moment;
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{Detail, Judgment, Row};
 use crate::model::metric::Metric;
+use crate::model::note::OwnNote;
 use advice::Situation;
 use calendar::Calendar;
 use readiness::Mornings;
@@ -72,18 +74,18 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
         history.thresholds.rows(&history.counted, history.run_pace(calendar.today), calendar.today),
     );
     add(&mut rows, notes::rows(&facts.notes));
-    add(&mut rows, form.rows());
+    add(&mut rows, form.rows(&facts.notes));
     add(&mut rows, status);
     add(&mut rows, form.curves(&ahead, calendar.today));
     add(&mut rows, [mornings.today]);
     add(&mut rows, advice.changes);
     add(&mut rows, [advice.guidance]);
     add(&mut rows, [advice.review]);
-    add(&mut rows, wellness.recovery(rules.units.road, calendar.today));
+    add(&mut rows, wellness.recovery(rules.units, calendar.today));
     add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
-    add_default_windows(&mut rows, &wellness, &form, rules, &calendar);
+    add_default_windows(&mut rows, &wellness, &form, &facts.notes, rules, &calendar);
     add(&mut rows, graded.origins());
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
     Judged { rows: in_key_order(wellness.rows, rows), searches_wanted: graded.searches_wanted }
@@ -93,14 +95,14 @@ fn add_default_windows(
     rows: &mut Vec<Judgment>,
     wellness: &baseline::Wellness,
     form: &form::Form,
+    notes: &[OwnNote],
     rules: &Rules,
     calendar: &Calendar,
 ) {
     for &metric in Metric::VARIANTS {
         let series =
-            wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, rules.units.road));
-        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units.road, calendar)
-        {
+            wellness.series(metric).cloned().unwrap_or_else(|| form.series(metric, notes, rules.units));
+        if let Some((trend, comparison)) = windows::default_rows(metric, &series, rules.units, calendar) {
             add(rows, [trend]);
             add(rows, [comparison]);
         }

@@ -11,7 +11,7 @@ use crate::model::judgment::{Baseline, Row};
 use crate::model::labels::{Direction, Side, Sign, Strength};
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
-use crate::model::units::{Metres, Seconds, Unit, round};
+use crate::model::units::{Metres, Seconds, Units, round};
 
 pub use super::scales::on_one_scale;
 
@@ -22,7 +22,7 @@ pub const COMPARISON_DAYS: i64 = 28;
 pub(super) fn default_rows(
     metric: Metric,
     series: &Series,
-    units: Unit,
+    units: Units,
     calendar: &Calendar,
 ) -> Option<(Row<Trend>, Row<Comparison>)> {
     if series.is_empty() {
@@ -42,19 +42,19 @@ fn within(series: &Series, window: Span) -> &[(Day, f64)] {
     window.cut(series, |point| point.0)
 }
 
-fn period(metric: Metric, series: &Series, window: Span, units: Unit) -> (Period, Option<Spread>) {
+fn period(metric: Metric, series: &Series, window: Span, units: Units) -> (Period, Option<Spread>) {
     let spread = Spread::of(within(series, window).iter().map(|point| point.1));
     let period = Period {
         window,
         n: spread.map_or(0, |spread| spread.n),
-        mean: spread.map(|spread| round(spread.mean, 2)),
+        mean: spread.map(|spread| round(spread.mean, metric.decimals() + 1)),
         mean_text: spread.map(|spread| metric.text(spread.mean, units)),
-        sd: spread.and_then(Spread::sample_sd).map(|sd| round(sd, 2)),
+        sd: spread.and_then(Spread::sample_sd).map(|sd| round(sd, metric.decimals() + 1)),
     };
     (period, spread)
 }
 
-pub fn trend(metric: Metric, series: &Series, window: Span, units: Unit) -> Trend {
+pub fn trend(metric: Metric, series: &Series, window: Span, units: Units) -> Trend {
     let (Period { n, mean, mean_text, sd, .. }, spread) = period(metric, series, window, units);
     let points: Vec<_> =
         within(series, window).iter().map(|(day, value)| ((*day - window.from) as f64, *value)).collect();
@@ -70,13 +70,13 @@ pub fn trend(metric: Metric, series: &Series, window: Span, units: Unit) -> Tren
         mean,
         mean_text,
         sd,
-        slope_per_day: slope.map(|slope| round(slope, 4)),
-        fitted_change: change.map(|change| round(change, 2)),
+        slope_per_day: slope.map(|slope| round(slope, metric.decimals() + 3)),
+        fitted_change: change.map(|change| round(change, metric.decimals() + 1)),
         direction: bands::trend_direction(change, spread.and_then(Spread::sample_sd).unwrap_or(0.0)),
     }
 }
 
-pub fn compare(metric: Metric, series: &Series, a: Span, b: Span, units: Unit) -> Comparison {
+pub fn compare(metric: Metric, series: &Series, a: Span, b: Span, units: Units) -> Comparison {
     let ((a, spread_a), (b, spread_b)) = (period(metric, series, a, units), period(metric, series, b, units));
     let (delta_pct, direction) = bands::change(spread_a.map(|a| a.mean), spread_b.map(|b| b.mean));
     let d = spread_a.zip(spread_b).and_then(|(a, b)| a.effect_against(b));
@@ -173,13 +173,13 @@ pub fn place(series: &Series, window: Span) -> Vec<Placed> {
 }
 
 impl Placed {
-    pub fn anomaly(&self, metric: Metric, units: Unit) -> Option<Anomaly> {
+    pub fn anomaly(&self, metric: Metric, units: Units) -> Option<Anomaly> {
         Some(Anomaly {
             date: self.date,
             metric,
-            value: round(self.value, 2),
+            value: round(self.value, metric.decimals() + 1),
             value_text: metric.text(self.value, units),
-            baseline_mean: self.baseline.mean.map(|mean| round(mean, 1)),
+            baseline_mean: self.baseline.mean.map(|mean| round(mean, metric.decimals())),
             sd_distance: self.baseline.sd_distance?,
             direction: self.baseline.anomaly?,
         })

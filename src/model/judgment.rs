@@ -20,6 +20,7 @@ use super::labels::{
     Verdict,
 };
 use super::metric::{Metric, Scale};
+use super::note::Rpe;
 use super::performance::Performance;
 use super::source::Source;
 use super::steps::Step;
@@ -238,6 +239,7 @@ pub struct RepeatResult {
     pub intensity: Intensity,
 }
 
+#[skip_serializing_none]
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct TrainingLoad {
     pub load: Load,
@@ -248,11 +250,17 @@ pub struct TrainingLoad {
     pub tsb_shown: f64,
     pub run_m: Metres,
     pub training_s: Seconds,
+    pub ride_m: Option<Metres>,
+    pub swim_m: Option<Metres>,
+    pub ascent_m: Option<Metres>,
+    /// Metres on level ground for each heartbeat, on the day's easy runs.
+    pub efficiency: Option<f64>,
+    pub rpe: Option<Rpe>,
 }
 
 impl TrainingLoad {
     /// The day's value of a training metric; None for a wellness metric.
-    pub fn metric(&self, metric: Metric, units: Unit) -> Option<f64> {
+    pub fn metric(&self, metric: Metric, units: Units) -> Option<f64> {
         match metric {
             Metric::Load => Some(self.load.0),
             Metric::Ctl => Some(self.ctl),
@@ -260,6 +268,11 @@ impl TrainingLoad {
             Metric::Tsb => Some(self.tsb),
             Metric::RunDistance => Some(self.run_m / units.length()),
             Metric::TrainingMinutes => Some(self.training_s / MINUTE),
+            Metric::RideDistance => Some(self.ride_m.unwrap_or_default() / units.length()),
+            Metric::SwimDistance => Some(self.swim_m.unwrap_or_default() / units.pool.length()),
+            Metric::Ascent => Some(self.ascent_m.unwrap_or_default() / units.for_height().0),
+            Metric::Efficiency => self.efficiency,
+            Metric::Rpe => self.rpe.map(|rpe| rpe.0.into()),
             _ => None,
         }
     }

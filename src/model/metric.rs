@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::day::{Day, Moment};
 use super::source::Source;
-use super::units::Unit;
+use super::units::{Unit, Units, round};
 use super::words;
 
 words!(Metric {
@@ -24,6 +24,11 @@ words!(Metric {
     Tsb = "tsb",
     RunDistance = "run_distance",
     TrainingMinutes = "training_minutes",
+    RideDistance = "ride_distance",
+    SwimDistance = "swim_distance",
+    Ascent = "ascent",
+    Efficiency = "efficiency",
+    Rpe = "rpe",
 });
 
 impl Metric {
@@ -62,10 +67,15 @@ impl Metric {
             Metric::Tsb => "form (TSB)",
             Metric::RunDistance => "run distance",
             Metric::TrainingMinutes => "training time",
+            Metric::RideDistance => "ride distance",
+            Metric::SwimDistance => "swim distance",
+            Metric::Ascent => "ascent",
+            Metric::Efficiency => "efficiency on easy runs",
+            Metric::Rpe => "felt effort (RPE)",
         }
     }
 
-    pub fn unit(self, units: Unit) -> &'static str {
+    pub fn unit(self, units: Units) -> &'static str {
         match self {
             Metric::RestingHr => "bpm",
             Metric::Hrv => "ms",
@@ -75,16 +85,25 @@ impl Metric {
             Metric::Weight => "kg",
             Metric::Vo2max => "ml/kg/min",
             Metric::Load | Metric::Ctl | Metric::Atl | Metric::Tsb => "load points",
-            Metric::RunDistance => units.into(),
+            Metric::RunDistance | Metric::RideDistance => units.road.into(),
+            Metric::SwimDistance => units.pool.into(),
+            Metric::Ascent => units.for_height().1,
+            Metric::Efficiency => "m/beat",
+            Metric::Rpe => "of 10",
             Metric::TrainingMinutes => "min",
         }
     }
 
+    /// How many a person is shown. Figures have one more.
+    pub fn decimals(self) -> i32 {
+        if self == Metric::Efficiency { 2 } else { 1 }
+    }
+
     /// `52 bpm`, with pounds beside kilograms for an athlete who counts in miles.
-    pub fn text(self, value: f64, units: Unit) -> String {
+    pub fn text(self, value: f64, units: Units) -> String {
         const POUNDS_PER_KG: f64 = 2.204_622_6;
-        let plain = format!("{} {}", super::units::round(value, 1), self.unit(units));
-        match (self, units) {
+        let plain = format!("{} {}", round(value, self.decimals()), self.unit(units));
+        match (self, units.road) {
             (Metric::Weight, Unit::Mi) => format!("{plain} ({:.1} lb)", value * POUNDS_PER_KG),
             _ => plain,
         }

@@ -90,6 +90,7 @@ pub fn round(value: f64, decimals: i32) -> f64 {
 pub const KILOMETRE: Metres = Metres(1000.0);
 pub const MILE: Metres = Metres(1609.344);
 pub const YARD: Metres = Metres(0.9144);
+pub const FOOT: Metres = Metres(0.3048);
 pub const HALF_MARATHON: Metres = Metres(21_097.5);
 pub const MARATHON: Metres = Metres(42_195.0);
 pub const MINUTE: Seconds = Seconds(60.0);
@@ -167,6 +168,20 @@ impl Units {
             Sport::Swim => (self.pool.length(), self.pool.into()),
             _ => (self.length(), self.road.into()),
         }
+    }
+
+    /// The same for heights, which go with the road's unit.
+    pub fn for_height(self) -> (Metres, &'static str) {
+        match self.road {
+            Unit::Km => (Metres(1.0), "m"),
+            Unit::Mi => (FOOT, "ft"),
+        }
+    }
+
+    /// `320 m`, or `1050 ft`
+    pub fn height(self, height: Metres) -> String {
+        let (length, name) = self.for_height();
+        format!("{} {name}", round(height / length, 0))
     }
 
     pub fn sport_distance(self, sport: Sport, distance: Metres) -> String {

@@ -134,6 +134,11 @@ pub fn of(activity: &Activity, repeats: &[Bout], units: Units) -> (Effort, Strin
     }
 }
 
+pub fn is_easy(activity: &Activity) -> bool {
+    let by_mean = activity.strains.first().map(|strain| bands::effort(strain.gauge, strain.share()));
+    by_mean == Some(Effort::Easy) && !activity.race && activity.hard_part().is_none()
+}
+
 /// Whether it was as hard as a race. Heat raises the heart rate and a hill the speed, so the measures must agree.
 pub fn was_all_out(activity: &Activity) -> bool {
     let Some(duration) = activity.duration.filter(|duration| *duration >= SHORTEST_ALL_OUT) else {

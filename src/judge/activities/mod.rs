@@ -180,6 +180,11 @@ impl<'a> Activity<'a> {
         effort::of(self, Repeats::of(self.repeats.as_ref()), units)
     }
 
+    /// Whether its effort is `easy`, for callers that have no use for the reason.
+    pub fn is_easy(&self) -> bool {
+        effort::is_easy(self)
+    }
+
     pub fn was_all_out(&self) -> bool {
         effort::was_all_out(self)
     }

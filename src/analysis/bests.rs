@@ -3,10 +3,9 @@
 use super::sums::mean_known;
 use super::track::Track;
 use crate::model::analysis::Best;
-use crate::model::units::{Bpm, HALF_MARATHON, KILOMETRE, MARATHON, MILE, Metres, Seconds};
+use crate::model::bests::DISTANCES;
+use crate::model::units::{Bpm, Metres, Seconds};
 
-const DISTANCES: [Metres; 7] =
-    [Metres(400.0), KILOMETRE, MILE, Metres(5000.0), Metres(10_000.0), HALF_MARATHON, MARATHON];
 /// A best is doubted when more than this share of it was jumped.
 const MOST_JUMPED: f64 = 0.01;
 /// Distances are stored in decimetres, and a run of exactly 5 km has a best 5 km.

@@ -3,10 +3,10 @@
 use super::sums::{Sums, mean_known};
 use super::track::Track;
 use crate::model::analysis::Power;
+use crate::model::bests::DURATIONS;
 use crate::model::units::{Seconds, Watts};
 
 const ROLLING: usize = 30;
-const DURATIONS: [usize; 5] = [5, 60, 300, 1200, 3600];
 
 pub fn of(track: &Track) -> Option<Power> {
     let mean = mean_known(&track.power).filter(|mean| *mean > 0.0)?;

@@ -12,6 +12,8 @@ use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Moment, Span, When};
 use crate::model::metric::Metric;
 use crate::model::text::headline;
+use crate::model::volume::By;
+use crate::model::words;
 
 /// A type that an argument can have.
 pub trait Argument: Sized {
@@ -46,7 +48,7 @@ pub struct Parameter {
 /// Declares a tool's arguments as a struct. A field's comment is its description.
 macro_rules! arguments {
     ($name:ident { $($(#[doc = $about:literal])? $field:ident: $type:ty),* $(,)? }) => {
-        pub struct $name { $($field: $type),* }
+        pub struct $name { $(pub $field: $type),* }
 
         impl $crate::answers::arguments::Arguments for $name {
             fn parameters() -> Vec<$crate::answers::arguments::Parameter> {
@@ -283,4 +285,6 @@ macro_rules! one_of_its_words {
     };
 }
 
-one_of_its_words!(Metric, Sport);
+words!(Detail { Full = "full", Brief = "brief" });
+
+one_of_its_words!(By, Detail, Metric, Sport);

@@ -3,16 +3,19 @@
 mod activities;
 pub mod advice;
 mod analysis;
-mod arguments;
+pub mod arguments;
 pub mod day;
 mod history;
 pub mod performance;
+pub mod records;
 pub mod resources;
 mod sql;
 pub mod status;
 mod summaries;
+mod summary;
 pub mod thresholds;
 pub mod tools;
+pub mod volume;
 
 use std::path::{Path, PathBuf};
 
@@ -91,6 +94,11 @@ impl View<'_> {
     /// The day on which windows end.
     fn last_closed_day(&self) -> Day {
         self.freshness.closed_through.unwrap_or(self.today - 1)
+    }
+
+    fn no_activity_yet(&self) -> String {
+        let way = "Add some with `formd import` or `formd log`, or connect an account with `formd init`.";
+        format!("there is no activity yet. {}", self.freshness.note.as_deref().unwrap_or(way))
     }
 
     /// Where the demo went, if there is one and this store is empty.

@@ -8,6 +8,7 @@ use serde_with::skip_serializing_none;
 use super::View;
 use crate::model::activity::Sport;
 use crate::model::analysis::{Analysis, Split};
+use crate::model::bests::Mark;
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Decoupling;
 use crate::model::performance::{Performance, Repeat, RepeatsFrom};
@@ -178,22 +179,36 @@ fn bests(stored: &Performance, analysis: &Analysis, sport: Sport, units: Units) 
         times.extend(analysis.believed_bests().map(|best| (best.distance, best.time)));
         times.extend(&stored.best_times);
     }
-    let times = times.into_iter().map(|(distance, time)| BestEffort {
-        distance_m: Some(distance),
-        time_s: Some(time.rounded(1)),
-        text: format!(
-            "{} in {time} ({})",
-            distance.as_a_race(),
-            units.sport_pace(sport, Pace::of(distance, time))
-        ),
-        ..BestEffort::default()
-    });
+    let times = times.into_iter().map(|(distance, time)| Mark::Time(distance, time));
     let powers = analysis.power.iter().flat_map(|power| &power.bests).chain(&stored.best_powers);
-    let powers = powers.map(|&(duration, power)| BestEffort {
-        duration_s: Some(duration),
-        power_w: Some(power.rounded(1)),
-        text: format!("{} at {:.0} W", duration.spoken(), power.0),
-        ..BestEffort::default()
-    });
-    times.chain(powers).collect()
+    let powers = powers.map(|&(duration, power)| Mark::Power(duration, power));
+    times.chain(powers).map(|mark| BestEffort::of(mark, sport, units)).collect()
+}
+
+impl BestEffort {
+    pub(super) fn of(mark: Mark, sport: Sport, units: Units) -> BestEffort {
+        match mark {
+            Mark::Time(distance, time) => BestEffort {
+                distance_m: Some(distance),
+                time_s: Some(time.rounded(1)),
+                text: format!(
+                    "{} in {time} ({})",
+                    distance.as_a_race(),
+                    units.sport_pace(sport, Pace::of(distance, time))
+                ),
+                ..BestEffort::default()
+            },
+            Mark::Power(duration, power) => BestEffort {
+                duration_s: Some(duration),
+                power_w: Some(power.rounded(1)),
+                text: format!("{} at {:.0} W", duration.spoken(), power.0),
+                ..BestEffort::default()
+            },
+            Mark::Longest(distance) => BestEffort {
+                distance_m: Some(distance),
+                text: units.sport_distance(sport, distance),
+                ..BestEffort::default()
+            },
+        }
+    }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::arguments::{self, Arguments};
-use super::{Desk, View, activities, advice, analysis, day, sql, summaries};
+use super::{Desk, View, activities, advice, analysis, day, records, sql, summaries, volume};
 use crate::model::judgment::Freshness;
 
 #[derive(Serialize, JsonSchema)]
@@ -71,7 +71,7 @@ macro_rules! tool {
 const RUN_SQL: &str = "run_sql";
 
 #[rustfmt::skip]
-static TOOLS: [Tool; 12] = [
+static TOOLS: [Tool; 14] = [
     tool!("training_advice", advice::training_advice,
         "What should I do today and next, as after illness, a break or a missed workout? Today's session with its paces, proposed changes to the plan with reasons, and the command that applies them."),
     tool!("get_training_plan_progress", summaries::plan_progress,
@@ -90,6 +90,10 @@ static TOOLS: [Tool; 12] = [
         "Do two metrics move together, and could that be chance?"),
     tool!("query_activities", activities::query,
         "What did I do, and how much against the period before? Activities, newest first, with totals by sport for the whole range."),
+    tool!("training_summary", volume::summary,
+        "How far, long and high by week, month, year or block, against before and last year? Also my biggest, last day off, and whether easy runs are too hard."),
+    tool!("zones_and_records", records::zones_and_records,
+        "What are my zones, training paces, FTP and other thresholds, and my best times and powers?"),
     tool!("race_outlook", summaries::race_outlook,
         "What could I run, is my goal realistic, and how did my race go? Times from 5K to marathon with range, confidence and the efforts used, pacing, and form on race day."),
     tool!("what_changed", summaries::what_changed,

@@ -2,8 +2,8 @@
 
 use crate::model::analysis::Grading;
 use crate::model::labels::{
-    Chance, Concern, Decoupling, Direction, Effort, Execution, GoalStanding, Intensity, Magnitude, Monotony,
-    Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
+    Chance, Concern, Decoupling, Direction, EasyDays, Effort, Execution, GoalStanding, Intensity, Magnitude,
+    Monotony, Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
 };
 use crate::model::summary::ZoneBand;
 use crate::model::target::Gauge;
@@ -47,6 +47,9 @@ struct EffortEdges {
 
 const HEART_OR_SPEED_EFFORT: EffortEdges = EffortEdges { moderate: 0.89, plainly_not_easy: 0.92, hard: 0.95 };
 const POWER_EFFORT: EffortEdges = EffortEdges { moderate: 0.75, plainly_not_easy: 0.82, hard: 0.85 };
+/// So many easy days that were too hard are a habit. With no plan, some may have been meant so, and this share must be too.
+const TOO_HARD_HABIT_FROM: usize = 2;
+const UNPLANNED_HABIT_FROM_SHARE: f64 = 1.0 / 3.0;
 const DRIFTED_ABOVE_PCT: f64 = 5.0;
 const GRADING_TELLS_FROM: f64 = 0.03;
 const HILLY_FROM_METRES_A_KILOMETRE: f64 = 15.0;
@@ -228,6 +231,15 @@ pub fn gentle_intensity(gauge: Gauge, share: f64, lenient: bool) -> Intensity {
     let edges = effort_edges(gauge);
     let edge = if lenient { edges.hard } else { edges.plainly_not_easy };
     if share >= edge - SLACK { Intensity::TooHard } else { Intensity::AsPrescribed }
+}
+
+pub fn easy_days(too_hard: usize, checked: usize, were_planned: bool) -> EasyDays {
+    let is_many = were_planned || too_hard as f64 >= checked as f64 * UNPLANNED_HABIT_FROM_SHARE - SLACK;
+    match checked {
+        0 => EasyDays::Unknown,
+        _ if too_hard >= TOO_HARD_HABIT_FROM && is_many => EasyDays::TooHard,
+        _ => EasyDays::EasyEnough,
+    }
 }
 
 pub fn decoupling(percent: f64) -> Decoupling {

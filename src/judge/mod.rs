@@ -8,20 +8,25 @@ mod baseline;
 mod calendar;
 pub mod changes;
 mod daily;
+mod easy_days;
 mod form;
 pub mod freshness;
 mod glitch;
+mod ledger;
 pub mod news;
 mod notes;
 pub mod plan;
 mod race;
 mod readiness;
+pub mod records;
 mod scales;
 mod stats;
 mod thresholds;
 mod trust;
+pub mod volume;
 mod warnings;
 pub mod windows;
+pub mod zone_sets;
 
 use strum::VariantArray;
 
@@ -68,11 +73,17 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     let status = form.status(&history, situation.is_after_time_off(&setbacks), &calendar);
     mornings.today.detail.advice = advice.for_readiness.map(str::to_owned);
 
-    add(&mut rows, history.rows(|activity| graded.says_of(activity), rules.units));
+    let mut tallies = Vec::with_capacity(history.counted.len());
+    let activities = history.rows(|activity| graded.says_of(activity), rules.units);
+    add(&mut rows, activities.inspect(|row| tallies.extend(row.detail.tally())));
+    add(&mut rows, ledger::months(&tallies));
+    add(&mut rows, ledger::overview(&tallies, &history, &graded, rules, &calendar));
     add(
         &mut rows,
         history.thresholds.rows(&history.counted, history.run_pace(calendar.today), calendar.today),
     );
+    rows.extend(records::rows(&history.counted, calendar.today));
+    add(&mut rows, graded.paces(facts, &history, rules.units, calendar.today));
     add(&mut rows, notes::rows(&facts.notes));
     add(&mut rows, form.rows(&facts.notes));
     add(&mut rows, status);

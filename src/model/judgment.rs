@@ -26,6 +26,7 @@ use super::source::Source;
 use super::steps::Step;
 use super::text;
 use super::units::{Bpm, Load, MINUTE, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
+use super::volume::Tally;
 use super::words;
 use super::workout::WorkoutType;
 
@@ -39,14 +40,19 @@ words! {
         FormCurve = "form_curve",
         Freshness = "freshness",
         Guidance = "guidance",
+        Ledger = "ledger",
         LoadStatus = "load_status",
+        Marks = "marks",
         Note = "note",
+        Overview = "overview",
+        Paces = "paces",
         PlanDay = "plan_day",
         PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",
         PlanReview = "plan_review",
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
+        Records = "records",
         Recovery = "recovery",
         Thresholds = "thresholds",
         TrainingLoad = "training_load",
@@ -366,6 +372,19 @@ impl ActivityRow {
         } else {
             units.sport_pace(self.sport, pace)
         }
+    }
+
+    /// None for one that was set aside.
+    pub fn tally(&self) -> Option<Tally> {
+        Some(Tally {
+            day: self.date,
+            sport: self.sport,
+            effort: self.effort?,
+            distance: self.distance_m.unwrap_or_default(),
+            duration: self.duration_s.unwrap_or_default(),
+            ascent: self.performance.as_ref().and_then(|performance| performance.ascent),
+            load: self.load.unwrap_or_default(),
+        })
     }
 
     pub fn pace(&self) -> Option<Pace> {

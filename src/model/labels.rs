@@ -29,6 +29,8 @@ impl Intensity {
 
 words!(Effort { Easy = "easy", Moderate = "moderate", Hard = "hard", Unknown = "unknown" });
 
+words!(EasyDays { EasyEnough = "easy_enough", TooHard = "too_hard", Unknown = "unknown" });
+
 words!(Decoupling { Steady = "steady", Drifted = "drifted" });
 
 words!(TsbZone {

@@ -6,6 +6,7 @@ pub mod activity_type;
 pub mod advice;
 pub mod analysis;
 pub mod backtest;
+pub mod bests;
 pub mod change;
 pub mod day;
 pub mod entry;
@@ -27,7 +28,9 @@ pub mod target;
 pub mod text;
 pub mod thresholds;
 pub mod units;
+pub mod volume;
 pub mod workout;
+pub mod zones;
 
 /// Declares an enum whose variants have one fixed spelling in JSON, SQL and text.
 macro_rules! words {

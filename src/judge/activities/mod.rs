@@ -6,6 +6,7 @@ mod duplicates;
 mod effort;
 pub mod laps;
 mod load;
+pub mod marks;
 mod merge;
 mod multisport;
 mod overlaps;

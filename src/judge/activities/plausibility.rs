@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Activity;
 use crate::model::activity::{Recording, Sport};
 use crate::model::day::Day;
-use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Pace, Seconds, Units};
+use crate::model::units::{Bpm, HOUR, KILOMETRE, Load, MARATHON, Metres, Pace, Seconds, Units};
 
 pub const HEART_RATES: RangeInclusive<f64> = 30.0..=240.0;
 pub const MOST_LOAD: Load = Load(10_000.0);
@@ -56,10 +56,15 @@ pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
             duration / HOUR
         ));
     }
+    is_too_fast(sport, recording.distance?, duration)
+        .then(|| format!("{} is too fast for a {}", amount(), sport.noun()))
+}
+
+pub fn is_too_fast(sport: Sport, distance: Metres, duration: Seconds) -> bool {
     let fastest = match sport {
         Sport::Run => {
             // In metres a second: a curve just above the world records, from the middle distances to the marathon.
-            let over_this_distance = 7.7 * (recording.distance? / KILOMETRE).powf(-0.07);
+            let over_this_distance = 7.7 * (distance / KILOMETRE).powf(-0.07);
             let in_a_sprint = if duration.0 < 120.0 { 12.0 } else { 0.0 };
             over_this_distance.max(in_a_sprint)
         }
@@ -68,7 +73,7 @@ pub fn impossible(recording: &Recording, sport: Sport) -> Option<String> {
         Sport::Ride => 30.0,
         Sport::Strength | Sport::Other => 100.0,
     };
-    (speed? > fastest).then(|| format!("{} is too fast for a {}", amount(), sport.noun()))
+    distance.0 / duration.0 > fastest
 }
 
 pub fn is_walk(activity: &Activity) -> bool {

@@ -17,15 +17,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::activities::{Activity, History, InPlan, Repeats};
 use super::calendar::Calendar;
-use crate::model::activity::ActivityId;
+use crate::model::activity::{ActivityId, Sport};
 use crate::model::analysis::Search;
 use crate::model::day::{Day, Span};
 use crate::model::facts::{Facts, Rules};
 use crate::model::judgment::{PlanDay, PlanOrigin, Row};
-use crate::model::labels::Verdict;
+use crate::model::labels::{NoLabel, Verdict};
 use crate::model::plan::Plan;
 use crate::model::units::{Pace, Seconds, Units};
 use crate::model::workout::{Workout, goal_race};
+use crate::model::zones::Paces;
 use edits::Prescription;
 use intensity::{Grader, Outlooks};
 use outing::Outing;
@@ -131,6 +132,14 @@ impl Graded {
         self.graded_race().map(|day| &day.prescription)
     }
 
+    /// Each plan's days, oldest first.
+    pub fn blocks(&self) -> Vec<Span> {
+        let plans = self.days.chunk_by(|a, b| a.prescription.plan_id == b.prescription.plan_id);
+        plans
+            .filter_map(|days| Some(Span { from: days.first()?.row.date, to: days.last()?.row.date }))
+            .collect()
+    }
+
     pub fn on(&self, span: Span) -> &[GradedDay] {
         span.cut(&self.days, |graded| graded.row.date)
     }
@@ -145,15 +154,31 @@ impl Graded {
         units: Units,
     ) -> Option<String> {
         let outlooks = Outlooks::default();
-        let grader = Grader {
-            facts,
-            history,
-            outlooks: &outlooks,
-            searches_wanted: None,
-            goal_pace: self.goal_pace,
-            units,
+        let usual_pace = history.habits(day).own_pace(workout.sport);
+        self.grader_ahead(facts, history, &outlooks, units).briefing(workout, day, usual_pace)
+    }
+
+    /// The named paces by which today's workouts would be judged.
+    pub fn paces(&self, facts: &Facts, history: &History, units: Units, today: Day) -> Vec<Row<Paces>> {
+        let outlooks = Outlooks::default();
+        let grader = self.grader_ahead(facts, history, &outlooks, units);
+        let row = |sport: Sport| {
+            Some(Row {
+                subject: sport.to_string(),
+                ..Row::plain(today, NoLabel::None, grader.paces(sport, today)?)
+            })
         };
-        grader.briefing(workout, day, history.habits(day).own_pace(workout.sport))
+        [Sport::Run, Sport::Swim].into_iter().filter_map(row).collect()
+    }
+
+    fn grader_ahead<'a>(
+        &self,
+        facts: &'a Facts,
+        history: &'a History<'a>,
+        outlooks: &'a Outlooks<'a>,
+        units: Units,
+    ) -> Grader<'a> {
+        Grader { facts, history, outlooks, searches_wanted: None, goal_pace: self.goal_pace, units }
     }
 
     pub fn origins(&self) -> impl Iterator<Item = Row<PlanOrigin>> {

@@ -2,27 +2,22 @@
 
 use crate::judge::advice::agenda::Agenda;
 use crate::judge::advice::situation::Situation;
+use crate::judge::{bands, easy_days};
 use crate::model::day::{Day, Span};
-use crate::model::labels::{Execution, Intensity, Verdict};
+use crate::model::labels::{EasyDays, Execution, Intensity, Verdict};
 use crate::model::text::count;
-use crate::model::workout::WorkoutType;
 
-const HABIT_DAYS: i64 = 14;
-const TIMES_OF_A_HABIT: usize = 2;
-/// It is said for this long after the last time.
+/// A habit is told of for this long after the last time.
 const SAID_FOR_DAYS: i64 = 3;
 const ASSUMED_TO_TELL: usize = 3;
 const TOLD_WITHIN_DAYS: i64 = 14;
 
 pub fn easy_too_hard(situation: &Situation) -> Option<String> {
-    let recent = situation.graded.on(Span::ending(situation.today, HABIT_DAYS)).iter().map(|day| &day.row);
-    let easy = recent.filter(|row| {
-        row.label == Verdict::Done && matches!(row.detail.kind, WorkoutType::Easy | WorkoutType::Long)
-    });
+    let easy = easy_days::done_lately(situation.graded, situation.today);
     let too_hard: Vec<_> =
         easy.clone().filter(|row| row.detail.intensity == Some(Intensity::TooHard)).collect();
-    let is_current =
-        too_hard.len() >= TIMES_OF_A_HABIT && situation.today - too_hard.last()?.date <= SAID_FOR_DAYS;
+    let is_a_habit = bands::easy_days(too_hard.len(), easy.clone().count(), true) == EasyDays::TooHard;
+    let is_current = is_a_habit && situation.today - too_hard.last()?.date <= SAID_FOR_DAYS;
     is_current.then(|| {
         format!(
             "{} of the last two weeks' {} were too hard. Slow them down, to be fresh for the hard days.",

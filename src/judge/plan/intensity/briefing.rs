@@ -8,25 +8,28 @@ use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::target::{Gauge, PaceName, Target};
 use crate::model::text::listing;
-use crate::model::units::{Bpm, Pace};
+use crate::model::units::{Bpm, Measure, Pace};
 use crate::model::workout::{Workout, WorkoutType};
+use crate::model::zones::{Paces, TrainingPace};
 
 const MOST_TARGETS: usize = 3;
 const HABIT_DAYS: i64 = 56;
+const RUN_PACES: [PaceName; 7] = [
+    PaceName::Easy,
+    PaceName::Marathon,
+    PaceName::Tempo,
+    PaceName::Threshold,
+    PaceName::Interval,
+    PaceName::Repetition,
+    PaceName::Goal,
+];
+const SWIM_PACES: [PaceName; 3] = [PaceName::Easy, PaceName::Threshold, PaceName::Interval];
 
 impl Grader<'_> {
     /// `threshold pace is 4:18-4:26/km`. None where the workout's title has all the figures that there are.
     pub fn briefing(&self, workout: &Workout, day: Day, usual_pace: Option<Pace>) -> Option<String> {
         let sport = workout.sport;
-        let is_ride = sport == Sport::Ride;
-        let occasion = Occasion {
-            sport,
-            day,
-            thresholds: self.history.thresholds.on(sport, day),
-            has_distance: true,
-            gauges: [is_ride.then_some(Gauge::Power), Some(Gauge::Hr), (!is_ride).then_some(Gauge::Pace)],
-            doubt_of_heart: None,
-        };
+        let occasion = self.occasion_ahead(sport, day);
         let targets = match (asked::of(workout), workout.kind) {
             _ if !Sport::ENDURANCE.contains(&sport) || workout.is_race() => return None,
             (Asked::Gentle, _) | (Asked::Nothing, WorkoutType::Ride | WorkoutType::Swim) => {
@@ -48,6 +51,42 @@ impl Grader<'_> {
             }
         }
         (!clauses.is_empty()).then(|| listing(&clauses))
+    }
+
+    /// With every sensor that the sport may have.
+    fn occasion_ahead(&self, sport: Sport, day: Day) -> Occasion<'static> {
+        let is_ride = sport == Sport::Ride;
+        Occasion {
+            sport,
+            day,
+            thresholds: self.history.thresholds.on(sport, day),
+            has_distance: true,
+            gauges: [is_ride.then_some(Gauge::Power), Some(Gauge::Hr), (!is_ride).then_some(Gauge::Pace)],
+            doubt_of_heart: None,
+        }
+    }
+
+    /// None for a sport with no pace to go by.
+    pub fn paces(&self, sport: Sport, day: Day) -> Option<Paces> {
+        let occasion = self.occasion_ahead(sport, day);
+        let names: &[PaceName] = if sport == Sport::Run { &RUN_PACES } else { &SWIM_PACES };
+        let (mut paces, mut may_be_slow) = (Vec::new(), false);
+        for &name in names {
+            let Some(Ok(Aim { range: Range::Pace(range), may_be_low, .. })) =
+                self.aim_on(Target::named(name), &occasion)
+            else {
+                continue;
+            };
+            may_be_slow |= may_be_low;
+            paces.push(TrainingPace {
+                sport,
+                name,
+                fastest_s_per_km: range.fastest.rounded(0),
+                slowest_s_per_km: range.slowest.unwrap_or(range.fastest).rounded(0),
+                text: range.text(sport, self.units),
+            });
+        }
+        (!paces.is_empty()).then_some(Paces { paces, may_be_slow })
     }
 
     /// None for an aim that rests on a guess.

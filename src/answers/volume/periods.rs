@@ -1,0 +1,80 @@
+//! Which periods a summary has, and which days each is held against.
+
+use crate::model::day::{Day, Span};
+use crate::model::volume::{By, Stride};
+
+const DEFAULT_PERIODS: usize = 12;
+
+pub enum Periods<'a> {
+    Calendar(Stride),
+    /// Oldest first.
+    Blocks(&'a [Span]),
+}
+
+/// A period, and the part of it that was asked for and has come.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub whole: Span,
+    pub span: Span,
+}
+
+impl Periods<'_> {
+    /// Oldest first. With no `from`, the last twelve.
+    pub fn parts(&self, from: Option<Day>, to: Day) -> Vec<Part> {
+        let newest_first: Box<dyn Iterator<Item = Span>> = match self {
+            Periods::Calendar(stride) => {
+                let before =
+                    |period: &Span| (period.from > Day::EARLIEST).then(|| stride.around(period.from - 1));
+                Box::new(std::iter::successors(Some(stride.around(to)), before))
+            }
+            Periods::Blocks(blocks) => {
+                Box::new(blocks.iter().rev().copied().filter(|block| block.from <= to))
+            }
+        };
+        let (first, most) = from.map_or((Day::EARLIEST, DEFAULT_PERIODS), |from| (from, usize::MAX));
+        let part =
+            |whole: Span| Part { whole, span: Span { from: whole.from.max(first), to: whole.to.min(to) } };
+        let mut parts: Vec<Part> =
+            newest_first.take_while(|whole| whole.to >= first).take(most).map(part).collect();
+        parts.reverse();
+        parts
+    }
+
+    /// The same days of the period before. A first block has the days before it, as many as it is long.
+    pub fn before(&self, Part { whole, span }: Part) -> Span {
+        let earlier = match self {
+            Periods::Calendar(stride) => return shifted(whole, span, *stride, Stride::before),
+            Periods::Blocks(blocks) => blocks.iter().rfind(|block| block.to < whole.from).copied(),
+        };
+        let earlier = earlier.unwrap_or(whole.previous());
+        let same = |day: Day| (earlier.from + (day - whole.from)).min(earlier.to);
+        Span { from: same(span.from), to: if span.to == whole.to { earlier.to } else { same(span.to) } }
+    }
+
+    pub fn a_year_before(&self, Part { whole, span }: Part) -> Span {
+        match self {
+            Periods::Calendar(stride) => shifted(whole, span, *stride, Stride::a_year_before),
+            Periods::Blocks(_) => Span { from: span.from - 52 * 7, to: span.to - 52 * 7 },
+        }
+    }
+
+    /// What a sentence calls the period that `before` gives.
+    pub fn name_before(&self, by: By, whole: Span) -> String {
+        match self {
+            Periods::Blocks(blocks) if blocks.first() == Some(&whole) => {
+                "the time before the plan".to_owned()
+            }
+            _ => format!("the {by} before"),
+        }
+    }
+}
+
+/// A whole month is held against a whole month, however long each is.
+fn shifted(whole: Span, span: Span, stride: Stride, shift: fn(Stride, Day) -> Day) -> Span {
+    let to = if span.to == whole.to {
+        stride.around(shift(stride, whole.from)).to
+    } else {
+        shift(stride, span.to)
+    };
+    Span { from: shift(stride, span.from), to }
+}

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::View;
 use super::arguments::{self, Date, Days, Whole, arguments};
-use super::summaries::no_load_yet;
+use super::form::no_load_yet;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
 use crate::model::day::Span;
 use crate::model::judgment::{Baseline, Row, TrainingLoad};

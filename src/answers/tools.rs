@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::arguments::{self, Arguments};
-use super::{Desk, View, activities, advice, analysis, day, records, sql, summaries, volume};
+use super::{Desk, View, activities, advice, analysis, changes, day, form, plan, records, sql, volume};
 use crate::model::judgment::Freshness;
 
 #[derive(Serialize, JsonSchema)]
@@ -74,9 +74,9 @@ const RUN_SQL: &str = "run_sql";
 static TOOLS: [Tool; 14] = [
     tool!("training_advice", advice::training_advice,
         "What should I do today and next, as after illness, a break or a missed workout? Today's session with its paces, proposed changes to the plan with reasons, and the command that applies them."),
-    tool!("get_training_plan_progress", summaries::plan_progress,
+    tool!("get_training_plan_progress", plan::plan_progress,
         "How is my plan going? Each day's verdict, planned against done by week, adherence, days to the race and the projected finish."),
-    tool!("training_load_status", summaries::load_status,
+    tool!("training_load_status", form::load_status,
         "How fit, tired and fresh am I? Fitness (CTL), fatigue (ATL), form (TSB) and its zone on the last closed day, with 30 days of history."),
     tool!("daily_snapshot", day::snapshot,
         "Should I do today's workout, or why does a day have its verdict? One day's workouts with reasons, advice and past verdicts, activities, form, recovery metrics and readiness."),
@@ -94,9 +94,9 @@ static TOOLS: [Tool; 14] = [
         "How far, long and high by week, month, year or block, against before and last year? Also my biggest, last day off, and whether easy runs are too hard."),
     tool!("zones_and_records", records::zones_and_records,
         "What are my zones, training paces, FTP and other thresholds, and my best times and powers?"),
-    tool!("race_outlook", summaries::race_outlook,
+    tool!("race_outlook", form::race_outlook,
         "What could I run, is my goal realistic, and how did my race go? Times from 5K to marathon with range, confidence and the efforts used, pacing, and form on race day."),
-    tool!("what_changed", summaries::what_changed,
+    tool!("what_changed", changes::what_changed,
         "What is new? Verdicts and labels that changed, newest first, each with its cause."),
     tool!("run_sql", sql::run,
         "Is there a question that no other tool answers? One read-only SQLite SELECT, 200 rows at most. The schema is the resource formd://schema."),

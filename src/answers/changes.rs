@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::View;
-use super::arguments::{DayOrInstant, arguments};
+use super::arguments::{DayOrInstant, Detail, arguments};
 use crate::judge::news;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
 
 const MOST_CHANGES: u32 = 100;
+const MOST_IN_BRIEF: usize = 10;
 const MOST_CHANGES_SEARCHED_FOR_NEWS: u32 = 500;
 /// A change that is dated further ahead than this was logged by a clock that had jumped.
 const CLOCKS_MAY_DIFFER: TimeDelta = TimeDelta::hours(12);
@@ -24,6 +25,12 @@ impl View<'_> {
         Ok(news::among(changes, Day::at(since, self.timezone), self.today))
     }
 
+    /// The news and the edits of the plan, newest first.
+    pub fn recent_changes(&self, since: Moment) -> Result<Vec<Change>> {
+        let (changes, _) = self.changes_since(since, MOST_CHANGES_SEARCHED_FOR_NEWS)?;
+        Ok(news::with_edits(changes, Day::at(since, self.timezone), self.today))
+    }
+
     /// The newest changes first, and how many there are in all.
     fn changes_since(&self, since: Moment, limit: u32) -> Result<(Vec<Change>, usize)> {
         self.rows.changes(since, self.now + CLOCKS_MAY_DIFFER, limit)
@@ -33,6 +40,8 @@ impl View<'_> {
 arguments!(Since {
     /// A date or an RFC 3339 instant. Default: 24 hours ago
     since: Option<DayOrInstant>,
+    /// brief: only news and edits
+    detail: Option<Detail>,
 });
 
 #[derive(Serialize, JsonSchema)]
@@ -43,8 +52,13 @@ pub struct Changes {
     truncated: bool,
 }
 
-pub fn what_changed(view: &View, Since { since }: Since) -> Result<Changes> {
+pub fn what_changed(view: &View, Since { since, detail }: Since) -> Result<Changes> {
     let since = since.map_or(Ok(view.now - TimeDelta::hours(24)), |since| since.moment(view))?;
-    let (changes, total) = view.changes_since(since, MOST_CHANGES)?;
+    let (changes, total) = if detail == Some(Detail::Brief) {
+        let recent = view.recent_changes(since)?;
+        (recent.iter().take(MOST_IN_BRIEF).cloned().collect(), recent.len())
+    } else {
+        view.changes_since(since, MOST_CHANGES)?
+    };
     Ok(Changes { since, truncated: total > changes.len(), changes, total })
 }

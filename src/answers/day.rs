@@ -12,7 +12,9 @@ use super::arguments::{Date, arguments};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{ActivityRow, Baseline, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad};
+use crate::model::judgment::{
+    ActivityRow, Baseline, EditedDay, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad,
+};
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
@@ -26,6 +28,9 @@ pub struct Snapshot {
     #[serde(skip_serializing_if = "Option::is_none")]
     today_text: Option<String>,
     workouts: Vec<GradedWorkout>,
+    /// How the day differs from the plan as it was imported.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<String>,
     activities: Vec<Listed>,
     set_aside: Vec<Listed>,
     /// The athlete's own words.
@@ -98,6 +103,11 @@ impl View<'_> {
     /// Oldest first.
     pub fn notes(&self, span: Span) -> Result<Vec<OwnNote>> {
         Ok(self.rows.rows::<DayNotes>(span)?.into_iter().flat_map(|row| row.detail.notes).collect())
+    }
+
+    /// What edits did to each day, by date.
+    pub fn edits(&self, span: Span) -> Result<Vec<Row<EditedDay>>> {
+        self.rows.rows(span)
     }
 
     /// Of every plan, by date.
@@ -178,6 +188,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         date,
         today_text: if date == view.today { Some(view.today_text()?) } else { None },
         workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
+        edits: view.edits(Span::day(date))?.into_iter().flat_map(|row| row.detail.texts).collect(),
         activities: listed(Counted::Yes),
         set_aside: listed(Counted::SetAside),
         notes: view.notes(Span::day(date))?,

@@ -49,6 +49,9 @@ fn day_in_full(view: &View, day: Day, rows: &[Row<PlanDay>]) -> Result<()> {
         });
         say(format!("Repeats: {}", repeats.collect::<Vec<_>>().join(", ")));
     }
+    for text in view.edits(Span::day(day))?.iter().flat_map(|row| &row.detail.texts) {
+        say(format!("Edited: {text}."));
+    }
     for note in view.notes(Span::day(day))? {
         say(format!("Note: {}", note.line()));
     }

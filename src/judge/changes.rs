@@ -6,7 +6,7 @@ use crate::model::activity::Sport;
 use crate::model::change::{Cause, Change, Difference, SUMMARISED, StoredRow};
 use crate::model::day::{Day, Moment};
 use crate::model::facts::Rules;
-use crate::model::judgment::{Judgment, Kind, PlanDay, StoreState};
+use crate::model::judgment::{EditedDay, Judgment, Kind, PlanDay, StoreState};
 use crate::model::labels::{Execution, Intensity, Position, Readiness, Verdict};
 use crate::model::source::Source;
 use crate::model::text::count;
@@ -18,6 +18,8 @@ const MOST_LISTED: usize = 20;
 const CLOCK_SLIP: TimeDelta = TimeDelta::minutes(5);
 /// The `new_label` of a graded workout that is no longer in any plan.
 const REMOVED: &str = "removed";
+/// The label of a day with no edit.
+const AS_IMPORTED: &str = "as imported";
 
 pub fn clock_was_set_back(last: &StoreState, now: Moment) -> bool {
     let day = |moment| Day::at(moment, last.timezone);
@@ -85,6 +87,10 @@ impl Occasion {
     }
 
     fn change(&self, rows: &[Judgment], difference: &Difference) -> Option<Change> {
+        let new = difference.new.and_then(|new| rows.get(new));
+        if difference.old.as_ref().map(|old| old.kind).or(new.map(|new| new.kind)) == Some(Kind::PlanEdit) {
+            return self.of_edit(difference.old.as_ref(), new);
+        }
         match (&difference.old, difference.new) {
             (Some(old), Some(new)) if old.kind == Kind::PlanDay => self.of_verdict(old, rows.get(new)?),
             (Some(old), Some(new)) => self.of_label(old, rows.get(new)?),
@@ -100,6 +106,23 @@ impl Occasion {
             }
             (None, None) => None,
         }
+    }
+
+    /// Only what the athlete has just done is told: these rows also differ when a plan is read again.
+    fn of_edit(&self, old: Option<&StoredRow>, new: Option<&Judgment>) -> Option<Change> {
+        if self.cause != Cause::PlanEdited {
+            return None;
+        }
+        let date = new.map(|new| new.date).or(old.map(|old| old.date))?;
+        let cause = match new {
+            Some(new) => new.typed::<EditedDay>()?.detail.texts.join("; "),
+            None => "the day is as it was imported again".to_owned(),
+        };
+        let old_label = old.map_or(AS_IMPORTED, |old| &old.label);
+        Some(Change {
+            cause,
+            ..self.between(Kind::PlanEdit, date, "", old_label, new.map_or(AS_IMPORTED, |new| new.label))
+        })
     }
 
     /// A day's form or readiness, where it is not the day before's.

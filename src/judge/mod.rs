@@ -98,6 +98,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
     add_default_windows(&mut rows, &wellness, &form, &facts.notes, rules, &calendar);
     add(&mut rows, graded.origins());
+    add(&mut rows, plan::edited::rows(facts, &prescriptions));
     add(&mut rows, graded.days.into_iter().map(|day| day.row));
     Judged { rows: in_key_order(wellness.rows, rows), searches_wanted: graded.searches_wanted }
 }

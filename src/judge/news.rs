@@ -9,12 +9,21 @@ use crate::model::labels::Verdict;
 
 /// The news among the changes since the day `from`. Both are newest first, and a row's latest change stands for it.
 pub fn among(mut changes: Vec<Change>, from: Day, today: Day) -> Vec<Change> {
-    let mut rows_seen = HashSet::new();
-    changes.retain(|change| {
-        let is_latest = rows_seen.insert((change.kind, change.date, change.subject.clone()));
-        is_latest && is_news(change, from, today)
-    });
+    keep_the_latest(&mut changes);
+    changes.retain(|change| is_news(change, from, today));
     changes
+}
+
+/// The same, with the athlete's own edits of the plan, which are no news to them.
+pub fn with_edits(mut changes: Vec<Change>, from: Day, today: Day) -> Vec<Change> {
+    keep_the_latest(&mut changes);
+    changes.retain(|change| change.kind == Kind::PlanEdit || is_news(change, from, today));
+    changes
+}
+
+fn keep_the_latest(changes: &mut Vec<Change>) {
+    let mut rows_seen = HashSet::new();
+    changes.retain(|change| rows_seen.insert((change.kind, change.date, change.subject.clone())));
 }
 
 fn is_news(change: &Change, from: Day, today: Day) -> bool {

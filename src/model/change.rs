@@ -88,10 +88,14 @@ impl Change {
         let what = match self.kind {
             Kind::PlanDay => "workout",
             Kind::TrainingLoad => "form",
+            Kind::PlanEdit => "plan",
             kind => kind.into(),
         };
         if self.subject == SUMMARISED {
             return format!("Older {what} labels changed, as {}.", self.cause);
+        }
+        if self.kind == Kind::PlanEdit {
+            return format!("{}: {}.", self.date.short(), self.cause);
         }
         format!("{}, {what}: {} ({}).", self.date.short(), self.movement(), self.cause)
     }

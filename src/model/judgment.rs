@@ -16,8 +16,8 @@ use super::activity_type::ActivityType;
 use super::day::{Day, Moment};
 use super::facts::Rules;
 use super::labels::{
-    Concern, Counted, Currency, Effort, Execution, Intensity, LoadSource, Position, Readiness, Side, TsbZone,
-    Verdict,
+    Concern, Counted, Currency, Edited, Effort, Execution, Intensity, LoadSource, Position, Readiness, Side,
+    TsbZone, Verdict,
 };
 use super::metric::{Metric, Scale};
 use super::note::Rpe;
@@ -47,6 +47,7 @@ words! {
         Overview = "overview",
         Paces = "paces",
         PlanDay = "plan_day",
+        PlanEdit = "plan_edit",
         PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",
         PlanReview = "plan_review",
@@ -61,7 +62,7 @@ words! {
 }
 
 impl Kind {
-    /// The documented kinds. Only their changes are logged.
+    /// The documented kinds. Their changes are logged, and so are edits of the plan.
     pub fn is_public(self) -> bool {
         matches!(
             self,
@@ -93,6 +94,7 @@ pub(crate) use details;
 
 details! {
     PlanDay: PlanDay, Verdict;
+    EditedDay: PlanEdit, Edited;
     PlanOrigin: PlanOrigin, Verdict;
     TrainingLoad: TrainingLoad, TsbZone;
     Baseline: Baseline, Position;
@@ -192,6 +194,12 @@ pub struct PlanDay {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PlanOrigin {
     pub origin: String,
+}
+
+/// For a day that is not as it was imported: a clause for each workout that left it, came to it or was changed.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct EditedDay {
+    pub texts: Vec<String>,
 }
 
 impl PlanDay {

@@ -14,6 +14,8 @@ words!(Execution {
     AwaitingSync = "awaiting_sync",
 });
 
+words!(Edited { Moved = "moved", Changed = "changed" });
+
 words!(Intensity {
     AsPrescribed = "as_prescribed",
     TooHard = "too_hard",

@@ -1,5 +1,6 @@
 //! Grading the plan: apply the edits, gather recordings into outings, match the two, and word the verdicts.
 
+pub(super) mod edited;
 pub mod edits;
 mod heeded;
 mod intensity;

@@ -10,10 +10,12 @@ use strum::VariantNames;
 use super::View;
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Moment, Span, When};
+use crate::model::labels::Verdict;
 use crate::model::metric::Metric;
 use crate::model::text::headline;
 use crate::model::volume::By;
 use crate::model::words;
+use crate::model::workout::WorkoutType;
 
 /// A type that an argument can have.
 pub trait Argument: Sized {
@@ -71,8 +73,13 @@ impl Parameter {
         if !about.is_empty() {
             schema["description"] = about.trim().into();
         }
-        Parameter { name, schema, required: A::absent().is_none() }
+        Parameter { name: public(name), schema, required: A::absent().is_none() }
     }
+}
+
+/// A field that is named after a keyword, such as `type`, has a prefix.
+fn public(field: &str) -> &str {
+    field.trim_start_matches("r#")
 }
 
 pub fn schema(parameters: Vec<Parameter>) -> Map<String, Value> {
@@ -101,6 +108,7 @@ pub fn read<A: Arguments>(given: &Map<String, Value>) -> Result<A> {
 }
 
 pub fn read_one<A: Argument>(name: &str, given: &Map<String, Value>) -> Result<A> {
+    let name = public(name);
     let Some(value) = given.get(name).filter(|value| !value.is_null()) else {
         return A::absent().ok_or_else(|| anyhow!("`{name}` is missing; give {}", A::expected()));
     };
@@ -287,4 +295,4 @@ macro_rules! one_of_its_words {
 
 words!(Detail { Full = "full", Brief = "brief" });
 
-one_of_its_words!(By, Detail, Metric, Sport);
+one_of_its_words!(By, Detail, Metric, Sport, Verdict, WorkoutType);

@@ -1,13 +1,20 @@
 //! How the plan is going.
 
 use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
 
 use super::View;
-use super::arguments::{self, Date, arguments};
+use super::arguments::{self, Date, Detail, arguments};
+use super::summary::{Summarised, some_of};
 use crate::judge::freshness;
-use crate::model::day::Day;
-use crate::model::plan::NO_PLAN;
-use crate::model::summary::PlanProgress;
+use crate::model::day::{Day, Span};
+use crate::model::labels::Verdict;
+use crate::model::plan::{EDIT_COMMANDS, NO_PLAN};
+use crate::model::summary::{DayInBrief, PlanProgress, Week};
+use crate::model::text::{count, joined};
+use crate::model::workout::WorkoutType;
 
 impl View<'_> {
     pub fn plan(&self) -> Result<Option<PlanProgress>> {
@@ -23,15 +30,112 @@ impl View<'_> {
 }
 
 arguments!(PlanDays {
-    /// Narrows `days` only
+    /// These four narrow `days`
     from: Option<Date>,
     to: Option<Date>,
+    verdict: Option<Verdict>,
+    r#type: Option<WorkoutType>,
+    /// brief: this week only, or the dates given
+    detail: Option<Detail>,
 });
 
-pub fn plan_progress(view: &View, PlanDays { from, to }: PlanDays) -> Result<PlanProgress> {
-    let (from, to) = (view.day_of(from)?, view.day_of(to)?);
-    let span = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
-    let mut progress = view.required_plan()?;
-    progress.days.retain(|day| span.contains(day.date));
-    Ok(progress)
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct Progress {
+    #[serde(flatten)]
+    plan: PlanProgress,
+    /// From today on, as planned.
+    next_long: Option<DayInBrief>,
+    /// A tempo, intervals or a race.
+    next_hard: Option<DayInBrief>,
+    /// In brief: what the athlete can run to change the plan.
+    commands: Option<&'static [&'static str]>,
+    #[serde(skip)]
+    lead: String,
+}
+
+pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
+    let mut plan = view.required_plan()?;
+    let (from, to) = (view.day_of(asked.from)?, view.day_of(asked.to)?);
+    let given = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
+    let is_brief = asked.detail == Some(Detail::Brief);
+    let is_search = asked.verdict.is_some() || asked.r#type.is_some();
+    let this_week = view.week_of(view.today);
+    let span = if is_brief && given == Span::ALL { this_week } else { given };
+
+    let next = |kinds: &[WorkoutType]| {
+        let mut to_come =
+            plan.days.iter().filter(|day| day.date >= view.today && day.verdict == Verdict::Pending);
+        to_come
+            .find(|day| kinds.contains(&day.kind) && day.execution.is_none() && day.likely_done_on.is_none())
+            .cloned()
+    };
+    let next_long = next(&[WorkoutType::Long]);
+    let next_hard = next(&[WorkoutType::Tempo, WorkoutType::Intervals, WorkoutType::Race]);
+    plan.days.retain(|day| {
+        span.contains(day.date)
+            && asked.verdict.is_none_or(|verdict| day.verdict == verdict)
+            && asked.r#type.is_none_or(|kind| day.kind == kind)
+    });
+    let lead = if is_search { found_text(&plan.days, &asked) } else { standing_text(&plan, span, view) };
+    // A search is about its days, so it carries one week unless all is asked for.
+    if is_brief || (is_search && asked.detail.is_none()) {
+        let shown = if is_search { this_week } else { span };
+        plan.weeks.retain(|week| week.start + 6 >= shown.from && week.start <= shown.to);
+    }
+    Ok(Progress { plan, next_long, next_hard, commands: is_brief.then_some(&EDIT_COMMANDS), lead })
+}
+
+fn found_text(days: &[DayInBrief], asked: &PlanDays) -> String {
+    let words = [asked.verdict.map(<&str>::from), asked.r#type.map(<&str>::from), Some("workout")];
+    let noun = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    if days.is_empty() {
+        return format!("The plan has no {noun} on those days.");
+    }
+    let named = days.iter().map(|day| format!("{} on {}", day.title(), day.date.short()));
+    format!("{}: {}.", count(days.len(), &noun), some_of(named))
+}
+
+/// The week that was asked about, or else this one, and then the whole.
+fn standing_text(plan: &PlanProgress, span: Span, view: &View) -> String {
+    let is_of_one_week = view.week_of(span.from).contains(span.to);
+    let day = if is_of_one_week { span.from } else { view.today };
+    let week = plan.weeks.iter().find(|week| view.week_of(day).from == week.start);
+    joined([week.map(|week| week_text(week, view)), Some(whole_text(plan, view.today))]).unwrap_or_default()
+}
+
+/// `This week: 2 of 6 workouts done, 18.0 of 69.0 km; 4 workouts left (51.0 km).`
+pub fn week_text(week: &Week, view: &View) -> String {
+    let name = if view.week_of(view.today).from == week.start {
+        "This week".to_owned()
+    } else {
+        format!("The week from {}", week.start.short())
+    };
+    let missed = if week.missed > 0 { format!(" and {} missed", week.missed) } else { String::new() };
+    let left = week.left_text.as_ref().map(|left| format!("; {left}")).unwrap_or_default();
+    format!(
+        "{name}: {} of {} done{missed}, {}{left}.",
+        week.done,
+        count(week.workouts, "workout"),
+        week.volume_with_excused()
+    )
+}
+
+/// `Marathon is in 39 days, on Sun 26 Jul; adherence is 94%.`
+pub fn whole_text(plan: &PlanProgress, today: Day) -> String {
+    let (name, date) = (plan.race.as_deref().unwrap_or("The plan's last day"), plan.race_date.short());
+    let when = match plan.days_to_race {
+        _ if today < plan.first_day => format!("The plan starts on {}", plan.first_day.short()),
+        ..0 => format!("{name} was on {date}"),
+        0 => format!("{name} is today"),
+        days => format!("{name} is in {}, on {date}", count(days, "day")),
+    };
+    let adherence = plan.adherence.map(|share| format!("; adherence is {:.0}%", share * 100.0));
+    format!("{when}{}.", adherence.unwrap_or_default())
+}
+
+impl Summarised for Progress {
+    fn summary(&self, _: &View) -> String {
+        self.lead.clone()
+    }
 }

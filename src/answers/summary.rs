@@ -1,8 +1,17 @@
 //! The sentence or two that each answer leads with.
 
 use super::View;
+use crate::model::text::listing;
 
 pub trait Summarised {
     /// One or two sentences that a model can repeat as they are. They only word what the answer's fields hold.
     fn summary(&self, view: &View) -> String;
+}
+
+/// The first few, and how many more there are.
+pub fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
+    const NAMED: usize = 3;
+    let more = all.len().saturating_sub(NAMED);
+    let named: Vec<String> = all.take(NAMED).chain((more > 0).then(|| format!("{more} more"))).collect();
+    listing(&named)
 }

@@ -13,6 +13,16 @@ use super::workout::Workout;
 
 pub const NO_PLAN: &str = "there is no training plan yet: add one with `formd plan import FILE`";
 
+/// What an agent gives the athlete, since it can change nothing itself.
+pub const EDIT_COMMANDS: [&str; 6] = [
+    "`formd plan move FROM TO` moves a workout",
+    "`formd plan swap A B` exchanges two days",
+    "`formd plan skip DATE` drops a workout",
+    "`formd plan set DATE \"Easy 8 km\"` replaces one",
+    "`formd plan excuse FROM [TO]` is for days ill or injured, and with `--away` for days well but unable to train",
+    "`formd plan reset FROM [TO]` undoes edits",
+];
+
 #[skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorkoutId {

@@ -14,9 +14,11 @@ use super::labels::{
     TsbZone, Verdict,
 };
 use super::metric::{Metric, Series};
+use super::text;
 use super::thresholds::Origin;
 use super::units::{Bpm, Load, Metres, Pace, Seconds};
 use super::words;
+use super::workout::WorkoutType;
 
 words!(ProjectionModel { Performance = "performance", Adherence = "adherence" });
 
@@ -86,6 +88,10 @@ pub struct Week {
     pub planned_m: Metres,
     pub actual_m: Metres,
     pub volume_text: String,
+    /// The workouts that are still to do, from today on.
+    pub left: usize,
+    pub left_m: Metres,
+    pub left_text: Option<String>,
     /// The workouts that were excused, and so are in none of the other figures.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub excused: usize,
@@ -112,6 +118,9 @@ impl Week {
 pub struct DayInBrief {
     pub date: Day,
     pub prescribed: String,
+    #[serde(rename = "type")]
+    pub kind: WorkoutType,
+    pub sport: Option<Sport>,
     pub target_text: Option<String>,
     pub verdict: Verdict,
     pub execution: Option<Execution>,
@@ -119,6 +128,14 @@ pub struct DayInBrief {
     pub likely_done_on: Option<Day>,
     pub intensity: Option<Intensity>,
     pub actual: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub activity_ids: Vec<ActivityId>,
+}
+
+impl DayInBrief {
+    pub fn title(&self) -> String {
+        text::title(&self.prescribed, self.target_text.as_deref())
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -40,6 +40,14 @@ pub(super) struct GradedDay {
     pub row: Row<PlanDay>,
 }
 
+impl GradedDay {
+    fn is_still_to_do(&self) -> bool {
+        self.row.label == Verdict::Pending
+            && self.prescription.is_owed()
+            && self.row.detail.likely_done_on.is_none()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Graded {
     /// Of every plan, by date.
@@ -195,12 +203,7 @@ impl Graded {
     }
 
     pub fn still_to_do(&self) -> Vec<&Prescription> {
-        let open = |day: &&GradedDay| {
-            day.row.label == Verdict::Pending
-                && day.prescription.is_owed()
-                && day.row.detail.likely_done_on.is_none()
-        };
-        self.days.iter().filter(open).map(|day| &day.prescription).collect()
+        self.days.iter().filter(|day| day.is_still_to_do()).map(|day| &day.prescription).collect()
     }
 
     pub fn says_of(&self, activity: &Activity) -> InPlan<'_> {

@@ -104,7 +104,7 @@ impl Graded {
             projected_finish_minutes: finish.map(|finish| round(finish / MINUTE, 1)),
             projection,
             result: outlook.result.clone().filter(|result| result.race_date >= span.from),
-            weeks: weeks.map(|days| week(week_of(&days[0]), days, activities, units)).collect(),
+            weeks: weeks.map(|days| week(week_of(&days[0]), days, activities, units, today)).collect(),
             days: days.iter().map(|day| in_brief(day, units)).collect(),
             unplanned: unplanned[unplanned.len().saturating_sub(UNPLANNED_LISTED)..]
                 .iter()
@@ -126,6 +126,9 @@ fn in_brief(day: &GradedDay, units: Units) -> DayInBrief {
     DayInBrief {
         date: day.row.date,
         prescribed: detail.prescribed.clone(),
+        kind: detail.kind,
+        sport: detail.sport,
+        activity_ids: detail.activity_ids.clone(),
         target_text: detail.unspoken_target().and(workout.length_text(units)),
         verdict: day.row.label,
         execution: detail.execution,

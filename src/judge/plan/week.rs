@@ -11,7 +11,7 @@ use crate::model::text::{self, listing};
 use crate::model::units::{Measure, Metres, Seconds, Units, sum_known};
 use crate::model::workout::Workout;
 
-pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Units) -> Week {
+pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Units, today: Day) -> Week {
     let (mut owed, mut excused) = (Vec::new(), Vec::new());
     for day in days.iter().filter(|day| !day.prescription.workout.is_rest()) {
         let is_owed = day.prescription.is_owed() || day.row.label == Verdict::Done;
@@ -19,6 +19,8 @@ pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Unit
     }
     let trained = Span { from: start, to: start + 6 }.cut(activities, |activity| activity.day);
     let run = |workouts: &[&Workout]| Planned::of(Sport::Run, workouts).distance.map(|all| all.rounded(1));
+    let left = days.iter().filter(|day| day.is_still_to_do() && day.row.date >= today);
+    let left: Vec<&Workout> = left.map(|day| &day.prescription.workout).collect();
     Week {
         start,
         workouts: owed.len(),
@@ -27,9 +29,12 @@ pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Unit
         planned_m: run(&owed).unwrap_or_default(),
         actual_m: done_in(Sport::Run, trained).0.rounded(1),
         volume_text: volume_text(&owed, trained, units),
+        left: left.len(),
+        left_m: run(&left).unwrap_or_default(),
+        left_text: counted(&left, "left", units),
         excused: excused.len(),
         excused_m: run(&excused),
-        excused_text: excused_text(&excused, units),
+        excused_text: counted(&excused, "excused", units),
     }
 }
 
@@ -109,17 +114,17 @@ fn volume_text(owed: &[&Workout], trained: &[Activity], units: Units) -> String 
 }
 
 /// `5 workouts excused (66.0 km)`
-fn excused_text(excused: &[&Workout], units: Units) -> Option<String> {
-    if excused.is_empty() {
+fn counted(some: &[&Workout], state: &str, units: Units) -> Option<String> {
+    if some.is_empty() {
         return None;
     }
-    let workouts = text::count(excused.len(), "workout");
-    Some(match Planned::by_sport(excused).as_slice() {
-        [] => format!("{workouts} excused"),
-        [only] => format!("{workouts} excused ({})", only.text(units)),
+    let workouts = text::count(some.len(), "workout");
+    Some(match Planned::by_sport(some).as_slice() {
+        [] => format!("{workouts} {state}"),
+        [only] => format!("{workouts} {state} ({})", only.text(units)),
         several => {
             let named = |planned: &Planned| format!("{} {}", planned.text(units), planned.sport.noun());
-            format!("{workouts} excused ({})", listing(&several.iter().map(named).collect::<Vec<_>>()))
+            format!("{workouts} {state} ({})", listing(&several.iter().map(named).collect::<Vec<_>>()))
         }
     })
 }

@@ -8,9 +8,10 @@ use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use super::View;
+use super::activities::Sort;
 use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::{Day, Moment, Span, When};
-use crate::model::labels::Verdict;
+use crate::model::labels::{Effort, Verdict};
 use crate::model::metric::Metric;
 use crate::model::text::headline;
 use crate::model::volume::By;
@@ -49,7 +50,8 @@ pub struct Parameter {
 
 /// Declares a tool's arguments as a struct. A field's comment is its description.
 macro_rules! arguments {
-    ($name:ident { $($(#[doc = $about:literal])? $field:ident: $type:ty),* $(,)? }) => {
+    ($(#[$derived:meta])? $name:ident { $($(#[doc = $about:literal])? $field:ident: $type:ty),* $(,)? }) => {
+        $(#[$derived])?
         pub struct $name { $(pub $field: $type),* }
 
         impl $crate::answers::arguments::Arguments for $name {
@@ -275,6 +277,46 @@ impl<const LEAST: i64, const MOST: i64> Argument for Whole<LEAST, MOST> {
     }
 }
 
+/// The lower end of a range of lengths.
+#[derive(Debug, Clone, Copy)]
+pub struct Least(pub f64);
+
+impl FromStr for Least {
+    type Err = String;
+    fn from_str(text: &str) -> Result<Least, String> {
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        number.map(Least).ok_or_else(|| format!("give {}", Least::expected()))
+    }
+}
+
+impl Argument for Least {
+    fn schema() -> Value {
+        json!({ "type": "number" })
+    }
+
+    fn expected() -> String {
+        "a number of 0 or more, such as 21.1".to_owned()
+    }
+
+    fn read(value: &Value) -> Result<Least, Unfit> {
+        value.as_str().map_or(value.to_string(), str::to_owned).parse().map_err(|_| Unfit::Other)
+    }
+}
+
+impl Argument for bool {
+    fn schema() -> Value {
+        json!({ "type": "boolean" })
+    }
+
+    fn expected() -> String {
+        "true or false".to_owned()
+    }
+
+    fn read(value: &Value) -> Result<bool, Unfit> {
+        value.as_bool().or(value.as_str().and_then(|text| text.parse().ok())).ok_or(Unfit::Other)
+    }
+}
+
 macro_rules! one_of_its_words {
     ($($name:ty),+) => {
         $(impl Argument for $name {
@@ -295,4 +337,4 @@ macro_rules! one_of_its_words {
 
 words!(Detail { Full = "full", Brief = "brief" });
 
-one_of_its_words!(By, Detail, Metric, Sport, Verdict, WorkoutType);
+one_of_its_words!(By, Detail, Effort, Metric, Sort, Sport, Verdict, WorkoutType);

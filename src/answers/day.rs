@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::View;
-use super::activities::Listed;
+use super::activities::{Depth, Listed};
 use super::arguments::{Date, arguments};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
@@ -20,6 +20,9 @@ use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
 use crate::model::summary::{FormPoint, TodaySoFar};
 use crate::model::units::round;
+
+/// In days: as far as the settings let an activity be from its workout.
+const FURTHEST_MOVE: i64 = 14;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Snapshot {
@@ -115,6 +118,14 @@ impl View<'_> {
         self.rows.rows(span)
     }
 
+    /// The workouts that an activity counts for.
+    pub fn workouts_paid_by(&self, activity: &ActivityRow) -> Result<Vec<Row<PlanDay>>> {
+        let mut near =
+            self.workouts(Span { from: activity.date - FURTHEST_MOVE, to: activity.date + FURTHEST_MOVE })?;
+        near.retain(|row| row.detail.activity_ids.contains(&activity.id));
+        Ok(near)
+    }
+
     /// Every workout, with a name that it keeps wherever it is moved, and that no other athlete's has.
     pub fn workouts_with_lasting_ids(&self) -> Result<Vec<(String, Row<PlanDay>)>> {
         let store = self.rows.store_id()?;
@@ -170,11 +181,8 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
     let mut activities = view.rows.rows::<ActivityRow>(Span::day(date))?;
     activities.sort_by_key(|row| row.detail.start);
     let listed = |label| {
-        activities
-            .iter()
-            .filter(|row| row.label == label)
-            .map(|row| Listed::new(row.detail.clone(), view.units))
-            .collect()
+        let rows = activities.iter().filter(|row| row.label == label);
+        rows.map(|row| Listed::new(view, row.detail.clone(), Depth::Figures, &[])).collect::<Result<_>>()
     };
     let form = view.rows.on_or_before::<TrainingLoad>(date)?;
     let point = |Row { date, detail, .. }: &Row<TrainingLoad>| FormPoint {
@@ -189,8 +197,8 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         today_text: if date == view.today { Some(view.today_text()?) } else { None },
         workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
         edits: view.edits(Span::day(date))?.into_iter().flat_map(|row| row.detail.texts).collect(),
-        activities: listed(Counted::Yes),
-        set_aside: listed(Counted::SetAside),
+        activities: listed(Counted::Yes)?,
+        set_aside: listed(Counted::SetAside)?,
         notes: view.notes(Span::day(date))?,
         tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
         form: form.as_ref().map(point),

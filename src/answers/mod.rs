@@ -1,6 +1,6 @@
 //! The one door to the judgments. Each question is answered from one snapshot of the stored rows; nothing here grades.
 
-mod activities;
+pub mod activities;
 pub mod advice;
 mod analysis;
 pub mod arguments;

@@ -17,11 +17,12 @@ use crate::model::thresholds::{Floors, Origin, Thresholds, Told};
 use crate::model::units::{Bpm, Load, Measure, Metres, Pace, Seconds, Units, Watts};
 
 #[skip_serializing_none]
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct HowItWent {
-    pub effort_reason: String,
+    pub effort_reason: Option<String>,
     pub elapsed_s: Option<Seconds>,
     pub ascent_m: Option<Metres>,
+    pub ascent_text: Option<String>,
     /// The pace on level ground that would have cost the same.
     pub graded_pace_text: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -47,6 +48,7 @@ pub struct HowItWent {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<String>,
     /// Those of its sport and day.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub thresholds: Vec<Told>,
 }
 
@@ -91,6 +93,57 @@ pub struct ToldSplit {
     pub power_w: Option<Watts>,
 }
 
+impl ToldRepeat {
+    /// In metres, as on a track, or in the pool's unit.
+    pub fn distance_text(&self, sport: Sport, units: Units) -> Option<String> {
+        let distance = self.distance_m?;
+        Some(if sport == Sport::Swim {
+            units.sport_distance(sport, distance)
+        } else {
+            format!("{:.0} m", distance.0)
+        })
+    }
+}
+
+impl ToldSplit {
+    pub fn rise_text(&self, units: Units) -> Option<String> {
+        let rise = self.rise_m?;
+        Some(format!("{}{}", if rise < 0 { "" } else { "+" }, units.height(Metres(rise.into()))))
+    }
+}
+
+impl HowItWent {
+    /// The few figures that a list gives. Like the others, None for an activity that was set aside.
+    pub fn in_short(activity: &ActivityRow, units: Units) -> Option<HowItWent> {
+        let stored = activity.performance.as_deref()?;
+        let (decoupling_pct, decoupling) = stored.decoupling.unzip();
+        Some(HowItWent {
+            ascent_m: stored.ascent,
+            ascent_text: stored.ascent.map(|ascent| units.height(ascent)),
+            normalized_power_w: stored.normalized_power,
+            intensity_factor: stored.intensity_factor,
+            tss: stored.tss,
+            decoupling_pct,
+            decoupling,
+            ..HowItWent::default()
+        })
+    }
+
+    pub fn with_repeats(activity: &ActivityRow, units: Units) -> Option<HowItWent> {
+        let stored = activity.performance.as_deref()?;
+        let pace_text = |pace: Pace| activity.pace_text(pace, units);
+        Some(HowItWent {
+            repeats: stored.repeats.iter().map(|repeat| told_repeat(*repeat, &pace_text)).collect(),
+            repeats_from: stored.repeats_from,
+            ..HowItWent::in_short(activity, units)?
+        })
+    }
+
+    pub fn without_splits(self) -> HowItWent {
+        HowItWent { splits: Vec::new(), ..self }
+    }
+}
+
 impl View<'_> {
     /// None for an activity that was set aside.
     pub fn how_it_went(&self, activity: &ActivityRow) -> Result<Option<HowItWent>> {
@@ -103,29 +156,21 @@ impl View<'_> {
             Some(samples) => self.rows.analysis(samples)?.unwrap_or_default(),
             None => Analysis::default(),
         };
-        let (decoupling_pct, decoupling) = stored.decoupling.unzip();
         Ok(Some(HowItWent {
-            effort_reason: sentence(&stored.effort_reason),
+            effort_reason: Some(sentence(&stored.effort_reason)),
             elapsed_s: stored.elapsed,
-            ascent_m: stored.ascent,
             graded_pace_text: stored.graded_pace.map(pace_text),
             hr_zones: zones.map(|(floors, seconds)| zone_times(floors.value, seconds)).unwrap_or_default(),
             hr_zones_origin: zones.map(|(floors, _)| floors.origin),
             hr_missing_s: stored.without_heart_rate,
             mean_power_w: stored.mean_power,
-            normalized_power_w: stored.normalized_power,
-            intensity_factor: stored.intensity_factor,
-            tss: stored.tss,
             bests: bests(stored, &analysis, activity.sport, self.units),
-            repeats: stored.repeats.iter().map(|repeat| told_repeat(*repeat, &pace_text)).collect(),
-            repeats_from: stored.repeats_from,
             splits: self.splits(activity, stored, &analysis),
-            decoupling_pct,
-            decoupling,
             doubts: stored.doubts.clone(),
             thresholds: thresholds
                 .map(|thresholds| thresholds.told(activity.sport, self.units))
                 .unwrap_or_default(),
+            ..HowItWent::with_repeats(activity, self.units).unwrap_or_default()
         }))
     }
 

@@ -35,9 +35,12 @@ fn call<A: Arguments, T: Serialize>(
     given: &Map<String, Value>,
 ) -> Result<Value> {
     let arguments = arguments::read(given)?;
-    desk.view(|view| {
-        Ok(serde_json::to_value(Answer { body: question(view, arguments)?, freshness: &view.freshness })?)
-    })
+    desk.view(|view| answer(view, question(view, arguments)?))
+}
+
+/// As a tool gives it.
+pub fn answer<T: Serialize>(view: &View, body: T) -> Result<Value> {
+    Ok(serde_json::to_value(Answer { body, freshness: &view.freshness })?)
 }
 
 fn input_schema<A: Arguments, T>(_: Question<A, T>) -> Map<String, Value> {

@@ -81,10 +81,7 @@ fn summarise(imported: &Imported) {
     }
     let remarks = [
         (imported.with_samples, "with samples; `formd activity ID` shows how one went"),
-        (
-            set_aside.len().saturating_sub(SET_ASIDE_SHOWN),
-            "more set aside; `formd call query_activities` lists them",
-        ),
+        (set_aside.len().saturating_sub(SET_ASIDE_SHOWN), "more set aside; `formd activities` lists them"),
         (
             imported.read_as_walks,
             "saved as runs, but read as walks; `formd activity ID --sport run` overrules that",
@@ -133,11 +130,7 @@ pub fn correct(
 ) -> Result<()> {
     let (id, correction) = (ActivityId(id), Correction { sport, race, ignore });
     if correction == Correction::default() && !reset {
-        ensure!(
-            describe(context, &id)?,
-            "no activity has the id {:?}; `formd call query_activities` lists ids",
-            id.0
-        );
+        ensure!(describe(context, &id)?, "no activity has the id {:?}; `formd activities` lists ids", id.0);
         return tell_how_it_went(context, &id);
     }
     let pipeline = context.pipeline()?;
@@ -150,11 +143,8 @@ pub fn correct(
 fn tell_how_it_went(context: &Context, id: &ActivityId) -> Result<()> {
     context.desk().view(|view| {
         // The id of a multisport activity gives its legs, each of which has an id of its own.
-        if let [row] = view.activity(id)?.as_slice()
-            && let Some(how) = view.how_it_went(&row.detail)?
-        {
-            say("");
-            activity_view::show(&row.detail, &how, view.units);
+        if let Ok([row]) = <[_; 1]>::try_from(view.activity(id)?) {
+            activity_view::show(view, row.detail)?;
         }
         Ok(())
     })

@@ -1,9 +1,15 @@
 //! How an activity went, in the terminal.
 
+use anyhow::Result;
+
 use super::output::{say, table_of_any_width};
+use crate::answers::View;
+use crate::answers::activities::{Depth, Listed};
 use crate::answers::performance::{HowItWent, ToldRepeat, ToldSplit};
-use crate::model::judgment::ActivityRow;
-use crate::model::units::{Bpm, Metres, Seconds, Units, Watts};
+use crate::model::day::Span;
+use crate::model::judgment::{ActivityRow, LapRow};
+use crate::model::text::one_line;
+use crate::model::units::{Bpm, Seconds, Units, Watts};
 
 fn line(name: &str, parts: impl IntoIterator<Item = Option<String>>) {
     let parts: Vec<String> = parts.into_iter().flatten().collect();
@@ -12,8 +18,30 @@ fn line(name: &str, parts: impl IntoIterator<Item = Option<String>>) {
     }
 }
 
-pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
-    line("Effort", [activity.effort.map(|effort| format!("{effort}. {}", how.effort_reason))]);
+pub fn show(view: &View, activity: ActivityRow) -> Result<()> {
+    let (notes, workouts) = (view.notes(Span::day(activity.date))?, view.workouts_paid_by(&activity)?);
+    let listed = Listed::new(view, activity, Depth::Whole, &notes)?;
+    let (activity, Some(how)) = (&listed.activity, &listed.how) else { return Ok(()) };
+    say("");
+    for row in &workouts {
+        line(
+            "Workout",
+            [Some(format!("{}: {}. {}", row.detail.title(), row.verdict_text(), row.detail.reason))],
+        );
+    }
+    for note in &notes {
+        line("Note", [Some(one_line(&note.line()))]);
+    }
+    figures(activity, how, view.units);
+    tables(activity, how, view.units);
+    Ok(())
+}
+
+fn figures(activity: &ActivityRow, how: &HowItWent, units: Units) {
+    line(
+        "Effort",
+        [activity.effort.zip(how.effort_reason.as_ref()).map(|(effort, why)| format!("{effort}. {why}"))],
+    );
     line("Device", [activity.attribution.clone()]);
     line(
         "Time",
@@ -27,7 +55,7 @@ pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
         [
             activity.pace().map(|pace| activity.pace_text(pace, units)),
             how.graded_pace_text.as_ref().map(|pace| format!("{pace} graded")),
-            how.ascent_m.map(|ascent| format!("{} m of ascent", ascent.0)),
+            how.ascent_text.as_ref().map(|ascent| format!("{ascent} of ascent")),
         ],
     );
     line(
@@ -47,7 +75,14 @@ pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
         };
         Some(format!("{name} {}", Seconds(zone.seconds.into())))
     });
-    line("Heart", zones.chain([how.hr_missing_s.map(|missing| format!("none for {missing}"))]));
+    let mean = activity.mean_hr.map(|rate| format!("mean {:.0}", rate.0));
+    line(
+        "Heart",
+        [mean]
+            .into_iter()
+            .chain(zones)
+            .chain([how.hr_missing_s.map(|missing| format!("none for {missing}"))]),
+    );
     line(
         "Decoupling",
         [how.decoupling_pct.zip(how.decoupling).map(|(percent, label)| format!("{percent:.1}%, {label}"))],
@@ -62,6 +97,9 @@ pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
     for doubt in &how.doubts {
         line("Doubt", [Some(doubt.clone())]);
     }
+}
+
+fn tables(activity: &ActivityRow, how: &HowItWent, units: Units) {
     if let Some(from) = how.repeats_from {
         say(format!("\nRepeats, from the {from}:"));
         let row = |repeat| repeat_cells(repeat, activity, units);
@@ -74,8 +112,15 @@ pub fn show(activity: &ActivityRow, how: &HowItWent, units: Units) {
         say(format!("\nSplits, each {}:", units.road));
         numbered(
             ["Time", "Pace", "Graded", "Rise", "Power", "Heart"],
-            how.splits.iter().map(split_cells).collect(),
+            how.splits.iter().map(|split| split_cells(split, units)).collect(),
         );
+    }
+    if activity.laps.len() > 1 {
+        say("\nLaps:");
+        let cells = |lap: &LapRow| {
+            [Some(lap.role.to_string()), lap.summary_text.clone(), lap.pace_text.clone(), beats(lap.mean_hr)]
+        };
+        numbered(["Role", "Lap", "Pace", "Heart"], activity.laps.iter().map(cells).collect());
     }
 }
 
@@ -88,26 +133,22 @@ fn beats(rate: Option<Bpm>) -> Option<String> {
 }
 
 fn repeat_cells(repeat: &ToldRepeat, activity: &ActivityRow, units: Units) -> [Option<String>; 6] {
-    let distance = |distance: Metres| match units.for_sport(activity.sport) {
-        (Metres(..2.0), _) => units.sport_distance(activity.sport, distance),
-        _ => format!("{:.0} m", distance.0),
-    };
     [
         Some(repeat.start_s.to_string()),
         Some(repeat.duration_s.to_string()),
-        repeat.distance_m.map(distance),
+        repeat.distance_text(activity.sport, units),
         repeat.pace_text.clone(),
         watts(repeat.power_w),
         beats(repeat.mean_hr),
     ]
 }
 
-fn split_cells(split: &ToldSplit) -> [Option<String>; 6] {
+fn split_cells(split: &ToldSplit, units: Units) -> [Option<String>; 6] {
     [
         Some(split.duration_s.to_string()),
         Some(split.pace_text.clone()),
         split.graded_pace_text.clone(),
-        split.rise_m.map(|rise| format!("{rise:+} m")),
+        split.rise_text(units),
         watts(split.power_w),
         beats(split.mean_hr),
     ]

@@ -6,9 +6,12 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
+use crate::answers::activities::Sort;
+use crate::answers::arguments::{Date, Least};
 use crate::brief::Format;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, When};
+use crate::model::labels::Effort;
 use crate::model::source::Source;
 use crate::model::units::Unit;
 use crate::sources::demo::Athlete;
@@ -88,6 +91,8 @@ pub enum Command {
     },
     /// Record an activity by hand
     Log(Log),
+    /// List and search activities, newest first
+    Activities(Activities),
     /// Show how an activity went, or correct how it is read
     Activity(Activity),
     /// Keep your own words on a day, or show them
@@ -161,8 +166,45 @@ pub struct Log {
 }
 
 #[derive(Debug, Args)]
+pub struct Activities {
+    /// The first day; `block` is the plan's [default: all time]
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<Date>,
+    /// The last day
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<Date>,
+    #[arg(long, ignore_case = true, value_parser = word::<Sport>())]
+    pub sport: Option<Sport>,
+    /// Words to find in names and notes
+    #[arg(long, value_name = "WORDS")]
+    pub text: Option<String>,
+    /// At least so many kilometres
+    #[arg(long, value_name = "N")]
+    pub min_km: Option<Least>,
+    /// At least so many miles
+    #[arg(long, value_name = "N")]
+    pub min_mi: Option<Least>,
+    #[arg(long, ignore_case = true, value_parser = word::<Effort>())]
+    pub effort: Option<Effort>,
+    /// Races only
+    #[arg(long)]
+    pub race: bool,
+    /// Interval sessions only
+    #[arg(long)]
+    pub repeats: bool,
+    /// `hardest` goes by load
+    #[arg(long, default_value = "newest", ignore_case = true, value_parser = word::<Sort>())]
+    pub sort: Sort,
+    #[arg(long, default_value_t = 20, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    pub limit: u16,
+    /// Print JSON, as `query_activities` gives it
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Debug, Args)]
 pub struct Activity {
-    /// As `formd call query_activities` lists it
+    /// As `formd activities` lists it
     pub id: String,
     /// It was a race
     #[arg(long)]

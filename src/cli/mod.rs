@@ -1,6 +1,7 @@
 //! The commands: each gathers its input, calls the pipeline or a reader, and prints the result.
 
 mod activities;
+mod activity_list;
 mod activity_view;
 mod advice;
 mod args;
@@ -101,6 +102,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Sync { full } => service::sync(&context()?, full),
         Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),
         Command::Log(entry) => activities::log(&context()?, entry),
+        Command::Activities(filters) => activity_list::run(&context()?, filters),
         Command::Activity(correction) => activities::correct(&context()?, correction),
         Command::Note(note) => notes::run(&context()?, note),
         Command::Threshold(command) => thresholds::run(&context()?, command),

@@ -5,13 +5,14 @@ use serde::Serialize;
 
 use super::calendar::Calendar;
 use super::stats::{self, Spread};
+use super::volume::Sum;
 use super::{bands, baseline};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row};
 use crate::model::labels::{Direction, Side, Sign, Strength};
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
-use crate::model::units::{Metres, Seconds, Units, round};
+use crate::model::units::{Units, round};
 
 pub use super::scales::on_one_scale;
 
@@ -186,14 +187,6 @@ impl Placed {
     }
 }
 
-/// How much was trained in a period.
-#[derive(Debug, Clone, Copy)]
-pub struct Volume {
-    pub count: usize,
-    pub distance: Metres,
-    pub duration: Seconds,
-}
-
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct VolumeChange {
     /// Of distance or, where a period's activities have none, of duration.
@@ -203,7 +196,7 @@ pub struct VolumeChange {
     duration_delta_pct: Option<f64>,
 }
 
-pub fn volume_change(now: Volume, then: Volume) -> VolumeChange {
+pub fn volume_change(now: Sum, then: Sum) -> VolumeChange {
     let by_time = bands::change(Some(now.duration.0), Some(then.duration.0));
     let is_unmeasured = [now, then].iter().any(|volume| volume.count > 0 && volume.distance.0 == 0.0);
     let ((delta_pct, direction), delta_of) = if is_unmeasured {

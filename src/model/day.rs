@@ -81,6 +81,11 @@ impl Day {
         self.0.format("%A").to_string()
     }
 
+    /// `21 Jun 2026`
+    pub fn with_year(self) -> String {
+        self.0.format("%-d %b %Y").to_string()
+    }
+
     /// `Sun 21 Jun`
     pub fn short(self) -> String {
         self.0.format("%a %-d %b").to_string()

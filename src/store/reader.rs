@@ -10,7 +10,7 @@ use super::{FactsView, Transaction, json, migrate, prepare_once, select, with_re
 use crate::model::activity::ActivityId;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment, Span, stamp};
-use crate::model::judgment::{ActivityRow, Detail, Row};
+use crate::model::judgment::{ActivityRow, Detail, Kind, Row};
 
 const IDLE_CONNECTIONS: usize = 2;
 
@@ -167,6 +167,13 @@ impl Snapshot<'_> {
 
     pub fn summary<D: Detail>(self) -> Result<Option<D>> {
         Ok(self.latest("")?.map(|row| row.detail))
+    }
+
+    /// Where a search of the whole history begins.
+    pub fn first_day_of_training_or_notes(self) -> Result<Option<Day>> {
+        let sql = "SELECT min(day) FROM (SELECT min(date) AS day FROM judgments WHERE kind = ?
+                                        UNION ALL SELECT min(date) FROM judgments WHERE kind = ?)";
+        Ok(self.0.prepare_cached(sql)?.query_row([Kind::Activity, Kind::Note], |row| row.get(0))?)
     }
 
     /// The activity that has this id or was merged with the record that has it, or else the legs of it.

@@ -1,0 +1,83 @@
+//! The summary of a list of activities.
+
+use super::{Activities, Listed};
+use crate::answers::View;
+use crate::answers::performance::HowItWent;
+use crate::answers::summary::Summarised;
+use crate::model::activity::Sport;
+use crate::model::text::{capitalised, count, headline, listing, sentence};
+
+impl Summarised for Activities {
+    fn summary(&self, _: &View) -> String {
+        let noted = self.notes.first().map(|note| {
+            format!("The newest note with that is of {}: \"{}\"", note.date.with_year(), headline(&note.text))
+        });
+        let Some(first) = self.activities.first() else {
+            let aside = self.set_aside.first().map(|aside| {
+                sentence(&format!(
+                    "{} is set aside: {}",
+                    aside.name_text(),
+                    aside.activity.reason.as_deref().unwrap_or_default()
+                ))
+            });
+            let none = format!("No counted activity matches from {}.", self.range);
+            return noted.or(aside).unwrap_or(none);
+        };
+        let found = self.found_text();
+        match noted {
+            Some(noted) => format!("{noted}. {found}."),
+            None if self.totals.sum.count == 1 => format!("{}.", capitalised(&first.text())),
+            None => format!("{found}. The {} is {}.", self.sort, first.text()),
+        }
+    }
+}
+
+impl Activities {
+    /// `From 2026-05-20 to 2026-06-17: 19 runs (231.0 km, 20 h 5 min) and 4 rides (…)`
+    fn found_text(&self) -> String {
+        let trained = self.by_sport.iter().filter(|(_, totals)| totals.sum.count > 0);
+        let each = trained.map(|(sport, totals)| {
+            let sum = &totals.sum;
+            let distance =
+                if sum.distance_m.0 > 0.0 { format!("{}, ", sum.distance_text) } else { String::new() };
+            format!("{} ({distance}{})", count(sum.count, sport.noun()), sum.duration_text)
+        });
+        let opening = if self.is_search { "Found from" } else { "From" };
+        format!("{opening} {}: {}", self.range, listing(&each.collect::<Vec<_>>()))
+    }
+}
+
+impl Listed {
+    /// What it was, and the most telling of how it went.
+    pub fn text(&self) -> String {
+        let effort = self.activity.effort.map(|effort| format!("effort {effort}"));
+        let how = self.how.iter().flat_map(|how| remarks(how, self.activity.sport));
+        let clauses: Vec<String> = self.amount_text().into_iter().chain(effort).chain(how).collect();
+        format!("{}: {}", self.name_text(), clauses.join(", "))
+    }
+}
+
+fn remarks(how: &HowItWent, sport: Sport) -> Vec<String> {
+    let repeats: Vec<String> = how
+        .repeats
+        .iter()
+        .filter_map(|repeat| match repeat.power_w {
+            Some(power) if sport == Sport::Ride => Some(format!("{:.0} W", power.0)),
+            _ => repeat.pace_text.clone(),
+        })
+        .collect();
+    let repeats = repeats
+        .first()
+        .zip(repeats.last())
+        .map(|(first, last)| format!("{} from {first} to {last}", count(how.repeats.len(), "repeat")));
+    let drift = how.decoupling.zip(how.decoupling_pct);
+    let remarks = [
+        repeats,
+        how.normalized_power_w
+            .filter(|_| sport == Sport::Ride)
+            .map(|power| format!("normalized power {:.0} W", power.0)),
+        how.tss.map(|tss| format!("TSS {:.0}", tss.0)),
+        drift.map(|(label, percent)| format!("heart rate {label} ({percent:.1}% decoupling)")),
+    ];
+    remarks.into_iter().flatten().collect()
+}

@@ -5,13 +5,18 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::View;
-use super::arguments::NoArguments;
-use crate::model::advice::{ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review};
+use super::arguments::{Detail, arguments};
+use super::summary::{Summarised, as_one_sentence};
+use crate::model::advice::{
+    ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review, with_new_reasons,
+};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
 use crate::model::labels::Execution;
-use crate::model::text::listing;
+use crate::model::text::{count, listing};
 use crate::model::workout::WorkoutType;
+
+const CHANGES_IN_BRIEF: usize = 10;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Advice {
@@ -23,6 +28,9 @@ pub struct Advice {
     /// The athlete runs this to apply the changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<&'static str>,
+    /// In brief: how many are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_changes: Option<usize>,
 }
 
 impl View<'_> {
@@ -37,7 +45,7 @@ impl View<'_> {
         };
         let guidance = self.for_today(judged)?;
         let command = (!changes.is_empty()).then_some(ADAPT_COMMAND);
-        Ok(Advice { date: self.today, status, guidance, changes, command })
+        Ok(Advice { date: self.today, status, guidance, changes, command, more_changes: None })
     }
 
     pub fn today_text(&self) -> Result<String> {
@@ -79,6 +87,31 @@ impl View<'_> {
     }
 }
 
-pub(super) fn training_advice(view: &View, _: NoArguments) -> Result<Advice> {
-    view.advice()
+arguments!(AdviceOn {
+    /// brief: the first changes, each reason once
+    detail: Option<Detail>,
+});
+
+pub(super) fn training_advice(view: &View, AdviceOn { detail }: AdviceOn) -> Result<Advice> {
+    let mut advice = view.advice()?;
+    if detail == Some(Detail::Brief) {
+        let changes = with_new_reasons(&advice.changes).into_iter().take(CHANGES_IN_BRIEF);
+        let with_reason = |(change, reason): (&AdvisedChange, String)| AdvisedChange {
+            proposal: Proposal { reason, ..change.proposal.clone() },
+            ..change.clone()
+        };
+        let kept: Vec<AdvisedChange> = changes.map(with_reason).collect();
+        advice.more_changes = Some(advice.changes.len() - kept.len()).filter(|more| *more > 0);
+        advice.changes = kept;
+    }
+    Ok(advice)
+}
+
+impl Summarised for Advice {
+    fn summary(&self, _: &View) -> String {
+        let today = &self.guidance.today_text;
+        let Some(command) = self.command else { return today.clone() };
+        let changes = count(self.changes.len() + self.more_changes.unwrap_or(0), "change");
+        format!("{} The advice is {changes} to the plan, which `{command}` applies.", as_one_sentence(today))
+    }
 }

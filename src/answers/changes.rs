@@ -7,9 +7,12 @@ use serde::Serialize;
 
 use super::View;
 use super::arguments::{DayOrInstant, Detail, arguments};
+use super::summary::Summarised;
 use crate::judge::news;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
+use crate::model::judgment::Kind;
+use crate::model::text::count;
 
 const MOST_CHANGES: u32 = 100;
 const MOST_IN_BRIEF: usize = 10;
@@ -61,4 +64,16 @@ pub fn what_changed(view: &View, Since { since, detail }: Since) -> Result<Chang
         view.changes_since(since, MOST_CHANGES)?
     };
     Ok(Changes { since, truncated: total > changes.len(), changes, total })
+}
+
+impl Summarised for Changes {
+    fn summary(&self, view: &View) -> String {
+        let since = self.since.with_timezone(&view.timezone).format("%a %-d %b %H:%M");
+        let of_plan =
+            self.changes.iter().find(|change| matches!(change.kind, Kind::PlanDay | Kind::PlanEdit));
+        match of_plan.or(self.changes.first()) {
+            Some(change) => format!("{} since {since}. {}", count(self.total, "change"), change.text()),
+            None => format!("Nothing has changed since {since}."),
+        }
+    }
 }

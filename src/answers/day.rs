@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::View;
 use super::activities::{Depth, Listed};
 use super::arguments::{Date, arguments};
+use super::summary::{Summarised, as_one_sentence, some_of};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
@@ -19,6 +20,7 @@ use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
 use crate::model::summary::{FormPoint, TodaySoFar};
+use crate::model::text::{joined, sentence};
 use crate::model::units::round;
 
 /// In days: as far as the settings let an activity be from its workout.
@@ -54,6 +56,8 @@ pub struct Snapshot {
 struct GradedWorkout {
     id: String,
     verdict: Verdict,
+    #[serde(skip)]
+    verdict_text: String,
     #[serde(flatten)]
     detail: PlanDay,
     past_verdicts: Vec<Change>,
@@ -174,6 +178,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
     let workout = |row: Row<PlanDay>| GradedWorkout {
         advice: advised.iter().find(|change| change.id == row.subject).cloned(),
         past_verdicts: changes.iter().filter(|change| change.subject == row.subject).cloned().collect(),
+        verdict_text: row.verdict_text(),
         id: row.subject,
         verdict: row.label,
         detail: row.detail,
@@ -208,4 +213,34 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         note: (date > view.today)
             .then_some("That day has not come: form is the last closed day's. race_outlook has race day's."),
     })
+}
+
+impl Summarised for Snapshot {
+    fn summary(&self, _: &View) -> String {
+        let workouts = self
+            .workouts
+            .iter()
+            .map(|workout| format!("{}: {}", workout.detail.title(), workout.verdict_text));
+        let activities = self.activities.iter().map(Listed::text);
+        let trained = (!self.activities.is_empty()).then(|| sentence(&some_of(activities)));
+        let readiness = match self.readiness.label {
+            Readiness::Unknown => None,
+            label if self.readiness.is_overruled() => Some(format!(
+                "Readiness is {label}, but {}.",
+                self.readiness.detail.advice.as_deref().unwrap_or_default()
+            )),
+            label => Some(format!("Readiness is {label}.")),
+        };
+        let (opening, closing) = match &self.today_text {
+            Some(today) => (as_one_sentence(today), trained.or(readiness)),
+            None if !self.workouts.is_empty() => {
+                (format!("{}, {}.", self.date.short(), some_of(workouts)), trained)
+            }
+            None if trained.is_some() => {
+                (format!("No workout was planned for {}.", self.date.short()), trained)
+            }
+            None => (format!("{} has no workout and no activity.", self.date.short()), None),
+        };
+        joined([Some(opening), closing]).unwrap_or_default()
+    }
 }

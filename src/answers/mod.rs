@@ -2,12 +2,12 @@
 
 pub mod activities;
 pub mod advice;
-mod analysis;
 pub mod arguments;
 mod changes;
 pub mod day;
 mod form;
 mod history;
+pub mod metrics;
 pub mod performance;
 pub mod plan;
 pub mod records;

@@ -15,3 +15,24 @@ pub fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
     let named: Vec<String> = all.take(NAMED).chain((more > 0).then(|| format!("{more} more"))).collect();
     listing(&named)
 }
+
+/// Joins formd's own sentences with semicolons, to leave room for another.
+pub fn as_one_sentence(text: &str) -> String {
+    let mut sentences = text.split(". ");
+    let first = sentences.next().unwrap_or_default().to_owned();
+    sentences.fold(first, |so_far, next| {
+        let mut letters = next.chars();
+        let initial: String = letters.next().into_iter().flat_map(char::to_lowercase).collect();
+        format!("{so_far}; {initial}{}", letters.as_str())
+    })
+}
+
+/// An answer from stale data says so first.
+pub fn with_staleness(summary: String, view: &View) -> String {
+    match view.freshness.data_through {
+        Some(last) if view.freshness.stale => {
+            format!("From stale data, which ends on {}: {summary}", last.with_year())
+        }
+        _ => summary,
+    }
+}

@@ -8,11 +8,14 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::arguments::{self, Arguments};
-use super::{Desk, View, activities, advice, analysis, changes, day, form, plan, records, sql, volume};
+use super::summary::{Summarised, with_staleness};
+use super::{Desk, View, activities, advice, changes, day, form, metrics, plan, records, sql, volume};
 use crate::model::judgment::Freshness;
 
 #[derive(Serialize, JsonSchema)]
 struct Answer<'a, T> {
+    /// One or two sentences to repeat as they are.
+    summary: String,
     #[serde(flatten)]
     body: T,
     freshness: &'a Freshness,
@@ -29,7 +32,7 @@ pub struct Tool {
 /// A tool's function. Its types give both of the tool's schemas.
 type Question<A, T> = fn(&View, A) -> Result<T>;
 
-fn call<A: Arguments, T: Serialize>(
+fn call<A: Arguments, T: Serialize + Summarised>(
     question: Question<A, T>,
     desk: &Desk,
     given: &Map<String, Value>,
@@ -39,8 +42,9 @@ fn call<A: Arguments, T: Serialize>(
 }
 
 /// As a tool gives it.
-pub fn answer<T: Serialize>(view: &View, body: T) -> Result<Value> {
-    Ok(serde_json::to_value(Answer { body, freshness: &view.freshness })?)
+pub fn answer<T: Serialize + Summarised>(view: &View, body: T) -> Result<Value> {
+    let summary = with_staleness(body.summary(view), view);
+    Ok(serde_json::to_value(Answer { summary, body, freshness: &view.freshness })?)
 }
 
 fn input_schema<A: Arguments, T>(_: Question<A, T>) -> Map<String, Value> {
@@ -76,33 +80,33 @@ const RUN_SQL: &str = "run_sql";
 #[rustfmt::skip]
 static TOOLS: [Tool; 14] = [
     tool!("training_advice", advice::training_advice,
-        "What should I do today and next, as after illness, a break or a missed workout? Today's session with its paces, proposed changes to the plan with reasons, and the command that applies them."),
+        "What should I do today and next, as after illness, a break or a missed workout? Today's session with its paces, and proposed changes with their command."),
     tool!("get_training_plan_progress", plan::plan_progress,
-        "How is my plan going? Each day's verdict, planned against done by week, adherence, days to the race and the projected finish."),
+        "How is my plan going, what did I miss, what is left this week, when is my next long or hard one? Verdicts, weeks, adherence."),
     tool!("training_load_status", form::load_status,
-        "How fit, tired and fresh am I? Fitness (CTL), fatigue (ATL), form (TSB) and its zone on the last closed day, with 30 days of history."),
+        "How fit, tired and fresh am I, and am I ramping up too quickly? Fitness (CTL), fatigue (ATL) and form (TSB)."),
     tool!("daily_snapshot", day::snapshot,
-        "Should I do today's workout, or why does a day have its verdict? One day's workouts with reasons, advice and past verdicts, activities, form, recovery metrics and readiness."),
-    tool!("get_metric_trend", analysis::trend,
-        "Is a metric rising, falling or flat?"),
-    tool!("find_anomalies", analysis::anomalies,
-        "Which days were unusual? Values more than 2 SD from the 60 days before them."),
-    tool!("compare_periods", analysis::compare,
-        "How does a metric differ between two periods? Give `days`, or all four dates; a is compared against b."),
-    tool!("correlate", analysis::correlate,
-        "Do two metrics move together, and could that be chance?"),
+        "Should I do today's workout, or how did a day go? Its workouts with reasons, activities, notes, form, night and readiness."),
+    tool!("get_metric_trend", metrics::trend,
+        "Is a metric rising or falling, does it matter, and what are its values? `efficiency` over 90 days tells if I am getting fitter."),
+    tool!("find_anomalies", metrics::anomalies,
+        "Which days were unusual for a metric?"),
+    tool!("compare_periods", metrics::compare,
+        "How does a metric differ between periods a and b? Give `days`, or all four dates."),
+    tool!("correlate", metrics::correlate,
+        "Do two metrics move together, such as sleep and efficiency, or is it chance?"),
     tool!("query_activities", activities::query,
-        "What did I do, and how much against the period before? Activities, newest first, with totals by sport for the whole range."),
+        "What did I do, and how did it go? Finds and sorts activities and my notes, with totals."),
     tool!("training_summary", volume::summary,
-        "How far, long and high by week, month, year or block, against before and last year? Also my biggest, last day off, and whether easy runs are too hard."),
+        "How far, long and high by period, against before and last year? Also my biggest, last day off, and whether easy runs are too hard."),
     tool!("zones_and_records", records::zones_and_records,
         "What are my zones, training paces, FTP and other thresholds, and my best times and powers?"),
     tool!("race_outlook", form::race_outlook,
-        "What could I run, is my goal realistic, and how did my race go? Times from 5K to marathon with range, confidence and the efforts used, pacing, and form on race day."),
+        "What could I run, is my goal realistic, what pace should I hold, and how did my race go? Also form on race day."),
     tool!("what_changed", changes::what_changed,
-        "What is new? Verdicts and labels that changed, newest first, each with its cause."),
+        "What is new? Changed verdicts and labels, with causes."),
     tool!("run_sql", sql::run,
-        "Is there a question that no other tool answers? One read-only SQLite SELECT, 200 rows at most. The schema is the resource formd://schema."),
+        "Does no other tool answer it? One SQLite SELECT, 200 rows at most. The schema is the resource formd://schema."),
 ];
 
 pub fn offered(run_sql: bool) -> impl Iterator<Item = &'static Tool> {

@@ -3,7 +3,7 @@
 use crate::model::analysis::Grading;
 use crate::model::labels::{
     Chance, Concern, Decoupling, Direction, EasyDays, Effort, Execution, GoalStanding, Intensity, Magnitude,
-    Monotony, Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
+    Meaning, Monotony, Position, Ramp, Readiness, Side, Sign, Strength, TsbZone,
 };
 use crate::model::summary::ZoneBand;
 use crate::model::target::Gauge;
@@ -281,6 +281,18 @@ pub fn change(now: Option<f64>, then: Option<f64>) -> (Option<f64>, Direction) {
 
 pub fn trend_direction(fitted_change: Option<f64>, sd: f64) -> Direction {
     direction(fitted_change, FLAT_WITHIN_SD * sd)
+}
+
+/// `p` is the chance of so steep a line among values with no trend.
+pub fn meaning(direction: Direction, more_is_better: Option<bool>, n: usize, p: Option<f64>) -> Meaning {
+    match (direction, more_is_better) {
+        (_, None) => Meaning::Neutral,
+        _ if n < CORRELATION_PAIRS => Meaning::Unclear,
+        (Direction::Flat, _) => Meaning::Unchanged,
+        _ if could_be_chance(p) => Meaning::Unclear,
+        (Direction::Rising, Some(true)) | (Direction::Falling, Some(false)) => Meaning::Better,
+        _ => Meaning::Worse,
+    }
 }
 
 fn direction(change: Option<f64>, flat_within: f64) -> Direction {

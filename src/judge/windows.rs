@@ -14,6 +14,7 @@ use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
 use crate::model::units::{Units, round};
 
+pub use super::bands::usual_range;
 pub use super::scales::on_one_scale;
 
 pub const TREND_DAYS: i64 = 30;
@@ -63,6 +64,8 @@ pub fn trend(metric: Metric, series: &Series, window: Span, units: Units) -> Tre
     // Measured between the first and last reading: a line is not carried into days that have none.
     let reach = points.last().zip(points.first()).map_or(0.0, |(last, first)| last.0 - first.0);
     let change = slope.map(|slope| slope * reach);
+    let direction = bands::trend_direction(change, spread.and_then(Spread::sample_sd).unwrap_or(0.0));
+    let by_chance = stats::pearson(&points).and_then(|r| stats::correlation_p(r, n as f64));
     Trend {
         metric,
         unit: metric.unit(units).to_owned(),
@@ -73,7 +76,8 @@ pub fn trend(metric: Metric, series: &Series, window: Span, units: Units) -> Tre
         sd,
         slope_per_day: slope.map(|slope| round(slope, metric.decimals() + 3)),
         fitted_change: change.map(|change| round(change, metric.decimals() + 1)),
-        direction: bands::trend_direction(change, spread.and_then(Spread::sample_sd).unwrap_or(0.0)),
+        direction,
+        meaning: bands::meaning(direction, metric.more_is_better(), n, by_chance),
     }
 }
 
@@ -106,7 +110,7 @@ pub struct Correlation {
     pub effective_n: f64,
     pub could_be_chance: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    pub note: Option<String>,
 }
 
 /// Pairs each day of `a` with the day `lag` later in `b`, both inside the window.
@@ -142,13 +146,13 @@ fn lagged_pairs(a: &[(Day, f64)], b: &[(Day, f64)], lag: i64) -> Vec<(f64, f64)>
 /// A value beyond the range of the days before it.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Anomaly {
-    date: Day,
+    pub date: Day,
     metric: Metric,
     value: f64,
-    value_text: String,
+    pub value_text: String,
     baseline_mean: Option<f64>,
     sd_distance: f64,
-    direction: Side,
+    pub direction: Side,
 }
 
 /// A day's value, with the baseline that it was held against.

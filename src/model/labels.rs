@@ -45,6 +45,11 @@ words!(TsbZone {
 
 words!(Direction { Rising = "rising", Falling = "falling", Flat = "flat", NoData = "no data" });
 
+words! {
+    /// What a trend means for the athlete. It is `neutral` for a metric with no better direction.
+    Meaning { Better = "better", Worse = "worse", Unchanged = "unchanged", Unclear = "unclear", Neutral = "neutral" }
+}
+
 words!(Position {
     Elevated = "elevated",
     Normal = "normal",

@@ -94,9 +94,25 @@ impl Metric {
         }
     }
 
+    /// None where neither direction is better as such.
+    pub fn more_is_better(self) -> Option<bool> {
+        match self {
+            Metric::Hrv | Metric::SleepHours | Metric::SleepScore | Metric::BodyBattery => Some(true),
+            Metric::Vo2max | Metric::Ctl | Metric::Efficiency => Some(true),
+            Metric::RestingHr | Metric::Stress => Some(false),
+            _ => None,
+        }
+    }
+
     /// How many a person is shown. Figures have one more.
     pub fn decimals(self) -> i32 {
         if self == Metric::Efficiency { 2 } else { 1 }
+    }
+
+    /// `54 to 69 ms`
+    pub fn range_text(self, (low, high): (f64, f64), units: Units) -> String {
+        let decimals = if high < 20.0 || matches!(self, Metric::Weight | Metric::Vo2max) { 1 } else { 0 };
+        format!("{} to {} {}", round(low.max(0.0), decimals), round(high, decimals), self.unit(units))
     }
 
     /// `52 bpm`, with pounds beside kilograms for an athlete who counts in miles.

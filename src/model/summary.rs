@@ -10,8 +10,8 @@ use super::activity::{ActivityId, Sport};
 use super::day::{Day, Span};
 use super::judgment::details;
 use super::labels::{
-    Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Monotony, Position, Ramp,
-    TsbZone, Verdict,
+    Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Meaning, Monotony,
+    Position, Ramp, TsbZone, Verdict,
 };
 use super::metric::{Metric, Series};
 use super::text;
@@ -349,6 +349,7 @@ pub struct Trend {
     pub slope_per_day: Option<f64>,
     pub fitted_change: Option<f64>,
     pub direction: Direction,
+    pub meaning: Meaning,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

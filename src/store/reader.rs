@@ -153,6 +153,19 @@ impl Snapshot<'_> {
         select(self.0, sql, params![D::KIND, span.from, span.to, subject], row)
     }
 
+    /// What `pick` makes of the newest row about a subject that it makes anything of.
+    pub fn find_newest<D: Detail, T>(
+        self,
+        subject: &str,
+        span: Span,
+        pick: impl Fn(Row<D>) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let mut statement =
+            self.0.prepare_cached(rows_where!("date BETWEEN ? AND ? AND subject = ? ORDER BY date DESC"))?;
+        let rows = statement.query_and_then(params![D::KIND, span.from, span.to, subject], row)?;
+        rows.filter_map(|row| row.map(&pick).transpose()).next().transpose()
+    }
+
     /// The newest row about a subject up to a day.
     pub fn about_on_or_before<D: Detail>(self, subject: &str, day: Day) -> Result<Option<Row<D>>> {
         let sql = rows_where!("date <= ? AND subject = ? ORDER BY date DESC LIMIT 1");

@@ -1,19 +1,26 @@
 //! Statistics of a metric over a window: stored for the default windows, else from the stored daily values.
 
+mod wording;
+
+use crate::model::labels::Position;
+use crate::model::units::round;
 use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_with::skip_serializing_none;
 
 use super::View;
 use super::arguments::{self, Date, Days, Whole, arguments};
 use super::form::no_load_yet;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Trend};
 
 const DEFAULT_DAYS: i64 = 90;
+/// A longer window lists no readings.
+const READINGS_LISTED_FOR_DAYS: i64 = 31;
 const MOST_ANOMALIES: usize = 100;
 
 fn series(view: &View, metric: Metric, span: Span) -> Result<Series> {
@@ -33,22 +40,64 @@ fn ensure_data(view: &View, metric: Metric, window: Span, found: usize) -> Resul
     if found > 0 {
         return Ok(());
     }
-    let last = if metric.is_wellness() {
-        view.rows.latest::<Baseline>(metric.into())?.map(|row| row.date)
-    } else {
-        view.rows.latest::<TrainingLoad>("")?.map(|row| row.date)
-    };
-    match last {
-        Some(last) => {
-            bail!("no {metric} data from {window}; the latest is from {last}, so try another window")
-        }
-        None if metric.is_wellness() => {
+    match (latest(view, metric, Span::ALL)?, metric) {
+        (Some(Reading { date, value_text, .. }), _) => {
             bail!(
-                "no {metric} data yet; it comes from a connected account, or from `formd import` of an export or a CSV of daily values"
+                "no {metric} data from {window}; the latest is from {date} ({value_text}), so try another window"
             )
         }
-        None => bail!(no_load_yet(view)),
+        _ if metric.is_wellness() => bail!(
+            "no {metric} data yet; it comes from a connected account, or from `formd import` of an export or a CSV of daily values"
+        ),
+        (_, Metric::Rpe) => bail!("no rpe data yet; `formd note DATE --rpe N` gives a closed day one"),
+        (_, Metric::Efficiency) => {
+            bail!(
+                "no efficiency data yet; it needs easy outdoor runs of 15 minutes or more, with a heart rate"
+            )
+        }
+        _ => bail!(no_load_yet(view)),
     }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct Reading {
+    date: Day,
+    value: f64,
+    value_text: String,
+    /// Of the latest reading of wellness, against the athlete's usual range.
+    position: Option<Position>,
+    usual_text: Option<String>,
+}
+
+impl Reading {
+    fn of(view: &View, metric: Metric, (date, value): (Day, f64)) -> Reading {
+        let value_text = metric.text(value, view.units);
+        Reading {
+            date,
+            value: round(value, metric.decimals() + 1),
+            value_text,
+            position: None,
+            usual_text: None,
+        }
+    }
+}
+
+/// The newest usable value inside a span.
+fn latest(view: &View, metric: Metric, span: Span) -> Result<Option<Reading>> {
+    if !metric.is_wellness() {
+        let value = |row: Row<TrainingLoad>| Some((row.date, row.detail.metric(metric, view.units)?));
+        return Ok(view.rows.find_newest("", span, value)?.map(|point| Reading::of(view, metric, point)));
+    }
+    view.rows.find_newest(metric.into(), span, |row: Row<Baseline>| {
+        let reading = Reading::of(view, metric, (row.date, row.value.filter(|_| row.label.is_usable())?));
+        let usual = row.detail.mean.zip(row.detail.sd).map(|(mean, sd)| windows::usual_range(mean, sd));
+        Some(Reading {
+            position: Some(row.label),
+            usual_text: usual.map(|usual| metric.range_text(usual, view.units)),
+            ..reading
+        })
+    })
 }
 
 fn window(view: &View, days: Option<Days>, default_days: i64) -> Span {
@@ -61,13 +110,31 @@ arguments!(TrendOf {
     days: Option<Days>,
 });
 
-pub fn trend(view: &View, TrendOf { metric, days }: TrendOf) -> Result<Trend> {
+#[derive(Serialize, JsonSchema)]
+pub struct TrendAnswer {
+    #[serde(flatten)]
+    trend: Trend,
+    /// It may be of an open day after the window, such as last night.
+    latest: Option<Reading>,
+    /// Oldest first, for a window of 31 days at most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    readings: Vec<Reading>,
+}
+
+pub fn trend(view: &View, TrendOf { metric, days }: TrendOf) -> Result<TrendAnswer> {
     let window = window(view, days, TREND_DAYS);
+    let values = series(view, metric, window)?;
     let trend = match view.rows.latest::<Trend>(metric.into())? {
         Some(stored) if stored.detail.window == window => stored.detail,
-        _ => windows::trend(metric, &series(view, metric, window)?, window, view.units),
+        _ => windows::trend(metric, &values, window, view.units),
     };
-    ensure_data(view, metric, window, trend.n).map(|()| trend)
+    ensure_data(view, metric, window, trend.n)?;
+    let listed = if window.days() <= READINGS_LISTED_FOR_DAYS { values } else { Vec::new() };
+    Ok(TrendAnswer {
+        trend,
+        latest: latest(view, metric, Span { to: view.today, ..window })?,
+        readings: listed.into_iter().map(|point| Reading::of(view, metric, point)).collect(),
+    })
 }
 
 arguments!(Periods {

@@ -10,6 +10,7 @@ mod history;
 pub mod metrics;
 pub mod performance;
 pub mod plan;
+pub mod prompts;
 pub mod records;
 pub mod resources;
 mod sql;

@@ -231,6 +231,20 @@ fn bests(stored: &Performance, analysis: &Analysis, sport: Sport, units: Units) 
 }
 
 impl BestEffort {
+    /// Without the distance or the duration that it is over, for where another has told that.
+    pub(super) fn result_of(mark: Mark) -> BestEffort {
+        match mark {
+            Mark::Time(_, time) => {
+                BestEffort { time_s: Some(time), text: time.to_string(), ..BestEffort::default() }
+            }
+            Mark::Power(_, power) => BestEffort {
+                power_w: Some(power),
+                text: format!("{:.0} W", power.0),
+                ..BestEffort::default()
+            },
+        }
+    }
+
     pub(super) fn of(mark: Mark, sport: Sport, units: Units) -> BestEffort {
         match mark {
             Mark::Time(distance, time) => BestEffort {
@@ -247,11 +261,6 @@ impl BestEffort {
                 duration_s: Some(duration),
                 power_w: Some(power.rounded(1)),
                 text: format!("{} at {:.0} W", duration.spoken(), power.0),
-                ..BestEffort::default()
-            },
-            Mark::Longest(distance) => BestEffort {
-                distance_m: Some(distance),
-                text: units.sport_distance(sport, distance),
                 ..BestEffort::default()
             },
         }

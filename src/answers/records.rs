@@ -61,7 +61,6 @@ pub struct ZonesAndRecords {
     pub paces: Vec<TrainingPace>,
     /// Times and powers. The clock runs through pauses.
     pub records: Vec<Record>,
-    pub longest: Vec<Record>,
     pub note: Option<String>,
 }
 
@@ -74,13 +73,14 @@ arguments!(Scope {
 
 impl Record {
     fn of(PersonalBest { sport, best, recent }: PersonalBest, units: Units) -> Record {
-        let achieved = |Held { mark, day, id }| Achieved {
-            effort: BestEffort::of(mark, sport, units),
-            date: day,
-            activity_id: id,
-            mark,
-        };
-        Record { sport, best: achieved(best), last_90_days: recent.map(achieved) }
+        let achieved = |Held { mark, day, id }, effort| Achieved { effort, date: day, activity_id: id, mark };
+        let result = recent.as_ref().map(|recent| BestEffort::result_of(recent.mark));
+        let effort = BestEffort::of(best.mark, sport, units);
+        Record {
+            sport,
+            best: achieved(best, effort),
+            last_90_days: recent.zip(result).map(|(recent, result)| achieved(recent, result)),
+        }
     }
 }
 
@@ -93,24 +93,18 @@ impl View<'_> {
         Ok(records::among(&marked, span).bests)
     }
 
-    /// With no sport asked for, those that have a pace or a power. Heart rates alone are told once.
-    fn thresholds_on(
-        &self,
-        day: Day,
-        only: Option<Sport>,
-        bests: &[PersonalBest],
-    ) -> Result<Vec<(Sport, Thresholds)>> {
+    /// With no sport asked for, the main one and those that have a pace or a power.
+    fn thresholds_on(&self, day: Day, only: Option<Sport>) -> Result<Vec<(Sport, Thresholds)>> {
         let mut all = Vec::new();
         for sport in only.map_or(Sport::ENDURANCE.into(), |sport| vec![sport]) {
             let row = self.rows.about_on_or_before::<Thresholds>(sport.into(), day)?;
             all.extend(row.map(|row| (sport, row.detail)));
         }
-        let is_trained = |sport: Sport| bests.iter().any(|best| best.sport == sport);
-        let fallback = all.iter().find(|(sport, _)| is_trained(*sport)).or(all.first()).copied();
-        all.retain(|(_, thresholds)| thresholds.ftp.is_some() || thresholds.pace.is_some());
-        if all.is_empty() {
-            all.extend(fallback);
-        }
+        let main_sport = self.overview()?.map(|overview| overview.main_sport);
+        let main = all.iter().find(|(sport, _)| Some(*sport) == main_sport).or(all.first()).copied();
+        all.retain(|(sport, own)| {
+            own.ftp.is_some() || own.pace.is_some() || main.is_some_and(|main| main.0 == *sport)
+        });
         Ok(all)
     }
 }
@@ -122,7 +116,7 @@ pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Resul
     let date = asked.to.min(view.today);
     let mut bests = view.records((asked != Span::ALL).then_some(Span { to: date, ..asked }))?;
     bests.retain(|best| sport.is_none_or(|sport| best.sport == sport));
-    let holding = view.thresholds_on(date, sport, &bests)?;
+    let holding = view.thresholds_on(date, sport)?;
 
     let (mut thresholds, mut zones, mut paces, mut may_be_slow) = (Vec::new(), Vec::new(), Vec::new(), false);
     for (sport, own) in &holding {
@@ -135,10 +129,7 @@ pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Resul
             may_be_slow |= row.detail.may_be_slow;
         }
     }
-    let (longest, records): (Vec<Record>, Vec<Record>) = bests
-        .into_iter()
-        .map(|best| Record::of(best, view.units))
-        .partition(|record| matches!(record.best.mark, Mark::Longest(_)));
+    let records: Vec<Record> = bests.into_iter().map(|best| Record::of(best, view.units)).collect();
     let has = |wanted: Sport| holding.iter().any(|(sport, _)| *sport == wanted);
     let lacks_ftp = holding.iter().any(|(sport, own)| *sport == Sport::Ride && own.ftp.is_none());
     let remarks = [
@@ -161,7 +152,7 @@ pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Resul
         ),
     ];
     let note = joined(remarks.map(|(holds, remark)| holds.then(|| remark.to_owned())));
-    Ok(ZonesAndRecords { date, thresholds, zones, paces, records, longest, note })
+    Ok(ZonesAndRecords { date, thresholds, zones, paces, records, note })
 }
 
 impl ZonesAndRecords {
@@ -190,7 +181,6 @@ impl Summarised for ZonesAndRecords {
         let leads = |record: &&Record| match record.best.mark {
             Mark::Time(distance, _) => distance >= LEADING_FROM,
             Mark::Power(duration, _) => duration == LEADING_POWER,
-            Mark::Longest(_) => false,
         };
         let mut leading: Vec<&Record> = self.records.iter().filter(leads).collect();
         if leading.is_empty() {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::output::{say, table};
 use super::{Context, args};
 use crate::answers::activities::{self, Activities, Listed, Selection};
-use crate::answers::arguments::Whole;
+use crate::answers::arguments::{Detail, Whole};
 use crate::answers::tools;
 use crate::model::text::{count, headline, json_text, one_line};
 
@@ -24,7 +24,8 @@ pub fn run(context: &Context, filters: args::Activities) -> Result<()> {
         repeats: repeats.then_some(true),
         sort: Some(sort),
         limit: Some(Whole(limit.into())),
-        ..Selection::default()
+        detail: Some(Detail::Full),
+        id: None,
     };
     context.desk().view(|view| {
         let found = activities::query(view, selection)?;

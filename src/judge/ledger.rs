@@ -41,6 +41,7 @@ pub fn overview(
     let blocks = graded.blocks();
     let overview = Overview {
         trained,
+        main_sport: main_sport(volume::within(tallies, Span::ending(trained.to, 365)))?,
         last_rest: last_rest(history, trained.from, calendar),
         withheld: history.withheld.iter().map(|withheld| withheld.day).collect(),
         peaks: peaks(tallies, &blocks, rules),
@@ -48,6 +49,13 @@ pub fn overview(
         easy_days: easy_days::check(graded, tallies, calendar.today),
     };
     Some(Row::plain(calendar.today, NoLabel::None, overview))
+}
+
+fn main_sport(tallies: &[Tally]) -> Option<Sport> {
+    let by_sport = volume::grouped(tallies, |tally| tally.sport).into_iter().rev();
+    let rank =
+        |(sport, sum): &(Sport, Sum)| (Sport::ENDURANCE.contains(sport), sum.duration.0 as u64, sum.count);
+    by_sport.max_by_key(rank).map(|(sport, _)| sport)
 }
 
 /// An open day may still get its upload, so it is no day off yet.

@@ -17,7 +17,6 @@ fn event(mark: Mark) -> (u8, u64) {
     match mark {
         Mark::Time(distance, _) => (0, distance.0 as u64),
         Mark::Power(duration, _) => (1, duration.0 as u64),
-        Mark::Longest(_) => (2, 0),
     }
 }
 
@@ -26,7 +25,6 @@ fn merit(mark: Mark) -> f64 {
     match mark {
         Mark::Time(_, time) => -time.0,
         Mark::Power(_, power) => power.0,
-        Mark::Longest(distance) => distance.0,
     }
 }
 

@@ -24,7 +24,6 @@ details! {
 pub enum Mark {
     Time(Metres, Seconds),
     Power(Seconds, Watts),
-    Longest(Metres),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -119,6 +119,8 @@ pub struct LedgerMonth {
 pub struct Overview {
     /// From the first activity to the last.
     pub trained: Span,
+    /// The endurance sport, if any, with the most time in the last year of training.
+    pub main_sport: Sport,
     /// The last closed day with no training.
     pub last_rest: Option<Day>,
     /// The days with an activity that its source does not show, in order.

@@ -69,13 +69,12 @@ impl Listed {
             start: None,
             moving_s: None,
             mean_hr: None,
-            load: None,
             load_source: None,
             merged_ids: Vec::new(),
             unplanned: false,
             ..self.activity
         };
-        Listed { activity, ..self }
+        Listed { activity, notes: Vec::new(), ..self }
     }
 
     /// `10.0 km in 50:41 at 5:04/km`

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::View;
 use super::arguments::{self, Date, Detail, Least, Whole, arguments};
 use crate::model::activity::{ActivityId, Sport};
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::judgment::{ActivityRow, Row};
 use crate::model::labels::{Counted, Effort};
 use crate::model::note::OwnNote;
@@ -26,7 +26,9 @@ use totals::{Period, Tallied, Totals};
 
 const DEFAULT_DAYS: i64 = 28;
 const DEFAULT_LIMIT: usize = 20;
-const LIMIT_IN_BRIEF: usize = 8;
+const LIMIT_IN_BRIEF: usize = 10;
+/// A search that finds more tells less of each.
+const MOST_WITH_FIGURES: usize = 4;
 const MOST_NOTES: usize = 10;
 
 #[derive(Serialize, JsonSchema)]
@@ -37,6 +39,7 @@ pub struct Activities {
     pub activities: Vec<Listed>,
     pub truncated: bool,
     pub totals: Totals,
+    /// Empty in brief.
     by_sport: BTreeMap<Sport, Totals>,
     pub set_aside: Vec<Listed>,
     /// With `text`: the newest notes that have it, on days with an activity or without.
@@ -47,7 +50,7 @@ pub struct Activities {
     #[serde(skip)]
     sort: Sort,
     #[serde(skip)]
-    is_search: bool,
+    pub found: String,
 }
 
 impl View<'_> {
@@ -127,22 +130,33 @@ impl Selection {
         Ok(Scope { range, compared, rows: None })
     }
 
-    fn depth(&self) -> Depth {
-        match (&self.id, self.detail == Some(Detail::Brief)) {
-            (Some(_), true) => Depth::Analysis,
-            (Some(_), false) => Depth::Whole,
-            _ if self.repeats == Some(true) => Depth::Repeats,
-            (None, true) => Depth::Name,
-            (None, false) => Depth::Figures,
+    /// An error for dates that name no range.
+    pub fn check(&self, view: &View) -> Result<()> {
+        let (from, to) = (view.day_of(self.from)?, view.day_of(self.to)?);
+        arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST)).map(drop)
+    }
+
+    fn is_brief(&self) -> bool {
+        self.detail == Some(Detail::Brief)
+    }
+
+    fn depth(&self, listed: usize) -> Depth {
+        let is_lean = self.is_brief() || (self.is_search() && self.detail.is_none());
+        match self.id {
+            Some(_) if self.is_brief() => Depth::Analysis,
+            Some(_) => Depth::Whole,
+            None if self.repeats == Some(true) => Depth::Repeats,
+            None if is_lean && listed > MOST_WITH_FIGURES => Depth::Name,
+            None => Depth::Figures,
         }
     }
 
     fn most_listed(&self) -> usize {
-        match (self.limit, self.depth()) {
-            (Some(limit), _) => limit.0 as usize,
-            (None, Depth::Repeats) if self.detail == Some(Detail::Brief) => 1,
-            (None, Depth::Name) => LIMIT_IN_BRIEF,
-            (None, _) => DEFAULT_LIMIT,
+        match self.limit {
+            Some(limit) => limit.0 as usize,
+            None if self.is_brief() && self.repeats == Some(true) => 1,
+            None if self.is_brief() => LIMIT_IN_BRIEF,
+            None => DEFAULT_LIMIT,
         }
     }
 }
@@ -161,8 +175,7 @@ pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activi
     let noted: Vec<OwnNote> = notes.iter().filter(has_words).cloned().collect();
 
     let most = skipped + selection.most_listed();
-    let most_set_aside =
-        if selection.is_search() || selection.detail == Some(Detail::Brief) { most } else { usize::MAX };
+    let most_set_aside = if selection.is_search() || selection.is_brief() { most } else { usize::MAX };
     let (mut counted, mut set_aside) = (Leaders::new(sort, most), Leaders::new(Sort::Newest, most_set_aside));
     let mut tallied = Tallied::default();
     let mut take = |Row { date, detail: activity, .. }: Row<ActivityRow>| {
@@ -187,7 +200,9 @@ pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activi
         None => view.rows.each_row(range, take)?,
     }
 
-    let list = |activity| Listed::new(view, activity, selection.depth(), &notes);
+    let depth = selection.depth(tallied.count().min(selection.most_listed()));
+    let list = |activity| Listed::new(view, activity, depth, &notes);
+    let by_sport = tallied.by_sport(view.units);
     let truncated = tallied.count() > most;
     Ok(Activities {
         range,
@@ -195,7 +210,8 @@ pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activi
         activities: counted.in_order().into_iter().skip(skipped).map(list).collect::<Result<_>>()?,
         truncated,
         totals: tallied.totals(selection.sport, view.units),
-        by_sport: tallied.by_sport(view.units),
+        found: wording::found(&by_sport, range, selection.is_search()),
+        by_sport: if selection.is_brief() { BTreeMap::new() } else { by_sport },
         set_aside: set_aside.in_order().into_iter().map(list).collect::<Result<_>>()?,
         notes: range.cut(&noted, |note| note.date).iter().rev().take(MOST_NOTES).cloned().collect(),
         note: joined([
@@ -219,6 +235,5 @@ pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activi
             }),
         ]),
         sort,
-        is_search: selection.is_search(),
     })
 }

@@ -1,16 +1,23 @@
 //! The summary of a list of activities.
 
-use super::{Activities, Listed};
+use std::collections::BTreeMap;
+
+use super::{Activities, Listed, Totals};
 use crate::answers::View;
 use crate::answers::performance::HowItWent;
 use crate::answers::summary::Summarised;
 use crate::model::activity::Sport;
+use crate::model::day::Span;
 use crate::model::text::{capitalised, count, headline, listing, sentence};
 
 impl Summarised for Activities {
     fn summary(&self, _: &View) -> String {
         let noted = self.notes.first().map(|note| {
-            format!("The newest note with that is of {}: \"{}\"", note.date.with_year(), headline(&note.text))
+            format!(
+                "The newest note with that is of {}: \"{}\"",
+                note.date.with_year(),
+                headline(&note.text).trim_end_matches('.')
+            )
         });
         let Some(first) = self.activities.first() else {
             let aside = self.set_aside.first().map(|aside| {
@@ -21,9 +28,9 @@ impl Summarised for Activities {
                 ))
             });
             let none = format!("No counted activity matches from {}.", self.range);
-            return noted.or(aside).unwrap_or(none);
+            return noted.map(|noted| noted + ".").or(aside).unwrap_or(none);
         };
-        let found = self.found_text();
+        let found = &self.found;
         match noted {
             Some(noted) => format!("{noted}. {found}."),
             None if self.totals.sum.count == 1 => format!("{}.", capitalised(&first.text())),
@@ -32,19 +39,16 @@ impl Summarised for Activities {
     }
 }
 
-impl Activities {
-    /// `From 2026-05-20 to 2026-06-17: 19 runs (231.0 km, 20 h 5 min) and 4 rides (…)`
-    fn found_text(&self) -> String {
-        let trained = self.by_sport.iter().filter(|(_, totals)| totals.sum.count > 0);
-        let each = trained.map(|(sport, totals)| {
-            let sum = &totals.sum;
-            let distance =
-                if sum.distance_m.0 > 0.0 { format!("{}, ", sum.distance_text) } else { String::new() };
-            format!("{} ({distance}{})", count(sum.count, sport.noun()), sum.duration_text)
-        });
-        let opening = if self.is_search { "Found from" } else { "From" };
-        format!("{opening} {}: {}", self.range, listing(&each.collect::<Vec<_>>()))
-    }
+/// `From 2026-05-20 to 2026-06-17: 19 runs (231.0 km, 20 h 5 min) and 4 rides (…)`
+pub fn found(by_sport: &BTreeMap<Sport, Totals>, range: Span, is_search: bool) -> String {
+    let trained = by_sport.iter().filter(|(_, totals)| totals.sum.count > 0);
+    let each = trained.map(|(sport, Totals { sum, .. })| {
+        let distance =
+            if sum.distance_m.0 > 0.0 { format!("{}, ", sum.distance_text) } else { String::new() };
+        format!("{} ({distance}{})", count(sum.count, sport.noun()), sum.duration_text)
+    });
+    let opening = if is_search { "Found from" } else { "From" };
+    format!("{opening} {range}: {}", listing(&each.collect::<Vec<_>>()))
 }
 
 impl Listed {

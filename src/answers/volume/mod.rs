@@ -119,7 +119,7 @@ pub fn summary(view: &View, asked: Periodically) -> Result<TrainingSummary> {
     let (oldest, newest) = (listed[0], *last);
     let needed = vec![
         range,
-        Span { from: periods.before(oldest).from, to: range.to },
+        Span { from: periods.before(oldest).from.min(oldest.whole.previous().from), to: range.to },
         Span { from: periods.a_year_before(oldest).from, to: periods.a_year_before(newest).to },
     ];
     let tallies = view.tallies(needed, sport)?;
@@ -201,28 +201,32 @@ impl Ledger<'_> {
         if is_of_range {
             return format!("From {}: {}. {newest}.", summary.range, summary.totals.text(self.sport));
         }
-        let same_days = if part.span == part.whole && period.compared_through.is_none() {
-            ""
-        } else {
-            "the same days of "
-        };
-        let before = self.periods.name_before(by, part.whole);
+        let compared =
+            Part { span: Span { to: period.compared_through.unwrap_or(part.span.to), ..part.span }, ..part };
         let changes = [
-            period.previous.as_ref().map(|then| format!("{} in {same_days}{before}", then.text)),
+            period
+                .previous
+                .as_ref()
+                .map(|then| format!(", {} in {}", then.text, self.periods.name_before(by, compared))),
             period
                 .year_before
                 .as_ref()
                 .filter(|_| by != By::Year)
-                .map(|then| format!("{} a year before", then.text)),
+                .map(|then| format!(", and {} a year before", then.text)),
         ];
-        let changes: Vec<String> = changes.into_iter().flatten().collect();
-        match summary.periods.get(1) {
-            _ if !changes.is_empty() => format!("{newest}. That is {}.", changes.join(", and ")),
-            Some(earlier) => {
-                format!("{newest}. {}: {}.", capitalised(&before), earlier.volume.text(self.sport))
-            }
-            None => format!("{newest}."),
-        }
+        let earlier = summary
+            .periods
+            .get(1)
+            .filter(|earlier| earlier.span.to >= self.overview.trained.from)
+            .map(|earlier| {
+                let name = if period.unfinished { format!("Last {by}") } else { format!("The {by} before") };
+                format!(" {name}: {}.", earlier.volume.text(self.sport))
+            });
+        format!(
+            "{newest}{}.{}",
+            changes.into_iter().flatten().collect::<String>(),
+            earlier.unwrap_or_default()
+        )
     }
 }
 

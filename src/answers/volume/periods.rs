@@ -40,13 +40,13 @@ impl Periods<'_> {
         parts
     }
 
-    /// The same days of the period before. A first block has the days before it, as many as it is long.
+    /// The same days of the period before. A first block has as many days from just before it.
     pub fn before(&self, Part { whole, span }: Part) -> Span {
         let earlier = match self {
             Periods::Calendar(stride) => return shifted(whole, span, *stride, Stride::before),
             Periods::Blocks(blocks) => blocks.iter().rfind(|block| block.to < whole.from).copied(),
         };
-        let earlier = earlier.unwrap_or(whole.previous());
+        let Some(earlier) = earlier else { return Span::ending(whole.from - 1, span.days()) };
         let same = |day: Day| (earlier.from + (day - whole.from)).min(earlier.to);
         Span { from: same(span.from), to: if span.to == whole.to { earlier.to } else { same(span.to) } }
     }
@@ -58,13 +58,14 @@ impl Periods<'_> {
         }
     }
 
-    /// What a sentence calls the period that `before` gives.
-    pub fn name_before(&self, by: By, whole: Span) -> String {
+    /// What a sentence calls the days that `before` gives.
+    pub fn name_before(&self, by: By, part: Part) -> String {
         match self {
-            Periods::Blocks(blocks) if blocks.first() == Some(&whole) => {
-                "the time before the plan".to_owned()
+            Periods::Blocks(blocks) if blocks.first() == Some(&part.whole) => {
+                "as many days before the plan".to_owned()
             }
-            _ => format!("the {by} before"),
+            _ if part.span == part.whole => format!("the {by} before"),
+            _ => format!("the same days of the {by} before"),
         }
     }
 }

@@ -13,42 +13,45 @@ const OF_A_RACE: RangeInclusive<f64> = 0.985..=1.035;
 const OF_ANOTHER: RangeInclusive<f64> = 0.9995..=1.035;
 /// A run this much faster than usual is a ride or a fault of GPS, unless it was a race or the heart agrees.
 const TOO_FAST_FOR_THIS_RUNNER: f64 = 1.5;
+const STRAINING: f64 = 1.05;
 /// The same for a part of a run that only a source's summary tells of.
 const PART_TOO_FAST: f64 = 2.0;
 
 pub fn of(activity: &Activity) -> Vec<Mark> {
-    let mut marks = Vec::new();
-    if activity.sport == Sport::Ride && activity.sensors.believes(Sensor::Power) {
-        let powers = activity.sensors.best_powers().iter();
-        let standard =
-            powers.filter(|(duration, _)| DURATIONS.iter().any(|seconds| *seconds as f64 == duration.0));
-        marks.extend(standard.map(|(duration, power)| Mark::Power(*duration, power.rounded(1))));
+    match activity.sport {
+        Sport::Ride => powers(activity),
+        Sport::Swim => times(activity),
+        // A treadmill's distance is a guess.
+        Sport::Run if activity.race || !(activity.kind.is_indoors() || is_too_fast(activity)) => {
+            times(activity)
+        }
+        _ => Vec::new(),
     }
-    if !Sport::ENDURANCE.contains(&activity.sport)
-        || !activity.sensors.believes(Sensor::Distance)
-        || is_too_fast(activity)
-    {
-        return marks;
+}
+
+fn powers(ride: &Activity) -> Vec<Mark> {
+    if !ride.sensors.believes(Sensor::Power) {
+        return Vec::new();
     }
-    // A treadmill's distance is a guess.
-    let is_timed = activity.sport == Sport::Swim
-        || (activity.sport == Sport::Run && (activity.race || !activity.kind.is_indoors()));
-    if is_timed {
-        marks.extend(
-            DISTANCES
-                .iter()
-                .filter_map(|&over| Some(Mark::Time(over, best_time(activity, over)?.rounded(1)))),
-        );
+    let is_standard = |duration: Seconds| DURATIONS.iter().any(|seconds| *seconds as f64 == duration.0);
+    let standard = ride.sensors.best_powers().iter().filter(|(duration, _)| is_standard(*duration));
+    standard.map(|(duration, power)| Mark::Power(*duration, power.rounded(1))).collect()
+}
+
+fn times(activity: &Activity) -> Vec<Mark> {
+    if !activity.sensors.believes(Sensor::Distance) {
+        return Vec::new();
     }
-    marks.extend(activity.distance.map(|distance| Mark::Longest(distance.rounded(1))));
-    marks
+    DISTANCES
+        .iter()
+        .filter_map(|&over| Some(Mark::Time(over, best_time(activity, over)?.rounded(1))))
+        .collect()
 }
 
 fn is_too_fast(run: &Activity) -> bool {
-    let is_vouched_for = run.race
-        || run.believed_hr().zip(run.usual.heart_rate).is_some_and(|(rate, usual)| rate > usual * 1.05);
+    let strain = run.believed_hr().zip(run.usual.heart_rate).map(|(rate, usual)| rate / usual);
     let speed = run.usual.pace.zip(run.pace()).map(|(usual, pace)| usual / pace);
-    run.sport == Sport::Run && !is_vouched_for && speed.is_some_and(|speed| speed >= TOO_FAST_FOR_THIS_RUNNER)
+    speed >= Some(TOO_FAST_FOR_THIS_RUNNER) && strain < Some(STRAINING)
 }
 
 fn best_time(activity: &Activity, over: Metres) -> Option<Seconds> {

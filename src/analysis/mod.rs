@@ -1,6 +1,7 @@
 //! One recording's samples, into figures. Pure: it knows no threshold, and nothing of any other day.
 
 mod bests;
+pub mod curves;
 mod drift;
 mod heart;
 mod packing;

@@ -24,7 +24,7 @@ use crate::model::text::{joined, sentence};
 use crate::model::units::round;
 
 /// In days: as far as the settings let an activity be from its workout.
-const FURTHEST_MOVE: i64 = 14;
+pub(super) const FURTHEST_MOVE: i64 = 14;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Snapshot {

@@ -11,7 +11,8 @@ use crate::model::judgment::Row;
 use crate::model::labels::{Ramp, TsbZone};
 use crate::model::metric::Metric;
 use crate::model::summary::{
-    ChartRange, FormCurve, FormPoint, GoalOutlook, LoadStatus, RaceOutlook, RaceResult, Recovery,
+    ChartRange, FormCurve, FormPoint, GoalOutlook, LoadStatus, PastOutlook, RaceHistory, RaceOutlook,
+    RaceResult, Recovery,
 };
 use crate::model::text::{joined, listing};
 
@@ -25,6 +26,11 @@ impl View<'_> {
 
     pub fn outlook(&self) -> Result<Option<RaceOutlook>> {
         Ok(self.rows.summary()?.map(|outlook| freshness::outlook_on(outlook, self.today)))
+    }
+
+    /// Oldest first.
+    pub fn past_outlooks(&self) -> Result<Vec<PastOutlook>> {
+        Ok(self.rows.summary::<RaceHistory>()?.unwrap_or_default().outlooks)
     }
 
     pub fn form_curve(&self, range: ChartRange) -> Result<Option<FormCurve>> {

@@ -6,9 +6,11 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::View;
+use crate::analysis::curves;
 use crate::model::activity::Sport;
 use crate::model::analysis::{Analysis, Split};
 use crate::model::bests::Mark;
+use crate::model::curves::Curves;
 use crate::model::judgment::ActivityRow;
 use crate::model::labels::Decoupling;
 use crate::model::performance::{Performance, Repeat, RepeatsFrom};
@@ -172,6 +174,15 @@ impl View<'_> {
                 .unwrap_or_default(),
             ..HowItWent::with_repeats(activity, self.units).unwrap_or_default()
         }))
+    }
+
+    /// None for an activity with no samples, or with ones that cannot be read.
+    pub fn curves(&self, activity: &ActivityRow) -> Result<Option<Curves>> {
+        let Some(stored) = activity.performance.as_deref() else { return Ok(None) };
+        let Some(samples) = &stored.samples else { return Ok(None) };
+        let repeats = HowItWent::with_repeats(activity, self.units).unwrap_or_default().repeats;
+        let repeats = repeats.iter().map(|repeat| (repeat.start_s, repeat.duration_s));
+        Ok(self.rows.packed_samples(samples)?.and_then(|packed| curves::of(&packed, repeats).ok()))
     }
 
     /// A swim has laps instead.

@@ -14,6 +14,8 @@ use crate::model::labels::Verdict;
 use crate::model::plan::{EDIT_COMMANDS, NO_PLAN};
 use crate::model::summary::{DayInBrief, PlanProgress, Week};
 use crate::model::text::{count, joined};
+use crate::model::units::{HOUR, Units};
+use crate::model::volume::Size;
 use crate::model::workout::WorkoutType;
 
 impl View<'_> {
@@ -27,6 +29,28 @@ impl View<'_> {
         self.plan()?
             .with_context(|| self.demo_hint().map_or(NO_PLAN.to_owned(), |hint| format!("{NO_PLAN}. {hint}")))
     }
+}
+
+/// A week's volume, in the plan's own measure.
+pub struct WeekBar<'a> {
+    pub number: i64,
+    pub week: &'a Week,
+    pub planned: f64,
+    pub done: f64,
+}
+
+/// With the name of their unit.
+pub fn week_bars(plan: &PlanProgress, units: Units) -> (Vec<WeekBar<'_>>, &'static str) {
+    let by_distance = plan.measure == Size::Distance;
+    let bars = plan.weeks.iter().map(|week| {
+        let (planned, done) = if by_distance {
+            (week.planned_m / units.length(), week.actual_m / units.length())
+        } else {
+            (week.planned_s / HOUR, week.actual_s / HOUR)
+        };
+        WeekBar { number: plan.week_number(week), week, planned, done }
+    });
+    (bars.collect(), if by_distance { units.road.into() } else { "h" })
 }
 
 arguments!(PlanDays {
@@ -105,16 +129,20 @@ fn standing_text(plan: &PlanProgress, span: Span, view: &View) -> String {
 }
 
 /// `This week: 2 of 6 workouts done, 18.0 of 69.0 km; 4 workouts left (51.0 km).`
-pub fn week_text(week: &Week, view: &View) -> String {
+fn week_text(week: &Week, view: &View) -> String {
     let name = if view.week_of(view.today).from == week.start {
         "This week".to_owned()
     } else {
         format!("The week from {}", week.start.short())
     };
+    format!("{name}: {}.", standing_of(week))
+}
+
+pub fn standing_of(week: &Week) -> String {
     let missed = if week.missed > 0 { format!(" and {} missed", week.missed) } else { String::new() };
     let left = week.left_text.as_ref().map(|left| format!("; {left}")).unwrap_or_default();
     format!(
-        "{name}: {} of {} done{missed}, {}{left}.",
+        "{} of {} done{missed}, {}{left}",
         week.done,
         count(week.workouts, "workout"),
         week.volume_with_excused()

@@ -64,7 +64,7 @@ pub struct ZonesAndRecords {
     pub note: Option<String>,
 }
 
-arguments!(Scope {
+arguments!(#[derive(Default)] Scope {
     sport: Option<Sport>,
     /// Narrow the records. Zones are those of `to`
     from: Option<Date>,

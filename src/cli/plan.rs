@@ -1,8 +1,10 @@
 //! `formd plan ...`
 
 use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context as _, Result, ensure};
+use nix::net::if_::InterfaceFlags;
 
 use super::args::{Plan, PlanImport};
 use super::output::{self, complain, say};
@@ -106,10 +108,20 @@ fn url(context: &Context) -> Result<()> {
     let http = &context.setup.settings.http;
     let host = match http.allowed_hosts.first() {
         Some(name) if !http.listen.ip().is_loopback() => format!("{name}:{}", http.listen.port()),
+        _ if http.listen.ip().is_unspecified() => SocketAddr::new(own_address(), http.listen.port()).to_string(),
         _ => http.listen.to_string(),
     };
     say(format!("http://{host}{}", Access::new(http)?.calendar_path()));
     Ok(())
+}
+
+/// Where others on the home network reach this machine: its first private address, or else any that it has.
+fn own_address() -> IpAddr {
+    let interfaces = nix::ifaddrs::getifaddrs().into_iter().flatten();
+    let running = interfaces.filter(|interface| interface.flags.contains(InterfaceFlags::IFF_RUNNING));
+    let addresses = running.filter_map(|interface| Some(interface.address?.as_sockaddr_in()?.ip()));
+    let best = addresses.min_by_key(|address| (address.is_loopback(), !address.is_private()));
+    best.unwrap_or(Ipv4Addr::LOCALHOST).into()
 }
 
 struct Edited {

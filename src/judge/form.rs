@@ -25,6 +25,7 @@ const LONG_GAP_DAYS: i64 = 14;
 /// It has caught up a week after as many days again, or after this many.
 const CAUGHT_UP_WITHIN_DAYS: i64 = 63;
 const CHART_POINTS: usize = 370;
+const CHART_POINTS_AHEAD: usize = 130;
 
 #[derive(Debug, Clone, Copy)]
 pub struct FormDay {
@@ -245,19 +246,18 @@ impl Form {
 
     pub fn curves(&self, ahead: &[FormDay], today: Day) -> Vec<Row<FormCurve>> {
         // Thinned from the newest end, so that the last point is always there.
-        let thinned = |days: &[FormDay]| -> Vec<FormPoint> {
-            let step = days.len().div_ceil(CHART_POINTS).max(1);
-            days.iter().rev().step_by(step).rev().map(FormDay::point).collect()
+        let thinned = |days: &[FormDay], most: usize| -> Vec<ZonedForm> {
+            let step = days.len().div_ceil(most).max(1);
+            days.iter().rev().step_by(step).rev().map(FormDay::zoned).collect()
         };
         let curve = |&range: &ChartRange| {
-            let days = match range {
-                ChartRange::Quarter => 91,
-                ChartRange::HalfYear => 182,
-                ChartRange::Year => 365,
-                ChartRange::All => self.closed,
-            };
+            let days = range.days().map_or(self.closed, |days| days as usize);
             let past = &self.closed_days()[self.closed.saturating_sub(days)..];
-            let curve = FormCurve { past: thinned(past), ahead: thinned(ahead), zones: bands::tsb_zones() };
+            let curve = FormCurve {
+                past: thinned(past, CHART_POINTS),
+                ahead: thinned(ahead, CHART_POINTS_AHEAD),
+                zones: bands::tsb_zones(),
+            };
             Some(Row { subject: range.to_string(), ..Row::plain(today, past.last()?.zone(), curve) })
         };
         ChartRange::VARIANTS.iter().filter_map(curve).collect()
@@ -326,7 +326,7 @@ mod tests {
         let curves = form_of(&facts, &rules).0.curves(&[], TODAY);
         let extent = |row: &Row<FormCurve>| {
             let past = &row.detail.past;
-            (past.len(), TODAY - past[0].date, TODAY - past[past.len() - 1].date)
+            (past.len(), TODAY - past[0].form.date, TODAY - past[past.len() - 1].form.date)
         };
         assert_eq!(
             curves.iter().map(extent).collect::<Vec<_>>(),

@@ -93,8 +93,9 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     add(&mut rows, [advice.guidance]);
     add(&mut rows, [advice.review]);
     add(&mut rows, wellness.recovery(rules.units, calendar.today));
-    add(&mut rows, graded.progress(&history.counted, &outlook.detail, rules, calendar.today));
+    add(&mut rows, graded.progress(&history, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);
+    add(&mut rows, [race::history::row(&history.counted, &setbacks, rules.units, calendar.today)]);
     add(&mut rows, [freshness::row(facts, &history, &wellness, rules, &calendar)]);
     add_default_windows(&mut rows, &wellness, &form, &facts.notes, rules, &calendar);
     add(&mut rows, graded.origins());

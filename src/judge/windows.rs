@@ -40,6 +40,10 @@ pub(super) fn default_rows(
     ))
 }
 
+pub fn mean(values: impl Iterator<Item = f64> + Clone) -> Option<f64> {
+    Spread::of(values).map(|spread| spread.mean)
+}
+
 fn within(series: &Series, window: Span) -> &[(Day, f64)] {
     window.cut(series, |point| point.0)
 }

@@ -51,6 +51,7 @@ words! {
         PlanOrigin = "plan_origin",
         PlanProgress = "plan_progress",
         PlanReview = "plan_review",
+        RaceHistory = "race_history",
         RaceOutlook = "race_outlook",
         Readiness = "readiness",
         Records = "records",

@@ -8,6 +8,7 @@ pub mod analysis;
 pub mod backtest;
 pub mod bests;
 pub mod change;
+pub mod curves;
 pub mod day;
 pub mod entry;
 pub mod facts;

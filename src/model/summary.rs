@@ -10,13 +10,14 @@ use super::activity::{ActivityId, Sport};
 use super::day::{Day, Span};
 use super::judgment::details;
 use super::labels::{
-    Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Meaning, Monotony,
+    Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Meaning, Monotony, NoLabel,
     Position, Ramp, TsbZone, Verdict,
 };
 use super::metric::{Metric, Series};
 use super::text;
 use super::thresholds::Origin;
 use super::units::{Bpm, Load, Metres, Pace, Seconds};
+use super::volume::Size;
 use super::words;
 use super::workout::WorkoutType;
 
@@ -27,6 +28,7 @@ details! {
     LoadStatus: LoadStatus, TsbZone;
     FormCurve: FormCurve, TsbZone;
     RaceOutlook: RaceOutlook, Confidence;
+    RaceHistory: RaceHistory, NoLabel;
     Recovery: Recovery, Position;
     Trend: Trend, Direction;
     Comparison: Comparison, Magnitude;
@@ -50,6 +52,8 @@ pub struct PlanProgress {
     /// Of its last race that was run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<RaceResult>,
+    /// What its weeks are best compared by: the distance run, or the time of all training.
+    pub measure: Size,
     pub weeks: Vec<Week>,
     pub days: Vec<DayInBrief>,
     /// The latest activities on the plan's days that pay for no workout.
@@ -88,6 +92,9 @@ pub struct Week {
     pub planned_m: Metres,
     pub actual_m: Metres,
     pub volume_text: String,
+    /// Of every sport. A workout with only a distance is timed at the athlete's usual pace.
+    pub planned_s: Seconds,
+    pub actual_s: Seconds,
     /// The workouts that are still to do, from today on.
     pub left: usize,
     pub left_m: Metres,
@@ -211,12 +218,23 @@ pub struct EstimateBasis {
 
 words!(ChartRange { Quarter = "3m", HalfYear = "6m", Year = "1y", All = "all" });
 
+impl ChartRange {
+    pub fn days(self) -> Option<i64> {
+        match self {
+            ChartRange::Quarter => Some(91),
+            ChartRange::HalfYear => Some(182),
+            ChartRange::Year => Some(365),
+            ChartRange::All => None,
+        }
+    }
+}
+
 /// The chart's points for one range, thinned to what a screen can show.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FormCurve {
-    pub past: Vec<FormPoint>,
+    pub past: Vec<ZonedForm>,
     /// From the first open day to race day, if the plan is followed.
-    pub ahead: Vec<FormPoint>,
+    pub ahead: Vec<ZonedForm>,
     /// Highest first.
     #[serde(default)]
     pub zones: Vec<ZoneBand>,
@@ -254,6 +272,20 @@ pub struct RaceOutlook {
     /// Of the last planned race that was run.
     pub result: Option<RaceResult>,
     pub note: Option<String>,
+}
+
+/// The last year's outlooks, oldest first: each Sunday's, and today's.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct RaceHistory {
+    pub outlooks: Vec<PastOutlook>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PastOutlook {
+    pub date: Day,
+    /// In the order of `predictions`: the finish, and the two ends of its range.
+    pub times: [[Seconds; 3]; 4],
+    pub basis: EffortUsed,
 }
 
 words!(PacingBasis { Goal = "goal", Plan = "plan", Prediction = "prediction" });

@@ -47,6 +47,10 @@ impl FactsView<'_> {
 }
 
 impl Snapshot<'_> {
+    pub fn packed_samples(self, id: &SamplesId) -> Result<Option<Vec<u8>>> {
+        Ok(select(self.0, "SELECT packed FROM samples WHERE id = ?", [&id.0], |row| Ok(row.get(0)?))?.pop())
+    }
+
     /// For the figures of one activity that no judgment rests on, its splits and its bests.
     pub fn analysis(self, id: &SamplesId) -> Result<Option<Analysis>> {
         let whole = |row: &rusqlite::Row| Ok(Analysis { splits: compact(row, 1)?, ..compact(row, 0)? });

@@ -15,7 +15,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use subtle::ConstantTimeEq;
 
 use super::server::ReachedAt;
-use super::{App, page};
+use super::{App, pages};
 use crate::model::text::digest;
 use crate::settings::Http;
 use crate::settings::secret::Secret;
@@ -55,6 +55,10 @@ impl Access {
         self.token
             .as_ref()
             .map(|token| digest(format!("formd {purpose} {}", token.expose()))[..32].to_owned())
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
     }
 
     pub fn calendar_path(&self) -> String {
@@ -101,9 +105,8 @@ impl Access {
         bearers.any(|(scheme, given)| {
             scheme.eq_ignore_ascii_case("bearer") && is_same(given.trim(), token.expose())
         }) || match request.uri().path() {
-            "/healthz" => true,
-            "/login" => request.method() == axum::http::Method::POST,
-            "/" => sessions.any(|session| is_derived(session.1, "browser")),
+            "/healthz" | "/login" | "/logout" => true,
+            path if pages::is_page(path) => sessions.any(|session| is_derived(session.1, "browser")),
             "/plan.ics" => keys.any(|key| is_derived(key, "calendar")),
             _ => false,
         }
@@ -127,18 +130,45 @@ pub(super) async fn guard(State(app): State<Arc<App>>, request: Request, next: N
             .into_response()
     } else if app.access.admits(&request) {
         next.run(request).await
-    } else if request.uri().path() == "/" {
-        unauthorised(Html(page::sign_in(false).into_string()))
+    } else if pages::is_page(request.uri().path()) {
+        let next = request.uri().path_and_query().map_or("/", |next| next.as_str());
+        unauthorised(Html(pages::sign_in::page(next, false).into_string()))
     } else {
         unauthorised("Send the token as `Authorization: Bearer`.\n")
     };
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, page::POLICY.clone());
+    headers.insert(header::CONTENT_SECURITY_POLICY, pages::POLICY.clone());
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     // With `no-referrer`, a browser sends the sign-in form with the Origin `null`.
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
     response
+}
+
+pub(super) async fn sign_in_form(State(app): State<Arc<App>>) -> Response {
+    if app.access.has_token() {
+        Html(pages::sign_in::page("/", false).into_string()).into_response()
+    } else {
+        Redirect::to("/").into_response()
+    }
+}
+
+/// Only a page of ours, so that the form cannot be made to lead elsewhere.
+fn next_page(given: Option<&String>) -> &str {
+    let is_ours = |next: &&String| {
+        next.starts_with('/')
+            && next.is_ascii()
+            && next.parse::<Uri>().is_ok_and(|uri| pages::is_page(uri.path()))
+    };
+    given.filter(is_ours).map_or("/", String::as_str)
+}
+
+fn cookie(value: &str, seconds: u32) -> [(HeaderName, String); 1] {
+    [(header::SET_COOKIE, format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax"))]
+}
+
+pub(super) async fn sign_out() -> Response {
+    (cookie("", 0), Redirect::to("/login")).into_response()
 }
 
 pub(super) async fn sign_in(
@@ -148,9 +178,9 @@ pub(super) async fn sign_in(
     let Some((token, session)) = app.access.token.as_ref().zip(app.access.derived("browser")) else {
         return Redirect::to("/").into_response();
     };
+    let next = next_page(form.get("next"));
     if !form.get("token").is_some_and(|given| is_same(given.trim(), token.expose())) {
-        return unauthorised(Html(page::sign_in(true).into_string()));
+        return unauthorised(Html(pages::sign_in::page(next, true).into_string()));
     }
-    let cookie = format!("{COOKIE}={session}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax");
-    ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()
+    (cookie(&session, COOKIE_SECONDS), Redirect::to(next)).into_response()
 }

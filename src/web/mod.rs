@@ -1,24 +1,22 @@
-//! HTTP: the page, the calendar feed, MCP, health and metrics. All of it only reads.
+//! HTTP: the pages, the calendar feed, MCP, health and metrics. All of it only reads.
 
 mod access;
-mod calendar;
-mod chart;
+mod charts;
 mod feed;
 mod metrics;
-mod page;
+mod pages;
 mod server;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
+use axum::{Json, middleware};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
@@ -26,7 +24,6 @@ use tower_http::timeout::TimeoutLayer;
 
 use crate::answers::{Desk, View};
 use crate::mcp;
-use crate::model::summary::ChartRange;
 pub use access::Access;
 
 const LARGEST_BODY: usize = 256 * 1024;
@@ -66,9 +63,9 @@ pub async fn serve(listener: TcpListener, desk: Arc<Desk>, access: Access, run_s
         stateless,
     );
     let app = Arc::new(App { desk, access, requests: metrics::Requests::default() });
-    let router = Router::new()
-        .route("/", get(home))
-        .route("/login", post(access::sign_in))
+    let router = pages::routes()
+        .route("/login", get(access::sign_in_form).post(access::sign_in))
+        .route("/logout", post(access::sign_out))
         .route("/plan.ics", get(plan_feed))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics::render))
@@ -80,13 +77,6 @@ pub async fn serve(listener: TcpListener, desk: Arc<Desk>, access: Access, run_s
         .layer(middleware::from_fn_with_state(Arc::clone(&app), metrics::count))
         .with_state(app);
     server::accept(listener, router).await;
-}
-
-async fn home(State(app): State<Arc<App>>, Query(query): Query<HashMap<String, String>>) -> Response {
-    let Ok(range) = query.get("range").map_or(Ok(ChartRange::HalfYear), |range| range.parse()) else {
-        return (StatusCode::BAD_REQUEST, "`range` must be 3m, 6m, 1y or all.\n").into_response();
-    };
-    app.respond(|view| Ok(Html(page::home(view, range, &app.access.calendar_path())?.into_string())))
 }
 
 async fn plan_feed(State(app): State<Arc<App>>) -> Response {

@@ -65,7 +65,7 @@ pub struct TrainingSummary {
     lead: String,
 }
 
-arguments!(Periodically {
+arguments!(#[derive(Default)] Periodically {
     /// Default week. A block is a plan
     by: Option<By>,
     /// Default: the last 12 periods

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::verdict::shown_distance;
 use super::week::week;
 use super::{Graded, GradedDay};
-use crate::judge::activities::Activity;
+use crate::judge::activities::{Activity, History};
 use crate::judge::freshness;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
@@ -15,9 +15,12 @@ use crate::model::labels::Verdict;
 use crate::model::summary::{DayInBrief, PlanProgress, Projection, ProjectionModel, RaceOutlook, Unplanned};
 use crate::model::text::headline;
 use crate::model::units::{MINUTE, Units, round};
+use crate::model::volume::Size;
 
 /// What missing every workout adds to the goal time.
 const COST_OF_NO_ADHERENCE: f64 = 0.08;
+/// A plan is one of distances if more than this share of its workouts are runs that have one.
+const RUN_BY_DISTANCE_ABOVE: f64 = 0.8;
 const UNPLANNED_LISTED: usize = 5;
 
 pub fn count<'a>(days: impl IntoIterator<Item = &'a GradedDay>, verdict: Verdict) -> usize {
@@ -38,17 +41,31 @@ fn volume_adherence(days: &[GradedDay]) -> Option<f64> {
     crate::judge::stats::Spread::of(days.iter().filter_map(share)).map(|spread| round(spread.mean, 2))
 }
 
+fn measure(days: &[GradedDay]) -> Size {
+    let workouts = days.iter().map(|day| &day.prescription.workout);
+    let sized =
+        workouts.filter(|workout| Sport::ENDURANCE.contains(&workout.sport) && workout.target().is_some());
+    let by_distance =
+        sized.clone().filter(|workout| workout.sport == Sport::Run && workout.distance.is_some());
+    if by_distance.count() as f64 > sized.count() as f64 * RUN_BY_DISTANCE_ABOVE {
+        Size::Distance
+    } else {
+        Size::Duration
+    }
+}
+
 impl Graded {
     pub fn progress(
         &self,
-        activities: &[Activity],
+        history: &History,
         outlook: &RaceOutlook,
         rules: &Rules,
         today: Day,
     ) -> Option<Row<PlanProgress>> {
         let (days, units) = (self.active(), rules.units);
         let span = Span { from: days.first()?.row.date, to: days.last()?.row.date };
-        let activities = span.cut(activities, |activity| activity.day);
+        let activities = span.cut(&history.counted, |activity| activity.day);
+        let habits = history.habits(today);
         let of_sport = |sport| adherence(days.iter().filter(move |day| day.row.detail.sport == Some(sport)));
         let sports: BTreeSet<Sport> = days.iter().filter_map(|day| day.row.detail.sport).collect();
 
@@ -104,7 +121,10 @@ impl Graded {
             projected_finish_minutes: finish.map(|finish| round(finish / MINUTE, 1)),
             projection,
             result: outlook.result.clone().filter(|result| result.race_date >= span.from),
-            weeks: weeks.map(|days| week(week_of(&days[0]), days, activities, units, today)).collect(),
+            measure: measure(days),
+            weeks: weeks
+                .map(|days| week(week_of(&days[0]), days, activities, &habits, units, today))
+                .collect(),
             days: days.iter().map(|day| in_brief(day, units)).collect(),
             unplanned: unplanned[unplanned.len().saturating_sub(UNPLANNED_LISTED)..]
                 .iter()

@@ -2,7 +2,7 @@
 
 use super::GradedDay;
 use super::progress::count;
-use crate::judge::activities::Activity;
+use crate::judge::activities::{Activity, Habits};
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
 use crate::model::labels::Verdict;
@@ -11,7 +11,14 @@ use crate::model::text::{self, listing};
 use crate::model::units::{Measure, Metres, Seconds, Units, sum_known};
 use crate::model::workout::Workout;
 
-pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Units, today: Day) -> Week {
+pub fn week(
+    start: Day,
+    days: &[GradedDay],
+    activities: &[Activity],
+    habits: &Habits,
+    units: Units,
+    today: Day,
+) -> Week {
     let (mut owed, mut excused) = (Vec::new(), Vec::new());
     for day in days.iter().filter(|day| !day.prescription.workout.is_rest()) {
         let is_owed = day.prescription.is_owed() || day.row.label == Verdict::Done;
@@ -21,6 +28,9 @@ pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Unit
     let run = |workouts: &[&Workout]| Planned::of(Sport::Run, workouts).distance.map(|all| all.rounded(1));
     let left = days.iter().filter(|day| day.is_still_to_do() && day.row.date >= today);
     let left: Vec<&Workout> = left.map(|day| &day.prescription.workout).collect();
+    let time_of = |workout: &&Workout| {
+        workout.duration.or(workout.distance.map(|far| habits.pace(workout.sport).over(far)))
+    };
     Week {
         start,
         workouts: owed.len(),
@@ -29,6 +39,8 @@ pub fn week(start: Day, days: &[GradedDay], activities: &[Activity], units: Unit
         planned_m: run(&owed).unwrap_or_default(),
         actual_m: done_in(Sport::Run, trained).0.rounded(1),
         volume_text: volume_text(&owed, trained, units),
+        planned_s: owed.iter().filter_map(time_of).sum::<Seconds>().rounded(0),
+        actual_s: trained.iter().filter_map(|activity| activity.duration).sum::<Seconds>().rounded(0),
         left: left.len(),
         left_m: run(&left).unwrap_or_default(),
         left_text: counted(&left, "left", units),

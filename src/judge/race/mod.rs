@@ -4,6 +4,7 @@ mod efforts;
 mod evidence;
 mod fitness;
 mod goal;
+pub(super) mod history;
 mod models;
 mod pacing;
 mod result;
@@ -51,15 +52,18 @@ fn effort_text(effort: &Effort, units: Units) -> String {
     text
 }
 
-fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> Prediction {
-    let estimate = evidence.estimate(distance);
-    let used = |effort: &Effort| EffortUsed {
+fn used(effort: &Effort, units: Units) -> EffortUsed {
+    EffortUsed {
         id: effort.activity.id().clone(),
         date: effort.activity.day,
         distance_m: effort.distance.rounded(1),
         duration_s: effort.duration.rounded(1),
         effort_text: effort_text(effort, units),
-    };
+    }
+}
+
+fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> Prediction {
+    let estimate = evidence.estimate(distance);
     Prediction {
         name: name.to_owned(),
         distance_m: distance.rounded(1),
@@ -76,7 +80,7 @@ fn predict(evidence: &Evidence, name: &str, distance: Metres, units: Units) -> P
         ),
         pace_text: units.pace(Pace::of(distance, estimate.finish)),
         confidence: estimate.confidence,
-        basis: vec![used(&evidence.best)],
+        basis: vec![used(&evidence.best, units)],
     }
 }
 

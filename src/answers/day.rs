@@ -66,11 +66,11 @@ struct GradedWorkout {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct PlacedReading {
-    metric: Metric,
+pub struct PlacedReading {
+    pub metric: Metric,
     value: f64,
-    value_text: String,
-    position: Position,
+    pub value_text: String,
+    pub position: Position,
     #[serde(flatten)]
     baseline: Baseline,
 }
@@ -153,6 +153,11 @@ impl View<'_> {
         Ok(self.load()?.map(|load| load.today_so_far).filter(|so_far| so_far.form.form.date == date))
     }
 
+    /// Each against the athlete's usual range.
+    pub fn readings(&self, date: Day) -> Result<Vec<PlacedReading>> {
+        Ok(self.rows.rows(Span::day(date))?.iter().filter_map(|row| self.placed(row)).collect())
+    }
+
     fn placed(&self, row: &Row<Baseline>) -> Option<PlacedReading> {
         let (metric, value): (Metric, f64) = (row.subject.parse().ok()?, row.value?);
         let value_text = metric.text(value, self.units);
@@ -208,7 +213,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
         form: form.as_ref().map(point),
         today_so_far: view.form_so_far(date)?,
-        metrics: view.rows.rows(Span::day(date))?.iter().filter_map(|row| view.placed(row)).collect(),
+        metrics: view.readings(date)?,
         readiness: view.readiness(date)?,
         note: (date > view.today)
             .then_some("That day has not come: form is the last closed day's. race_outlook has race day's."),

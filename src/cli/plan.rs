@@ -108,7 +108,9 @@ fn url(context: &Context) -> Result<()> {
     let http = &context.setup.settings.http;
     let host = match http.allowed_hosts.first() {
         Some(name) if !http.listen.ip().is_loopback() => format!("{name}:{}", http.listen.port()),
-        _ if http.listen.ip().is_unspecified() => SocketAddr::new(own_address(), http.listen.port()).to_string(),
+        _ if http.listen.ip().is_unspecified() => {
+            SocketAddr::new(own_address(), http.listen.port()).to_string()
+        }
         _ => http.listen.to_string(),
     };
     say(format!("http://{host}{}", Access::new(http)?.calendar_path()));

@@ -14,9 +14,12 @@ pub fn among(mut changes: Vec<Change>, from: Day, today: Day) -> Vec<Change> {
     changes
 }
 
-/// The same, with the athlete's own edits of the plan, which are no news to them.
+/// The same, with the athlete's own edits of the plan, which are no news to them, and with only the newest day's form.
 pub fn with_edits(mut changes: Vec<Change>, from: Day, today: Day) -> Vec<Change> {
     keep_the_latest(&mut changes);
+    let of_form = changes.iter().filter(|change| change.kind == Kind::TrainingLoad);
+    let newest_form = of_form.map(|change| change.date).max();
+    changes.retain(|change| change.kind != Kind::TrainingLoad || Some(change.date) == newest_form);
     changes.retain(|change| change.kind == Kind::PlanEdit || is_news(change, from, today));
     changes
 }

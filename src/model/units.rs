@@ -261,6 +261,13 @@ impl Seconds {
         if minutes < 60 { format!("{minutes} min") } else { format!("{}:{:02}", minutes / 60, minutes % 60) }
     }
 
+    /// `43 to 51 min`, or `1:36 to 1:54`
+    pub fn roughly_to(self, longer: Seconds) -> String {
+        let (low, high) = (self.roughly(), longer.roughly());
+        let low = if high.ends_with(" min") { low.trim_end_matches(" min") } else { &low };
+        format!("{low} to {high}")
+    }
+
     /// `1 h 30 min`
     pub fn spoken(self) -> String {
         let minutes = (self / MINUTE).round() as u64;

@@ -46,8 +46,10 @@ async function assertReadsOut(page: Page, chart: Locator): Promise<void> {
   assert.deepEqual(await readout(), first);
   const box = await plots.boundingBox();
   assert(box);
-  await page.mouse.move(box.x + box.width - 0.5, box.y + 60);
-  assert.deepEqual(await readout(), last);
+  await page.mouse.move(box.x + box.width - 1, box.y + 60);
+  // On a phone, one pixel may hold a few days.
+  const names: string[] = (await chart.locator("tbody th").allTextContents()).map((text) => text.trim());
+  assert(names.slice(-Math.ceil((2 * names.length) / box.width)).includes((await readout())[0]));
 }
 
 async function assertValuesOpen(chart: Locator): Promise<void> {

@@ -42,7 +42,7 @@ fn the_official_sdks_call_every_tool_on_both_transports() {
     for client in ["sdk_client.py", "sdk-client.ts"] {
         let printed =
             script(&home, client, &[BINARY, &daemon.url("/mcp"), "open-sesame", &needed.to_string()]);
-        assert_eq!(printed, "stdio: 12 tools\nhttp: 12 tools\n", "{client}");
+        assert_eq!(printed, "stdio: 14 tools\nhttp: 14 tools\n", "{client}");
     }
 }
 

@@ -98,7 +98,7 @@ fn the_tool_surface_is_small_read_only_and_as_recorded() {
         })
         .sum();
     println!("the tools' names, descriptions and input schemas take {size} bytes");
-    assert!(tools.len() == 12 && size < 8000);
+    assert!(tools.len() == 14 && size < 7500);
     for tool in tools {
         assert_eq!(tool.annotations.as_ref().unwrap().read_only_hint, Some(true));
         assert!(tool.description.as_ref().unwrap().contains('?'));

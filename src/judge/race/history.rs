@@ -10,9 +10,13 @@ use crate::model::summary::{PastOutlook, RaceHistory};
 use crate::model::units::{Measure, Units};
 
 const WEEKS: i64 = 52;
+const SETTLING_DAYS: i64 = 14;
 
 pub fn row(activities: &[Activity], setbacks: &[Setback], units: Units, today: Day) -> Row<RaceHistory> {
     let sundays = (0..WEEKS).rev().map(|weeks| today.monday() - 1 - weeks * 7);
+    // The first weeks of a history show too little to draw.
+    let settled = activities.first().map_or(today, |first| first.day + SETTLING_DAYS);
+    let sundays = sundays.filter(|sunday| *sunday >= settled);
     let outlook = |date: Day| {
         let mut evidence = Evidence::on(activities, date)?;
         charge_for(setbacks, &mut evidence, date);

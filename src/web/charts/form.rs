@@ -59,13 +59,10 @@ pub fn chart(curve: &FormCurve) -> Markup {
         rows: curve.past.iter().chain(ahead).map(values).collect(),
         resting: curve.past.len() - 1,
     };
-    html! {
-        (chart.render())
-        p.quiet.keys {
-            @for band in &curve.zones { span.swatch.(class(band.zone)) { (band.zone) } }
-            @if !curve.ahead.is_empty() { span { "Dashed: to race day, if the plan is followed" } }
-        }
-    }
+    chart.render_with_key(html! {
+        @for band in &curve.zones { span.swatch.(class(band.zone)) { (band.zone) } }
+        @if !curve.ahead.is_empty() { span { "Dashed: to race day, if the plan is followed" } }
+    })
 }
 
 fn zones(curve: &FormCurve, forms: impl Iterator<Item = f64>) -> Panel {

@@ -54,6 +54,11 @@ struct Chart {
 
 impl Chart {
     fn render(&self) -> Markup {
+        self.render_with_key(html! {})
+    }
+
+    /// `key` explains the marks that no column names.
+    fn render_with_key(&self, key: Markup) -> Markup {
         let Some(resting) = self.rows.get(self.resting).or(self.rows.last()) else { return html! {} };
         html! {
             figure.chart aria-label=(self.title) data-resting=(self.resting.min(self.rows.len() - 1)) {
@@ -69,6 +74,7 @@ impl Chart {
                         @for (at, text) in &self.ticks { text x=(at.percent()) y="14" text-anchor=(anchor(*at)) { (text) } }
                     }
                 }
+                @if !key.0.is_empty() { p.quiet.keys { (key) } }
                 (self.table())
             }
         }
@@ -97,8 +103,8 @@ impl Chart {
 
 fn anchor(at: Place) -> &'static str {
     match at.thousandths() {
-        ..40 => "start",
-        961.. => "end",
+        ..10 => "start",
+        991.. => "end",
         _ => "middle",
     }
 }

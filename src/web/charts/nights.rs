@@ -38,7 +38,11 @@ pub fn chart(metrics: &[(Metric, Vec<Night>)], units: Units) -> Markup {
             .map(|(day, cells)| Values { at: days.place(day), name: days.name(day), cells })
             .collect(),
     };
-    chart.render()
+    let is_by_week = metrics.iter().flat_map(|(_, nights)| nights).all(|night| night.position.is_none());
+    chart.render_with_key(html! {
+        span.swatch.usual { "Your usual range" }
+        @if is_by_week { span { "A dot is a week's mean, for three years at most" } } @else { span.key.atl { "Outside it" } }
+    })
 }
 
 /// `48 ms, suppressed`

@@ -30,7 +30,7 @@ pub fn chart(outlooks: &[PastOutlook], race: usize, goal: Option<Seconds>) -> Ma
     }
     let values = |(outlook, [finish, low, high]): &(&PastOutlook, [Seconds; 3])| {
         let basis = format!("{}, {}", outlook.basis.effort_text, outlook.basis.date.with_year());
-        let cells = [finish.roughly(), format!("{} to {}", low.roughly(), high.roughly()), basis];
+        let cells = [finish.roughly(), low.roughly_to(*high), basis];
         Values { at: days.place(outlook.date), name: days.name(outlook.date), cells: cells.map(Some).into() }
     };
     let chart = Chart {

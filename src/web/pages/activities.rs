@@ -115,7 +115,7 @@ fn line(listed: &Listed) -> Markup {
             span.figures {
                 @for figure in [&listed.distance_text, &listed.duration_text, &listed.pace_text] { span { (figure.as_deref().unwrap_or_default()) } }
             }
-            span.how { @if activity.race { span.tag.race { "race" } } @else if let Some(effort) = activity.effort { (parts::tag(effort)) } }
+            span.how { @if activity.race { span.tag.race { "race" } } @else if let Some(effort) = activity.effort { (parts::effort_tag(effort)) } }
         }
     }
 }

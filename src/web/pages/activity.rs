@@ -108,7 +108,7 @@ fn figures(listed: &Listed) -> Markup {
 fn effort(Listed { activity, how, .. }: &Listed) -> Markup {
     let why = how.as_ref().and_then(|how| how.effort_reason.as_ref());
     html! {
-        @if let Some(effort) = activity.effort { p { (parts::tag(effort)) " " (why.map_or("", String::as_str)) } }
+        @if let Some(effort) = activity.effort { p { (parts::effort_tag(effort)) " " (why.map_or("", String::as_str)) } }
         @if let Some(reason) = activity.reason.as_ref().filter(|reason| Some(*reason) != why) {
             p { @if activity.effort.is_none() { span.tag.missed { "set aside" } " " } (with_code(&sentence(reason))) }
         }

@@ -11,8 +11,7 @@ use crate::model::activity::Sport;
 use crate::model::day::{Day, When};
 use crate::model::judgment::{PlanDay, RepeatResult, Row};
 use crate::model::labels::Verdict;
-use crate::model::steps;
-use crate::model::text::{headline, printable};
+use crate::model::text::{capitalised, headline, printable};
 use crate::model::workout::WorkoutType;
 
 pub fn page(view: &View, asked: &Asked) -> Result<Page> {
@@ -31,7 +30,8 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
             }
         }
         @if !day.notes.is_empty() { section.card { h2 { "Your notes" } (parts::notes(&day.notes)) } }
-        @if date <= view.today { div.halves { (parts::readiness(view, date)?) (history(view, date)?) } }
+        @if date <= view.today { div.halves { (parts::readiness(view, date)?) (readings(view, date)?) } }
+        (history(view, date)?)
     };
     let aside = html! {
         nav.choices aria-label="Days" {
@@ -45,7 +45,12 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
 
 fn workout(view: &View, row: &Row<PlanDay>, shown_on: Day) -> Result<Markup> {
     let day = &row.detail;
-    let lines = steps::lines(&day.steps, day.sport.unwrap_or(Sport::Other), view.units);
+    let steps = parts::steps(day, view.units);
+    let length = view.units.fitting(day.target_m).length_of(
+        day.sport.unwrap_or(Sport::Other),
+        day.target_m,
+        day.target_s,
+    );
     let whole_text = printable(&day.prescribed);
     Ok(html! {
         section.card {
@@ -57,8 +62,8 @@ fn workout(view: &View, row: &Row<PlanDay>, shown_on: Day) -> Result<Markup> {
                     div.stack.close {
                         h3 { "Planned" }
                         @if whole_text != headline(&day.prescribed) { p.typed { (whole_text) } }
-                        p { (day.target_text.as_deref().unwrap_or("No length is given.")) }
-                        @if !lines.is_empty() { ul.steps { @for line in &lines { li { (line) } } } }
+                        @if steps.0.is_empty() { p { (day.target_text.as_deref().unwrap_or("No length is given.")) } }
+                        @else { @if let Some(length) = length { p { (length) " in all" } } (steps) }
                     }
                     div.stack.close { h3 { "Done" } (done(view, row)?) }
                 }
@@ -87,6 +92,18 @@ fn done(view: &View, row: &Row<PlanDay>) -> Result<Markup> {
         @if activities.is_empty() { p.quiet { @if row.label == Verdict::Pending { "Nothing yet." } @else { "Nothing." } } }
         @for listed in &activities { (parts::activity_line(listed)) }
         @if !repeats.is_empty() { (parts::table(&format!("Repeats of workout {}", row.subject), ["Repeat", "Result", "Heart", "Verdict"], &repeats)) }
+    })
+}
+
+fn readings(view: &View, date: Day) -> Result<Markup> {
+    let readings = view.readings(date)?;
+    Ok(html! {
+        @if !readings.is_empty() {
+            section.card {
+                h2 { "Measured" }
+                dl { @for reading in &readings { div { dt { (capitalised(reading.metric.title())) } dd { (reading.value_text) " " small { (reading.position) } } } } }
+            }
+        }
     })
 }
 

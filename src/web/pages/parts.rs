@@ -7,13 +7,15 @@ use strum::VariantArray;
 
 use crate::answers::View;
 use crate::answers::activities::Listed;
-use crate::model::activity::ActivityId;
+use crate::model::activity::{ActivityId, Sport};
 use crate::model::day::Day;
 use crate::model::judgment::{ActivityRow, PlanDay, Row};
-use crate::model::labels::{Concern, Verdict};
+use crate::model::labels::{Concern, Effort, Verdict};
 use crate::model::note::OwnNote;
+use crate::model::steps;
 use crate::model::summary::ChartRange;
 use crate::model::text::{capitalised, headline, sentence};
+use crate::model::units::Units;
 use crate::web::charts;
 
 const RECENT_DAYS: i64 = 7;
@@ -31,6 +33,17 @@ pub fn with_code(text: &str) -> Markup {
 
 pub fn tag(label: impl Into<&'static str> + Copy) -> Markup {
     html! { span.tag.(class(label)) { (label.into().replace('_', " ")) } }
+}
+
+/// A hard effort is no fault, so only a dot has its colour.
+pub fn effort_tag(effort: Effort) -> Markup {
+    html! { span.tag.key.(class(effort)) { (effort) @if effort == Effort::Unknown { " effort" } } }
+}
+
+/// A line for each step, unless the workout is one step, which its title tells.
+pub fn steps(day: &PlanDay, units: Units) -> Markup {
+    let lines = steps::lines(&day.steps, day.sport.unwrap_or(Sport::Other), units);
+    html! { @if lines.len() > 1 { ul.steps { @for line in &lines { li { (line) } } } } }
 }
 
 pub fn verdict_tag(row: &Row<PlanDay>) -> Markup {
@@ -65,7 +78,7 @@ pub fn activity_line(listed: &Listed) -> Markup {
         p {
             a href=(activity_path(&activity.id)) { (activity_name(activity)) }
             @if let Some(amount) = listed.amount_text() { ": " (amount) } " "
-            @if let Some(effort) = activity.effort { (tag(effort)) }
+            @if let Some(effort) = activity.effort { (effort_tag(effort)) }
             @if let Some(device) = &activity.attribution { " " small { (device) } }
         }
     }

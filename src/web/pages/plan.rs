@@ -55,16 +55,14 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
 fn one_week(view: &View, bar: &WeekBar) -> Result<Markup> {
     let WeekBar { number, week, planned, done } = bar;
     let span = Span { from: week.start, to: week.start + 6 };
-    let standing = if week.start > view.today {
-        week.left_text.clone().map(|left| left.replace(" left", ""))
-    } else {
-        Some(plan::standing_of(week))
-    };
+    let to_come: Vec<&str> =
+        [&week.left_text, &week.excused_text].into_iter().flatten().map(String::as_str).collect();
+    let standing = if week.start > view.today { to_come.join("; ") } else { plan::standing_of(week) };
     Ok(html! {
         section.card.week {
             div.head {
                 h2 { "Week " (number) " " small { (span.from.date().format("%-d %b")) " to " (span.to.date().format("%-d %b")) } }
-                p.quiet { (standing.unwrap_or_default()) }
+                p.quiet { (standing) }
             }
             @if week.start <= view.today && *planned > 0.0 { (parts::meter(done / planned, "ctl")) }
             (week::days(view, &view.calendar(span)?))

@@ -13,6 +13,7 @@ use crate::model::advice::with_new_reasons;
 use crate::model::labels::{TsbZone, Verdict};
 use crate::model::summary::{ChartRange, LoadStatus, PlanProgress};
 use crate::model::text::{capitalised, sentence};
+use crate::model::units::Units;
 use crate::model::workout::WorkoutType;
 
 pub fn page(view: &View, asked: &Asked) -> Result<Page> {
@@ -20,12 +21,11 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
     let (advice, plan) = (view.advice()?, view.plan()?);
     let body = html! {
         div.sides {
-            div.stack {
-                (today(&advice, view.calendar_day(view.today)?.as_ref()))
-                (advised(&advice))
-                @if let Some(day) = view.calendar_day(view.today - 1)? { (yesterday(&day)) }
-            }
-            div.stack { (parts::readiness(view, view.today)?) (form(view.load()?.as_ref())) }
+            (today(&advice, view.calendar_day(view.today)?.as_ref(), view.units))
+            (parts::readiness(view, view.today)?)
+            (advised(&advice))
+            @if let Some(day) = view.calendar_day(view.today - 1)? { (yesterday(&day)) }
+            (form(view.load()?.as_ref()))
         }
         (this_week(view, plan.as_ref())?)
         (parts::form_chart(view, range, parts::ranges(range, |range| format!("/?range={range}#chart")))?)
@@ -35,13 +35,19 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
     Ok(Page { title: view.today.date().format("%A %-d %B").to_string(), aside, body })
 }
 
-fn today(advice: &Advice, day: Option<&CalendarDay>) -> Markup {
+fn today(advice: &Advice, day: Option<&CalendarDay>, units: Units) -> Markup {
     let guidance = &advice.guidance;
     html! {
-        section.card.grow {
+        section.card {
             div.head { h2 { "Today" } a href=(day_path(advice.date)) { "Details" span.unseen { " of today" } } }
             p.lead { (with_code(&guidance.today_text)) }
-            @if let Some(day) = day { (done(day, |verdict| verdict == Verdict::Done)) }
+            @if let Some(day) = day {
+                // The steps of a workout that the advice changes would contradict the line above.
+                @for row in day.workouts.iter().filter(|row| row.label == Verdict::Pending && row.detail.execution.is_none() && day.advice.is_empty()) {
+                    (parts::steps(&row.detail, units))
+                }
+                (done(day, |verdict| verdict == Verdict::Done))
+            }
             @for next in guidance.tomorrow_text.iter().chain(&guidance.next_key_text) { p.quiet { (next) } }
         }
     }
@@ -64,7 +70,7 @@ fn done(day: &CalendarDay, is_to_tell: fn(Verdict) -> bool) -> Markup {
 
 fn yesterday(day: &CalendarDay) -> Markup {
     html! {
-        section.card.grow {
+        section.card {
             div.head { h2 { "Yesterday" } a href=(day_path(day.date)) { "Details" span.unseen { " of yesterday" } } }
             @if day.workouts.is_empty() && day.activities.is_empty() { p.quiet { "No training was recorded." } }
             (done(day, |_| true))
@@ -91,7 +97,7 @@ fn advised(advice: &Advice) -> Markup {
 
 fn form(load: Option<&LoadStatus>) -> Markup {
     html! {
-        section.card.grow {
+        section.card {
             h2 { "Form" }
             @if let Some(load) = load {
                 p.big { span.{ "zone-" (parts::class(load.tsb_zone)) } { (load.tsb_zone) } " " small { "TSB " (format!("{:+.1}", load.current.tsb)) } }

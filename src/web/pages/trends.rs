@@ -10,7 +10,7 @@ use crate::answers::arguments::Date;
 use crate::answers::records::{Scope, zones_and_records};
 use crate::answers::volume::{self, Periodically};
 use crate::model::activity::Sport;
-use crate::model::day::{Span, When};
+use crate::model::day::{Day, Span, When};
 use crate::model::metric::Metric;
 use crate::model::summary::{ChartRange, Prediction, RaceOutlook};
 use crate::model::text::capitalised;
@@ -45,7 +45,7 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
         (parts::form_chart(view, range, html! {})?)
         @if let Some(overview) = &overview { (volumes(view, asked, overview, span)?) }
         (recovery(view, span)?)
-        @if let Some(outlook) = view.outlook()?.filter(|outlook| !outlook.predictions.is_empty()) { (races(view, asked, &outlook)?) }
+        @if let Some(outlook) = view.outlook()?.filter(|outlook| !outlook.predictions.is_empty()) { (races(view, asked, &outlook, span.from)?) }
         @if overview.is_some() {
             @let answer = zones_and_records(view, Scope::default())?;
             div.halves { div.stack { (records::records(&answer.records)) } div.stack { (records::zones(&answer)) } }
@@ -98,16 +98,12 @@ fn recovery(view: &View, span: Span) -> Result<Markup> {
             section.card {
                 h2 { "Recovery" }
                 (charts::nights::chart(&metrics, view.units))
-                p.quiet.keys {
-                    span.swatch.usual { "Your usual range" }
-                    @if is_by_week { span { "A dot is a week's mean, for three years at most" } } @else { span.key.atl { "Outside it" } }
-                }
             }
         }
     })
 }
 
-fn races(view: &View, asked: &Asked, outlook: &RaceOutlook) -> Result<Markup> {
+fn races(view: &View, asked: &Asked, outlook: &RaceOutlook, from: Day) -> Result<Markup> {
     let goal = outlook.goal.as_ref().filter(|goal| goal.prediction.is_some());
     let place_of = |name: &str| outlook.predictions.iter().position(|prediction| prediction.name == name);
     let aimed_at = goal.and_then(|goal| place_of(&goal.prediction.as_ref()?.name));
@@ -118,7 +114,7 @@ fn races(view: &View, asked: &Asked, outlook: &RaceOutlook) -> Result<Markup> {
     let goal_time = goal.and_then(|goal| goal.goal_s).filter(|_| aimed_at == Some(race));
     let other_distance = goal.and_then(|goal| goal.prediction.as_ref()).filter(|_| aimed_at.is_none());
     let cells = |prediction: &Prediction| {
-        let range = format!("{} to {}", prediction.low_s.roughly(), prediction.high_s.roughly());
+        let range = prediction.low_s.roughly_to(prediction.high_s);
         [
             capitalised(&prediction.name),
             prediction.finish_s.roughly(),
@@ -127,12 +123,14 @@ fn races(view: &View, asked: &Asked, outlook: &RaceOutlook) -> Result<Markup> {
         ]
         .map(cell)
     };
+    let mut past = view.past_outlooks()?;
+    past.retain(|outlook| outlook.date >= from);
     let rows: Vec<_> = outlook.predictions.iter().chain(other_distance).map(cells).collect();
     Ok(html! {
         section.card #outlook {
             div.head { h2 { "Race outlook" } (parts::choices("Race", outlook.predictions.iter().enumerate().map(choice))) }
             div.halves {
-                (charts::outlook::chart(&view.past_outlooks()?, race, goal_time))
+                (charts::outlook::chart(&past, race, goal_time))
                 div.stack.close { (parts::table("Table of predictions", ["Race", "About", "Range", "Confidence"], &rows)) (prospects(outlook)) }
             }
         }

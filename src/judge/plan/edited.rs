@@ -27,8 +27,10 @@ pub fn rows(facts: &Facts, prescriptions: &[Prescription]) -> Vec<Row<EditedDay>
 }
 
 fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<(Day, Edited, String)> {
+    // A day that a move has emptied is a rest, under the name of the workout that left it.
+    let workouts = own.iter().filter(|owed| !owed.workout.is_rest());
     let mut by_origin: HashMap<&str, &Prescription> =
-        own.iter().map(|owed| (owed.origin.as_str(), *owed)).collect();
+        workouts.clone().map(|owed| (owed.origin.as_str(), *owed)).collect();
     let mut all = Vec::new();
     for day in facts.library.planned(&plan.slots).chunk_by(|a, b| a.date == b.date) {
         for (imported, place) in day.iter().zip(1..) {
@@ -36,8 +38,7 @@ fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<(Day, E
             all.extend(what_became_of(imported, now));
         }
     }
-    let added =
-        own.iter().filter(|owed| by_origin.contains_key(owed.origin.as_str()) && !owed.workout.is_rest());
+    let added = workouts.filter(|owed| by_origin.contains_key(owed.origin.as_str()));
     all.extend(
         added.map(|owed| (owed.date, Edited::Changed, format!("{} was added", headline(&owed.workout.text)))),
     );
@@ -46,7 +47,7 @@ fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<(Day, E
 
 fn what_became_of(imported: &Planned, now: Option<&Prescription>) -> Vec<(Day, Edited, String)> {
     let (day, old) = (imported.date, headline(&imported.workout.text));
-    let Some(now) = now.filter(|now| !now.workout.is_rest()) else {
+    let Some(now) = now else {
         let dropped = (day, Edited::Changed, format!("{old} was dropped"));
         return if imported.workout.is_rest() { Vec::new() } else { vec![dropped] };
     };

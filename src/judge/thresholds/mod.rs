@@ -51,6 +51,8 @@ pub struct Timeline {
     /// In the order of `Sport`.
     ladders: Vec<Ladders>,
     estimates: Estimates,
+    /// The days from which something was typed.
+    typed_from: Vec<Day>,
 }
 
 fn all_given(facts: &Facts, rules: &Rules, activities: &[Activity]) -> Vec<Given> {
@@ -118,6 +120,7 @@ impl Timeline {
         Timeline {
             ladders: Sport::VARIANTS.iter().map(ladders).collect(),
             estimates: Estimates::new(activities, readings, today),
+            typed_from: facts.thresholds.iter().map(|typed| typed.from).collect(),
         }
     }
 
@@ -187,7 +190,7 @@ impl Timeline {
         [max, resting, Threshold { is_guess: threshold.is_estimate() && max.is_guess, ..threshold }]
     }
 
-    /// A row for each day with training on which a sport's thresholds are not those of the row before, and for today.
+    /// A row wherever a sport's thresholds are not those of its row before: on a day with training or a typed entry, or today.
     pub fn rows(
         &self,
         activities: &[Activity],
@@ -195,14 +198,19 @@ impl Timeline {
         today: Day,
     ) -> Vec<Row<Thresholds>> {
         let earlier = activities.iter().filter(|activity| activity.day < today);
-        let trained = earlier.map(|activity| (activity.sport, activity.day, activity.thresholds));
+        let mut past: Vec<_> =
+            earlier.map(|activity| (activity.sport, activity.day, activity.thresholds)).collect();
+        for &day in self.typed_from.iter().filter(|day| **day < today) {
+            past.extend(Sport::ENDURANCE.map(|sport| (sport, day, self.on(sport, day))));
+        }
+        past.sort_by_key(|(_, day, _)| *day);
         let now = Sport::VARIANTS.iter().map(|&sport| {
             let thresholds = self.on(sport, today);
             let pace = if sport == Sport::Run { run_pace_today } else { thresholds.pace };
             (sport, today, Thresholds { pace, ..thresholds })
         });
         let (mut rows, mut last) = (Vec::new(), BTreeMap::new());
-        for (sport, day, thresholds) in trained.chain(now) {
+        for (sport, day, thresholds) in past.into_iter().chain(now) {
             if last.insert(sport, thresholds) != Some(thresholds) {
                 rows.push(Row {
                     subject: sport.to_string(),

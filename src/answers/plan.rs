@@ -79,9 +79,9 @@ pub struct Progress {
 }
 
 pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
-    let mut plan = view.required_plan()?;
     let (from, to) = (view.day_of(asked.from)?, view.day_of(asked.to)?);
     let given = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
+    let mut plan = view.required_plan()?;
     let is_brief = asked.detail == Some(Detail::Brief);
     let is_search = asked.verdict.is_some() || asked.r#type.is_some();
     let this_week = view.week_of(view.today);

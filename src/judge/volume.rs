@@ -6,7 +6,7 @@ use super::bands;
 use crate::model::activity::Sport;
 use crate::model::day::Span;
 use crate::model::labels::{Direction, Effort};
-use crate::model::units::{Load, Metres, Seconds, round, sum_known};
+use crate::model::units::{Load, Measure, Metres, Seconds, round, sum_known};
 use crate::model::volume::{By, Peak, Size, Tally};
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,6 +39,16 @@ impl Sum {
             longest: if tally.distance > self.longest { tally.distance } else { self.longest },
             only_sport: is_alike.then_some(tally.sport),
         };
+    }
+
+    /// To one decimal. Its parts have two, and rounding to those first keeps a half from tipping with their order.
+    pub fn rounded(self) -> Sum {
+        Sum {
+            distance: self.distance.rounded(2).rounded(1),
+            duration: self.duration.rounded(2).rounded(1),
+            load: self.load.rounded(2).rounded(1),
+            ..self
+        }
     }
 
     pub fn size(&self, of: Size) -> f64 {

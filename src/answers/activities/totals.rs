@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::judge::volume::Sum;
 use crate::judge::windows::{self, VolumeChange};
 use crate::model::activity::Sport;
-use crate::model::units::{Load, Measure, Metres, Seconds, Units};
+use crate::model::units::{Load, Metres, Seconds, Units};
 use crate::model::volume::Tally;
 
 #[derive(Serialize, JsonSchema)]
@@ -23,11 +23,12 @@ pub struct ToldSum {
 
 impl ToldSum {
     fn of(sum: Sum, sport: Option<Sport>, units: Units) -> ToldSum {
+        let sum = sum.rounded();
         ToldSum {
             count: sum.count,
-            distance_m: sum.distance.rounded(1),
-            duration_s: sum.duration.rounded(1),
-            load: sum.load.rounded(1),
+            distance_m: sum.distance,
+            duration_s: sum.duration,
+            load: sum.load,
             distance_text: units.sport_distance(sport.unwrap_or(Sport::Other), sum.distance),
             duration_text: sum.duration.spoken(),
         }

@@ -26,10 +26,11 @@ pub struct Amount {
 impl Amount {
     /// `sport` is the one that was asked for, whose unit holds even where there was none of it.
     fn of(sum: Sum, sport: Option<Sport>, units: Units) -> Amount {
+        let sum = sum.rounded();
         Amount {
             count: sum.count,
-            distance_m: sum.distance.rounded(1),
-            duration_s: sum.duration.rounded(1),
+            distance_m: sum.distance,
+            duration_s: sum.duration,
             distance_text: distance_text(sum.distance, sport.or(sum.only_sport), units),
             duration_text: sum.duration.spoken(),
         }
@@ -81,7 +82,7 @@ impl Volume {
             amount: Amount::of(sum, sport, units),
             ascent_m: sum.ascent.unwrap_or_default().rounded(0),
             ascent_text: sum.ascent.map(|ascent| units.height(ascent)),
-            load: sum.load.rounded(1),
+            load: sum.rounded().load,
             longest_m: sum.longest.rounded(1),
             longest_text: longest.map(longest_text),
             by_sport: by_sport

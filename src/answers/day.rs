@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::View;
 use super::activities::{Depth, Listed};
-use super::arguments::{Date, arguments};
+use super::arguments::{Date, Detail, arguments};
 use super::summary::{Summarised, as_one_sentence, some_of};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
@@ -174,10 +174,12 @@ impl View<'_> {
 arguments!(OneDay {
     /// Default: today
     date: Option<Date>,
+    detail: Option<Detail>,
 });
 
-pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot> {
+pub(super) fn snapshot(view: &View, OneDay { date, detail }: OneDay) -> Result<Snapshot> {
     let date = view.day_of(date)?.unwrap_or(view.today);
+    let is_brief = detail == Some(Detail::Brief);
     let changes = view.verdict_changes(date)?;
     let advised = view.advised_changes(Span::day(date))?;
     let workout = |row: Row<PlanDay>| GradedWorkout {
@@ -186,7 +188,12 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         verdict_text: row.verdict_text(),
         id: row.subject,
         verdict: row.label,
-        detail: row.detail,
+        // Its reason sums up the steps and the repeats.
+        detail: if is_brief {
+            PlanDay { steps: Vec::new(), repeats: Vec::new(), ..row.detail }
+        } else {
+            row.detail
+        },
     };
     let mut activities = view.rows.rows::<ActivityRow>(Span::day(date))?;
     activities.sort_by_key(|row| row.detail.start);
@@ -213,7 +220,7 @@ pub(super) fn snapshot(view: &View, OneDay { date }: OneDay) -> Result<Snapshot>
         tsb_zone: form.as_ref().map_or(TsbZone::NoData, |row| row.label),
         form: form.as_ref().map(point),
         today_so_far: view.form_so_far(date)?,
-        metrics: view.readings(date)?,
+        metrics: if is_brief { Vec::new() } else { view.readings(date)? },
         readiness: view.readiness(date)?,
         note: (date > view.today)
             .then_some("That day has not come: form is the last closed day's. race_outlook has race day's."),

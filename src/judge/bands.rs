@@ -635,4 +635,31 @@ mod tests {
             &[(99.0, "ambitious"), (100.0, "in range"), (110.0, "in range"), (111.0, "conservative")],
         );
     }
+
+    #[test]
+    fn easy_days_are_too_hard_from_two_and_with_no_plan_from_a_third() {
+        use EasyDays::{EasyEnough, TooHard, Unknown};
+        let planned = [(0, 0), (1, 1), (2, 12)].map(|(too_hard, checked)| easy_days(too_hard, checked, true));
+        assert_eq!(planned, [Unknown, EasyEnough, TooHard]);
+        let unplanned =
+            [(1, 2), (2, 6), (2, 7)].map(|(too_hard, checked)| easy_days(too_hard, checked, false));
+        assert_eq!(unplanned, [EasyEnough, TooHard, EasyEnough]);
+    }
+
+    #[test]
+    fn a_trend_matters_only_beyond_chance_and_where_a_direction_is_better() {
+        use Direction::{Falling, Flat, Rising};
+        for (direction, more_is_better, n, p, expected) in [
+            (Rising, Some(true), 5, 0.049, Meaning::Better),
+            (Rising, Some(true), 5, 0.05, Meaning::Unclear),
+            (Rising, Some(true), 4, 0.001, Meaning::Unclear),
+            (Rising, Some(false), 30, 0.001, Meaning::Worse),
+            (Falling, Some(true), 30, 0.001, Meaning::Worse),
+            (Falling, Some(false), 30, 0.001, Meaning::Better),
+            (Flat, Some(true), 30, 0.9, Meaning::Unchanged),
+            (Rising, None, 30, 0.001, Meaning::Neutral),
+        ] {
+            assert_eq!(meaning(direction, more_is_better, n, Some(p)), expected);
+        }
+    }
 }

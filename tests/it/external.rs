@@ -51,8 +51,14 @@ fn the_official_sdks_call_every_tool_on_both_transports() {
 fn the_conformance_scenarios_that_need_no_fixture_tools_pass() {
     let home = demo();
     let daemon = Daemon::start(&home);
-    for scenario in ["server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection"]
-    {
+    for scenario in [
+        "server-initialize",
+        "ping",
+        "tools-list",
+        "resources-list",
+        "prompts-list",
+        "dns-rebinding-protection",
+    ] {
         let mut suite = home.program("node");
         suite.arg(project("tests/external/node_modules/.bin/conformance"));
         says(
@@ -65,21 +71,31 @@ fn the_conformance_scenarios_that_need_no_fixture_tools_pass() {
 /// Leaves its screenshots in `target/screenshots`.
 #[test]
 #[ignore = "needs Chromium, and reads ../shared"]
-fn the_page_works_in_a_browser() {
+fn every_page_works_in_a_browser() {
     let real = Home::at("2025-02-05T20:00:00Z");
     real.ok(&format!("import {}", shared("samples/export/runner-2025.zip")));
-    for (name, mut home) in [
-        ("demo", demo()),
-        ("real", real),
-        ("empty", Home::at("2026-06-17")),
-        ("hostile", with_hostile_names()),
+    let edited = demo();
+    edited.ok("plan move 2026-06-20 2026-06-21");
+    let triathlete = Home::at("2026-06-17");
+    triathlete.ok("demo --athlete triathlete --years 10");
+    for (name, mut home, largest) in [
+        ("demo", edited, &["/plan?all=1"][..]),
+        ("triathlete", triathlete, &["/trends?range=1y", "/trends?range=all"]),
+        ("real", real, &[]),
+        ("empty", Home::at("2026-06-17"), &[]),
+        ("hostile", with_hostile_names(), &[]),
     ] {
         let daemon = with_token(&mut home);
-        let pictures = project("target/screenshots").join(name);
-        says(
-            &script(&home, "page.ts", &[&daemon.url("/"), "open-sesame", pictures.to_str().unwrap()]),
-            &["4 views are sound"],
-        );
+        let with_repeats =
+            home.call("query_activities", json!({ "repeats": true }))["activities"][0]["id"].take();
+        let newest = home.all_activities()["activities"][0]["id"].take();
+        let activity = with_repeats.as_str().or(newest.as_str()).map(|id| format!("/activity/{id}"));
+        let (url, pictures) = (daemon.url(""), project("target/screenshots").join(name));
+        let mut arguments = vec![&url, "open-sesame", pictures.to_str().unwrap()];
+        arguments.extend(activity.as_deref().into_iter().chain(largest.iter().copied()));
+        // Six pages are always driven, each in six settings.
+        let views = (6 + arguments.len() - 3) * 6;
+        says(&script(&home, "page.ts", &arguments), &[&format!("{views} views are sound")]);
     }
 }
 

@@ -56,6 +56,63 @@ fn the_calendar_key_and_the_browser_cookie_each_open_one_thing() {
 }
 
 #[test]
+fn one_sign_in_opens_every_page_and_leads_on_to_ours_alone() {
+    let (home, daemon) = guarded();
+    let id = home.all_activities()["activities"][0]["id"].as_str().unwrap().to_owned();
+    let pages = ["/", "/plan", "/activities", &format!("/activity/{id}"), "/day/today", "/trends"];
+    let sign_in = |next: &str| {
+        let form = format!("token=open-sesame&next={next}");
+        daemon.request("POST", "/login", &["Content-Type: application/x-www-form-urlencoded"], &form).headers
+    };
+    says(&sign_in("/trends%3Frange=1y"), &["location: /trends?range=1y\r"]);
+    for elsewhere in
+        ["//evil.example", "https://evil.example/plan", "/mcp", "/%5Cevil.example", "/plan%0D%0Ax:y"]
+    {
+        says(&sign_in(elsewhere), &["location: /\r"]);
+    }
+    let cookie =
+        format!("Cookie: {}", sign_in("").split_once("set-cookie: ").unwrap().1.split(';').next().unwrap());
+    for page in pages {
+        let (outside, inside) = (daemon.get(page), daemon.request("GET", page, &[&cookie], ""));
+        assert_eq!((outside.status, inside.status), (401, 200), "{page}");
+        says(&outside.body, &[&format!(r#"name="next" value="{page}""#)]);
+        says(&inside.body, &["Sign out"]);
+    }
+    let form = daemon.get("/login");
+    assert!(form.status == 200 && form.body.contains(r#"action="/login""#));
+    says(
+        &daemon.request("POST", "/logout", &[&cookie], "").headers,
+        &["formd_session=; path=/; max-age=0", "location: /login"],
+    );
+}
+
+#[test]
+fn with_no_token_there_is_no_signing_in_or_out() {
+    let home = Home::at("2026-06-15");
+    let daemon = Daemon::start(&home);
+    says(&daemon.get("/login").headers, &["303", "location: /"]);
+    assert!(!daemon.get("/").body.contains("Sign out"));
+}
+
+#[test]
+fn the_feeds_address_is_one_that_can_be_reached() {
+    let (mut home, daemon) = guarded();
+    home.plan("2026-06-16,Easy 8 km\n");
+    let key = home.ok("plan url").trim().split_once("key=").unwrap().1.to_owned();
+    let page =
+        daemon.request("GET", "/plan", &["Host: home.lan:8765", "Authorization: Bearer open-sesame"], "");
+    says(&page.body, &[&format!(r#"href="webcal://home.lan:8765/plan.ics?key={key}""#)]);
+    says(&home.set("FORMD_HTTP__LISTEN", "0.0.0.0:8765").ok("plan url"), &["http://home.lan:8765/"]);
+    home.unset("FORMD_HTTP__ALLOWED_HOSTS");
+    for everywhere in ["0.0.0.0:8765", "[::]:8765"] {
+        let url: url::Url = home.set("FORMD_HTTP__LISTEN", everywhere).ok("plan url").trim().parse().unwrap();
+        let address: std::net::IpAddr = url.host_str().unwrap().parse().unwrap();
+        // Only an address of this machine can be bound.
+        assert!(!address.is_unspecified() && std::net::UdpSocket::bind((address, 0)).is_ok(), "{url}");
+    }
+}
+
+#[test]
 fn a_foreign_host_or_origin_is_refused_on_every_route() {
     let (_home, daemon) = guarded();
     for route in ROUTES.into_iter().chain(["/healthz", "/login", "/nowhere"]) {
@@ -109,6 +166,7 @@ pub fn with_hostile_names() -> Home {
     let home = Home::at("2026-06-15");
     home.plan(&HOSTILE.iter().map(|name| format!("2026-06-15,\"{name}\"\n")).collect::<String>());
     home.import(&[Activity::run("2026-06-14", 9.0).with("activityName", HOSTILE.concat())]);
+    home.ok(&format!("note yesterday {}", shlex::try_quote(&HOSTILE.concat()).unwrap()));
     home
 }
 
@@ -118,13 +176,26 @@ fn names_stay_text_everywhere() {
     let daemon = Daemon::start(&home);
     let (page, feed) = (daemon.get("/"), daemon.get("/plan.ics").body);
     says(&page.headers, &["content-security-policy: default-src 'none'"]);
-    for markup in [page.body.clone(), home.ok("brief --format html"), home.ok("brief --format markdown")] {
-        assert!(markup.contains("&lt;script&gt;") && !markup.contains("<script"));
+    let id = home.all_activities()["activities"][0]["id"].to_string();
+    let own_page = format!("/activity/{}", id.trim_matches('"'));
+    let paths = [
+        "/",
+        "/plan",
+        "/day/today",
+        "/day/yesterday",
+        "/activities?text=%22%3E%3Cscript%3E",
+        &own_page,
+        "/day/%3Cscript%3E",
+    ];
+    let pages = paths.map(|path| daemon.get(path).body.replacen(r#"<script type="module">"#, "", 1));
+    for markup in pages.iter().chain(&[home.ok("brief --format html"), home.ok("brief --format markdown")]) {
+        assert!(markup.contains("&lt;script&gt;") && !markup.contains("<script"), "{markup}");
     }
     assert_eq!(feed.lines().filter(|line| *line == "END:VEVENT").count(), 3);
     says(&home.ok("plan export"), &[",'=1+1 5 km,"]);
-    let id = home.all_activities()["activities"][0]["id"].to_string();
     let commands = [
+        "activities --text script",
+        "note yesterday",
         "brief",
         "brief --format json",
         "plan show",
@@ -138,7 +209,7 @@ fn names_stay_text_everywhere() {
         .chain([format!("activity {id}").as_str()])
         .map(|command| home.ok(command))
         .collect::<String>();
-    assert!(![printed, page.body, feed].concat().contains(['\u{1b}', '\u{9b}']));
+    assert!(![printed, pages.concat(), feed].concat().contains(['\u{1b}', '\u{9b}']));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)]
 
 mod advice;
+mod bests;
 mod brief;
 mod changes;
 mod coaching;
@@ -21,7 +22,9 @@ mod limits;
 mod manual;
 mod mcp;
 mod meaning;
+mod notes;
 mod outings;
+mod pages;
 mod performance;
 mod plan_calendars;
 mod plan_edits;
@@ -29,12 +32,14 @@ mod plan_files;
 mod plan_layouts;
 mod plan_review;
 mod plan_steps;
+mod questions;
 mod races;
 mod recordings;
 mod records;
 mod recovery;
 mod releases;
 mod samples;
+mod search;
 mod strava;
 mod streams;
 mod support;
@@ -46,3 +51,4 @@ mod time_and_sync;
 mod together;
 mod tools;
 mod undo;
+mod volume;

@@ -1,6 +1,6 @@
 //! A real MCP client, on both transports.
 
-use rmcp::model::{CallToolRequestParams, CallToolResult, ReadResourceRequestParams};
+use rmcp::model::{CallToolRequestParams, CallToolResult, GetPromptRequestParams, ReadResourceRequestParams};
 use rmcp::service::RunningService;
 use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{RoleClient, ServiceExt};
@@ -68,6 +68,35 @@ fn both_transports_give_the_same_answers_and_errors() {
         let example = home.json("plan import example.csv --dry-run --json");
         assert_eq!((example["workouts"].as_array().unwrap().len(), &example["warnings"]), (7, &json!([])));
         assert!(RUNTIME.block_on(client.0.call_tool(CallToolRequestParams::new("run_sql"))).is_err());
+    }
+}
+
+/// Each tool and command that a prompt or the instructions name must exist.
+#[test]
+fn the_prompts_and_instructions_name_real_tools_and_commands() {
+    let home = Home::at("2026-06-15");
+    let client = Client::stdio(&home);
+    let prompts = RUNTIME.block_on(client.0.list_all_prompts()).unwrap();
+    let names: Vec<&str> = prompts.iter().map(|prompt| prompt.name.as_str()).collect();
+    assert_eq!(names, ["morning_check", "weekly_review", "write_plan"]);
+    let text = |name: &str| {
+        let given = json!({ "race": "A marathon on 4 October" }).as_object().unwrap().clone();
+        let prompt =
+            RUNTIME.block_on(client.0.get_prompt(GetPromptRequestParams::new(name).with_arguments(given)));
+        prompt.map(|prompt| json!(prompt)["messages"][0]["content"]["text"].as_str().unwrap().to_owned())
+    };
+    says(&text("write_plan").unwrap(), &["A marathon on 4 October", "```csv"]);
+    says(&text("other").unwrap_err().to_string(), &["morning_check"]);
+
+    let instructions = client.0.peer_info().unwrap().instructions.clone().unwrap();
+    says(&instructions, &["formd plan move FROM TO", "--away", "formd plan adapt", "formd note"]);
+    let all = names.iter().map(|name| text(name).unwrap()).collect::<String>() + &instructions;
+    let tools = json!(RUNTIME.block_on(client.0.list_all_tools()).unwrap()).to_string();
+    for named in regex::Regex::new(r"`([a-z]+_[a-z_]+)`").unwrap().captures_iter(&all) {
+        says(&tools, &[&format!("\"{}\"", &named[1])]);
+    }
+    for command in regex::Regex::new(r"`formd ((?:plan |threshold )?[a-z]+)").unwrap().captures_iter(&all) {
+        home.ok(&format!("{} --help", &command[1]));
     }
 }
 

@@ -225,11 +225,14 @@ fn the_answer_for_a_whole_plan_is_small_and_can_be_narrowed() {
         home.now(&date).ok(&format!("log {date} run --distance 10.5km --duration 58m"));
     }
     let whole = home.progress();
-    assert!(
-        items(&whole["days"]).len() == 126 && whole.to_string().len() < 20_000,
-        "{} bytes",
-        whole.to_string().len()
-    );
+    let mut verdicts_alone = whole.clone();
+    for day in verdicts_alone["days"].as_array_mut().unwrap() {
+        day.as_object_mut()
+            .unwrap()
+            .retain(|field, _| !["type", "sport", "activity_ids"].contains(&field.as_str()));
+    }
+    let sizes = [&verdicts_alone, &whole].map(|answer| answer.to_string().len());
+    assert!(items(&whole["days"]).len() == 126 && sizes[0] < 20_000 && sizes[1] < 26_000, "{sizes:?} bytes");
     let narrow = home.call("get_training_plan_progress", json!({ "from": "2026-06-01", "to": "2026-06-07" }));
     assert_eq!(
         (items(&narrow["days"]).len(), &narrow["weeks"], &narrow["adherence"]),

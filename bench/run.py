@@ -34,6 +34,22 @@ began = time.perf_counter()
 for path in sys.argv[1:]:
     sdk.Decoder(sdk.Stream.from_file(path)).read()
 print(time.perf_counter() - began)"""
+# The least that each tool must be given.
+TOOLS: dict[str, dict[str, str]] = {
+    "training_advice": {},
+    "get_training_plan_progress": {},
+    "training_load_status": {},
+    "daily_snapshot": {},
+    "get_metric_trend": {"metric": "hrv"},
+    "find_anomalies": {"metric": "hrv"},
+    "compare_periods": {"metric": "hrv"},
+    "correlate": {"metric_a": "load", "metric_b": "hrv"},
+    "query_activities": {},
+    "training_summary": {},
+    "zones_and_records": {},
+    "race_outlook": {},
+    "what_changed": {},
+}
 MIB = 1024 * 1024
 Action = Callable[[], object]
 misses: list[str] = []
@@ -109,7 +125,7 @@ class Mcp:
         return ask
 
     def tool(self, name: str) -> Action:
-        return self.request("tools/call", {"name": name, "arguments": {}})
+        return self.request("tools/call", {"name": name, "arguments": TOOLS[name]})
 
     def close(self) -> None:
         self.process.communicate()
@@ -134,7 +150,9 @@ def answers(ten: Path, hundred: Path) -> None:
     server.request("tools/list", {})()
     ping = server.request("ping", {})
     ratio("training_load_status, against a ping", 4, 2000, server.tool("training_load_status"), ping)
-    ratio("The whole plan, against a ping", 12, 2000, server.tool("get_training_plan_progress"), ping)
+    for years, each in ((10, server), (100, large)):
+        for tool in TOOLS:
+            ratio(f"{tool}, {years} years, in pings", 6, 2000, each.tool(tool), each.request("ping", {}))
     for tool in ("training_load_status", "get_training_plan_progress", "daily_snapshot"):
         ratio(f"{tool}, 100 years against 10", 1.5, 1000, large.tool(tool), server.tool(tool))
     report("Memory of formd mcp", resident(server.process.pid), 20, "MiB")
@@ -169,8 +187,19 @@ def page(ten: Path) -> None:
             return reply.read()
 
         time.sleep(2)
-        report("The page for ten years", len(get("/?range=all")) / 1000, 200, "kB")
-        ratio("That page, against /healthz", 30, 500, lambda: get("/?range=all"), lambda: get("/healthz"))
+        newest = re.findall(r'href="(/activity/\w+)"', get("/activities").decode())[0]
+        paths = [
+            "/?range=all",
+            "/plan?all=1",
+            "/activities",
+            newest,
+            "/trends",
+            "/trends?range=1y",
+            "/trends?range=all",
+        ]
+        size, largest = max((len(get(path)), path) for path in paths)
+        report("The largest page for ten years", size / 1000, 150, "kB", largest)
+        ratio("Today's page, against /healthz", 30, 500, lambda: get("/?range=all"), lambda: get("/healthz"))
         for _ in range(10):
             process.send_signal(signal.SIGHUP)
             time.sleep(0.5)

@@ -60,7 +60,7 @@ pub enum Command {
         /// Years of history
         #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
         years: u32,
-        /// Go on as the daemon, with the web page
+        /// Go on as the daemon, with the web pages
         #[arg(long)]
         serve: bool,
     },

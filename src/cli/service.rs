@@ -118,7 +118,7 @@ pub fn demo(
     }
     let folder = quoted(&folder.display().to_string());
     say(
-        "This athlete is made up, and kept apart from your own data. See the web page with `formd demo --serve`, or try:",
+        "This athlete is made up, and kept apart from your own data. See the web pages with `formd demo --serve`, or try:",
     );
     say(format!("  formd --data-dir {folder} brief\n  formd --data-dir {folder} call race_outlook"));
     Ok(())

@@ -28,6 +28,7 @@ const MOVING: &str = "moving time|zeit in bewegung|temps de déplacement|tijd be
 const MEAN_POWER: &str = "avg power|ø leistung|durchschnittliche leistung|puissance moyenne|gem. vermogen|potência média|potencia media|potenza media";
 const NORMALIZED_POWER: &str = "normalized power (np)|normalized power";
 const BEST_POWER: &str = "max avg power (20 min)";
+const ASCENT: &str = "total ascent|elev gain|anstieg gesamt|positiver höhenunterschied|ascension totale|totale stijging|subida total|ascenso total|ascesa totale";
 const TSS: &str = "training stress score|tss";
 
 #[serde_with::skip_serializing_none]
@@ -50,10 +51,15 @@ pub struct Columns {
     pub normalized_power: Option<usize>,
     pub best_power: Option<usize>,
     pub tss: Option<usize>,
+    pub ascent: Option<usize>,
 }
 
 fn squeezed(name: &str) -> String {
     name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+fn place_of(spellings: &str, squeezed_names: &[String]) -> Option<usize> {
+    spellings.split('|').map(squeezed).find_map(|known| squeezed_names.iter().position(|name| *name == known))
 }
 
 /// A date with its time in the second place, and a duration in the seventh.
@@ -68,11 +74,15 @@ impl Columns {
         candidates.find_map(|(index, line)| Some((index, Columns::of(line, lines.get(index + 1))?)))
     }
 
+    /// A stored record may be from a reader that did not look for the ascent.
+    pub fn completed(self, header: &[String]) -> Columns {
+        let names = || header.iter().map(|name| squeezed(name)).collect::<Vec<_>>();
+        Columns { ascent: self.ascent.or_else(|| place_of(ASCENT, &names())), ..self }
+    }
+
     fn of(header: &Line, next: Option<&Line>) -> Option<Columns> {
         let names: Vec<String> = header.cells.iter().map(|cell| squeezed(cell)).collect();
-        let named = |spellings: &str| {
-            spellings.split('|').map(squeezed).find_map(|known| names.iter().position(|name| *name == known))
-        };
+        let named = |spellings: &str| place_of(spellings, &names);
         let heads_unedited_rows = next.is_some_and(is_unedited_row);
         let by_place =
             named(TYPE).zip(named(DATE)).is_none() || (named(TIME).is_none() && heads_unedited_rows);
@@ -100,6 +110,7 @@ impl Columns {
             normalized_power: named(NORMALIZED_POWER),
             best_power: named(BEST_POWER),
             tss: named(TSS),
+            ascent: named(ASCENT),
         })
     }
 }

@@ -28,7 +28,7 @@ pub const FORMAT: Format = Format {
     largest: 32 << 20,
     is_a_recording: false,
     split,
-    reader: Reader { source: Source::Csv, version: 2, read },
+    reader: Reader { source: Source::Csv, version: 3, read },
 };
 
 /// The record of a row: its cells, and what only the whole file could tell.
@@ -46,8 +46,9 @@ struct Body {
 fn read(record: &Record) -> Option<Fact> {
     let body = Body::deserialize(&record.body).ok()?;
     let line = Line { number: 0, cells: body.cells };
-    let recording =
-        Row::new(&line, body.columns, body.decimal_comma).recording(body.start, body.unit, body.pool).ok()?;
+    let recording = Row::new(&line, body.columns.completed(&body.header), body.decimal_comma)
+        .recording(body.start, body.unit, body.pool)
+        .ok()?;
     Some(Fact::Activity(Box::new(recording)))
 }
 

@@ -9,7 +9,7 @@ use crate::model::activity_type::ActivityType;
 use crate::model::measured::Measured;
 use crate::model::source::Source;
 use crate::model::text::{headline, pattern};
-use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit, Watts};
+use crate::model::units::{HOUR, MINUTE, Measure, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
 use crate::sources::files::sport_names;
 use crate::sources::numbers::is_missing;
 use crate::sources::sheet::Line;
@@ -142,10 +142,13 @@ impl<'a> Row<'a> {
         Seconds::measured(total_of(&parts).0)
     }
 
-    fn measured(&self) -> Measured {
+    /// Heights are in feet where distances are in miles.
+    fn measured(&self, unit: Option<Unit>) -> Measured {
+        let height = unit.map(|road| Units { road, ..Units::METRIC }.for_height().0);
         let watts = |column| self.optional(column).and_then(Watts::measured);
         Measured {
             moving: self.whole_clock(self.columns.moving),
+            ascent: height.zip(self.optional(self.columns.ascent)).map(|(unit, ascent)| unit * ascent),
             mean_power: watts(self.columns.mean_power),
             normalized_power: watts(self.columns.normalized_power),
             tss: self.optional(self.columns.tss).and_then(Measure::measured),
@@ -178,7 +181,7 @@ impl<'a> Row<'a> {
             mean_hr: self.optional(columns.mean_hr).and_then(Measure::measured),
             max_hr: self.optional(columns.max_hr).and_then(Measure::measured),
             cadence,
-            measured: self.measured(),
+            measured: self.measured(unit),
             ..Recording::new(id(start, &kind, figure, duration), Source::Csv, start, kind)
         })
     }

@@ -8,12 +8,12 @@ use super::View;
 use super::arguments::{Detail, arguments};
 use super::summary::{Summarised, as_one_sentence};
 use crate::model::advice::{
-    ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review, with_new_reasons,
+    ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review, Topic, with_new_reasons,
 };
 use crate::model::day::{Day, Span};
 use crate::model::judgment::Row;
 use crate::model::labels::Execution;
-use crate::model::text::{count, listing};
+use crate::model::text::listing;
 use crate::model::workout::WorkoutType;
 
 const CHANGES_IN_BRIEF: usize = 10;
@@ -46,6 +46,13 @@ impl View<'_> {
         let guidance = self.for_today(judged)?;
         let command = (!changes.is_empty()).then_some(ADAPT_COMMAND);
         Ok(Advice { date: self.today, status, guidance, changes, command, more_changes: None })
+    }
+
+    pub(super) fn warns_of_a_jump(&self) -> Result<bool> {
+        let judged = self.rows.latest::<Guidance>("")?;
+        Ok(judged.is_some_and(|row| {
+            row.detail.notes.iter().any(|note| matches!(note.topic, Topic::Ramp | Topic::Spike))
+        }))
     }
 
     pub fn today_text(&self) -> Result<String> {
@@ -110,8 +117,15 @@ pub(super) fn training_advice(view: &View, AdviceOn { detail }: AdviceOn) -> Res
 impl Summarised for Advice {
     fn summary(&self, _: &View) -> String {
         let today = &self.guidance.today_text;
-        let Some(command) = self.command else { return today.clone() };
-        let changes = count(self.changes.len() + self.more_changes.unwrap_or(0), "change");
-        format!("{} The advice is {changes} to the plan, which `{command}` applies.", as_one_sentence(today))
+        let Some((command, first)) = self.command.zip(self.changes.first()) else { return today.clone() };
+        let changes = match self.changes.len() + self.more_changes.unwrap_or(0) {
+            1 => "one change".to_owned(),
+            several => format!("{several} changes, first"),
+        };
+        format!(
+            "{} The advice, which `{command}` applies, is {changes} on {}.",
+            as_one_sentence(today),
+            first.text()
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! Everything about one day.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use anyhow::Result;
@@ -233,7 +234,9 @@ impl Summarised for Snapshot {
             .workouts
             .iter()
             .map(|workout| format!("{}: {}", workout.detail.title(), workout.verdict_text));
-        let activities = self.activities.iter().map(Listed::text);
+        let mut longest_first: Vec<&Listed> = self.activities.iter().collect();
+        longest_first.sort_by_key(|listed| Reverse(listed.activity.duration_s.unwrap_or_default().0 as u64));
+        let activities = longest_first.into_iter().map(Listed::text);
         let trained = (!self.activities.is_empty()).then(|| sentence(&some_of(activities)));
         let readiness = match self.readiness.label {
             Readiness::Unknown => None,

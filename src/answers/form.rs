@@ -8,7 +8,7 @@ use super::summary::Summarised;
 use crate::judge::freshness;
 use crate::model::day::Day;
 use crate::model::judgment::Row;
-use crate::model::labels::{Ramp, TsbZone};
+use crate::model::labels::{Monotony, Ramp, TsbZone};
 use crate::model::metric::Metric;
 use crate::model::summary::{
     ChartRange, FormCurve, FormPoint, GoalOutlook, LoadStatus, PastOutlook, RaceHistory, RaceOutlook,
@@ -56,7 +56,7 @@ pub fn race_outlook(view: &View, _: NoArguments) -> Result<RaceOutlook> {
 }
 
 impl Summarised for LoadStatus {
-    fn summary(&self, _: &View) -> String {
+    fn summary(&self, view: &View) -> String {
         let FormPoint { date, ctl, atl, tsb } = self.current;
         let warming_up = if self.warming_up { ", on a history that is still short" } else { "" };
         let form = format!(
@@ -65,8 +65,14 @@ impl Summarised for LoadStatus {
             date.short()
         );
         let Some((ramp, label)) = self.ramp_7d.zip(self.ramp_label) else { return form };
-        let pace = if label == Ramp::Steep { "which is too quick" } else { "which is not too quick" };
-        let monotony = self.monotony_label.map(|label| format!("; monotony is {label}")).unwrap_or_default();
+        // Volume can jump while fitness, which is slow, has yet to show it.
+        let pace = match label {
+            Ramp::Steep => "which is too quick",
+            _ if view.warns_of_a_jump().unwrap_or(false) => "but the advice warns of a jump in volume",
+            _ => "which is not too quick",
+        };
+        let is_monotonous = self.monotony_label == Some(Monotony::High);
+        let monotony = if is_monotonous { "; monotony is high" } else { "" };
         format!("{form} The ramp is {label}, at {ramp:+.1} fitness in 7 days, {pace}{monotony}.")
     }
 }

@@ -141,6 +141,11 @@ impl HowItWent {
         })
     }
 
+    /// Laps that only repeat the splits are not worth a table.
+    pub fn has_use_for_laps(&self, activity: &ActivityRow) -> bool {
+        activity.laps.len() > 1 && (self.splits.is_empty() || activity.has_own_laps())
+    }
+
     pub fn without_splits(self) -> HowItWent {
         HowItWent { splits: Vec::new(), ..self }
     }

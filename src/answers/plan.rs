@@ -97,11 +97,16 @@ pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
     let next_long = next(&[WorkoutType::Long]);
     let next_hard = next(&[WorkoutType::Tempo, WorkoutType::Intervals, WorkoutType::Race]);
     plan.days.retain(|day| {
-        span.contains(day.date)
-            && asked.verdict.is_none_or(|verdict| day.verdict == verdict)
+        asked.verdict.is_none_or(|verdict| day.verdict == verdict)
             && asked.r#type.is_none_or(|kind| day.kind == kind)
     });
-    let lead = if is_search { found_text(&plan.days, &asked) } else { standing_text(&plan, span, view) };
+    let in_all = plan.days.len();
+    plan.days.retain(|day| span.contains(day.date));
+    let lead = if is_search {
+        found_text(&plan.days, &asked, span == this_week && given == Span::ALL, in_all)
+    } else {
+        standing_text(&plan, span, view)
+    };
     // A search is about its days, so it carries one week unless all is asked for.
     if is_brief || (is_search && asked.detail.is_none()) {
         let shown = if is_search { this_week } else { span };
@@ -110,14 +115,18 @@ pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
     Ok(Progress { plan, next_long, next_hard, commands: is_brief.then_some(&EDIT_COMMANDS), lead })
 }
 
-fn found_text(days: &[DayInBrief], asked: &PlanDays) -> String {
+/// `in_all` is how many the whole plan has.
+fn found_text(days: &[DayInBrief], asked: &PlanDays, is_this_week: bool, in_all: usize) -> String {
     let words = [asked.verdict.map(<&str>::from), asked.r#type.map(<&str>::from), Some("workout")];
     let noun = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    if days.is_empty() {
-        return format!("The plan has no {noun} on those days.");
+    let named = some_of(days.iter().map(|day| format!("{} on {}", day.title(), day.date.short())));
+    let found =
+        if days.is_empty() { format!("no {noun}") } else { format!("{}: {named}", count(days.len(), &noun)) };
+    match (is_this_week, in_all > days.len()) {
+        (true, true) => format!("This week has {found}. The whole plan has {in_all}."),
+        (false, true) => format!("Those days have {found}."),
+        (_, false) => format!("The plan has {found}."),
     }
-    let named = days.iter().map(|day| format!("{} on {}", day.title(), day.date.short()));
-    format!("{}: {}.", count(days.len(), &noun), some_of(named))
 }
 
 /// The week that was asked about, or else this one, and then the whole.

@@ -47,6 +47,9 @@ pub struct Record {
     pub sport: Sport,
     #[serde(flatten)]
     pub best: Achieved,
+    /// A longer record was faster, and has no samples to give this distance's time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdone: bool,
     pub last_90_days: Option<Achieved>,
 }
 
@@ -72,13 +75,15 @@ arguments!(#[derive(Default)] Scope {
 });
 
 impl Record {
-    fn of(PersonalBest { sport, best, recent }: PersonalBest, units: Units) -> Record {
+    fn of(own: &PersonalBest, all: &[PersonalBest], units: Units) -> Record {
+        let PersonalBest { sport, best, recent } = own.clone();
         let achieved = |Held { mark, day, id }, effort| Achieved { effort, date: day, activity_id: id, mark };
         let result = recent.as_ref().map(|recent| BestEffort::result_of(recent.mark));
         let effort = BestEffort::of(best.mark, sport, units);
         Record {
             sport,
             best: achieved(best, effort),
+            outdone: records::is_outdone(own, all),
             last_90_days: recent.zip(result).map(|(recent, result)| achieved(recent, result)),
         }
     }
@@ -129,7 +134,7 @@ pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Resul
             may_be_slow |= row.detail.may_be_slow;
         }
     }
-    let records: Vec<Record> = bests.into_iter().map(|best| Record::of(best, view.units)).collect();
+    let records: Vec<Record> = bests.iter().map(|best| Record::of(best, &bests, view.units)).collect();
     let has = |wanted: Sport| holding.iter().any(|(sport, _)| *sport == wanted);
     let lacks_ftp = holding.iter().any(|(sport, own)| *sport == Sport::Ride && own.ftp.is_none());
     let remarks = [
@@ -179,14 +184,18 @@ impl Summarised for ZonesAndRecords {
             aims.extend(self.threshold_text(Name::ThresholdHr));
         }
         let leads = |record: &&Record| match record.best.mark {
-            Mark::Time(distance, _) => distance >= LEADING_FROM,
+            Mark::Time(distance, _) => distance >= LEADING_FROM && !record.outdone,
             Mark::Power(duration, _) => duration == LEADING_POWER,
+        };
+        let told = |record: &&Record| match record.sport {
+            Sport::Swim => format!("a swim of {}", record.best.effort.text),
+            _ => record.best.effort.text.clone(),
         };
         let mut leading: Vec<&Record> = self.records.iter().filter(leads).collect();
         if leading.is_empty() {
             leading.extend(self.records.last());
         }
-        let bests: Vec<String> = leading.iter().map(|record| record.best.effort.text.clone()).collect();
+        let bests: Vec<String> = leading.iter().map(told).collect();
         let bests = if bests.is_empty() {
             "There is no record yet.".to_owned()
         } else {

@@ -115,7 +115,7 @@ fn tables(activity: &ActivityRow, how: &HowItWent, units: Units) {
             how.splits.iter().map(|split| split_cells(split, units)).collect(),
         );
     }
-    if activity.laps.len() > 1 {
+    if how.has_use_for_laps(activity) {
         say("\nLaps:");
         let cells = |lap: &LapRow| {
             [Some(lap.role.to_string()), lap.summary_text.clone(), lap.pace_text.clone(), beats(lap.mean_hr)]

@@ -8,9 +8,11 @@ use crate::model::bests::{Held, Mark, Marked, MarksOfMonth, PersonalBest, Record
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Judgment, Row};
 use crate::model::labels::NoLabel;
+use crate::model::units::Pace;
 use crate::model::volume::Stride;
 
 const RECENT_DAYS: i64 = 90;
+const SAME_PACE_FROM: f64 = 0.99;
 
 /// Equal for marks that compete, and in the order in which they are listed.
 fn event(mark: Mark) -> (u8, u64) {
@@ -41,6 +43,17 @@ fn best_of_each(activities: &[Marked]) -> BTreeMap<(Sport, (u8, u64)), Held> {
     }
     let held = |(mark, activity): (Mark, &Marked)| Held { mark, day: activity.day, id: activity.id.clone() };
     bests.into_iter().map(|(event, best)| (event, held(best))).collect()
+}
+
+/// Whether a longer record was set at a faster pace, so that a better time inside it went unrecorded.
+pub fn is_outdone(best: &PersonalBest, all: &[PersonalBest]) -> bool {
+    let Mark::Time(distance, time) = best.best.mark else { return false };
+    all.iter().filter(|other| other.sport == best.sport).any(|other| match other.best.mark {
+        Mark::Time(longer, its_time) => {
+            longer > distance && Pace::of(longer, its_time) < Pace::of(distance, time) * SAME_PACE_FROM
+        }
+        Mark::Power(..) => false,
+    })
 }
 
 /// Of the date-ordered activities inside a span, and inside its last 90 days.

@@ -25,7 +25,7 @@ use super::performance::Performance;
 use super::source::Source;
 use super::steps::Step;
 use super::text;
-use super::units::{Bpm, Load, MINUTE, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
+use super::units::{Bpm, KILOMETRE, Load, MILE, MINUTE, Metres, Pace, PoolUnit, Seconds, Unit, Units, Watts};
 use super::volume::Tally;
 use super::words;
 use super::workout::WorkoutType;
@@ -381,6 +381,17 @@ impl ActivityRow {
         } else {
             units.sport_pace(self.sport, pace)
         }
+    }
+
+    /// Whether its laps are more than the watch's own, at each kilometre or mile.
+    pub fn has_own_laps(&self) -> bool {
+        let Some((_, whole_laps)) = self.laps.split_last() else { return false };
+        let are_each = |length: Metres| {
+            whole_laps
+                .iter()
+                .all(|lap| lap.distance_m.is_some_and(|distance| (distance / length - 1.0).abs() < 0.01))
+        };
+        !are_each(KILOMETRE) && !are_each(MILE)
     }
 
     /// None for one that was set aside.

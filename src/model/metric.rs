@@ -94,6 +94,12 @@ impl Metric {
         }
     }
 
+    /// Whether it is what a day's training adds up to, and so zero on a day off.
+    pub fn is_amount(self) -> bool {
+        use Metric::{Ascent, Load, RideDistance, RunDistance, SwimDistance, TrainingMinutes};
+        matches!(self, Load | RunDistance | RideDistance | SwimDistance | Ascent | TrainingMinutes)
+    }
+
     /// None where neither direction is better as such.
     pub fn more_is_better(self) -> Option<bool> {
         match self {

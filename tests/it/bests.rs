@@ -72,6 +72,34 @@ fn a_ride_that_was_saved_as_a_run_sets_no_record() {
 }
 
 #[test]
+fn a_time_that_a_longer_record_beats_is_marked_and_does_not_lead() {
+    for (minutes, is_outdone) in [(20.2, false), (20.3, true)] {
+        let home = Home::at(TODAY);
+        home.import(&[
+            Activity::new("2026-06-01", "running", 5.0, minutes),
+            Activity::new("2026-06-08", "running", 10.0, 40.0),
+        ]);
+        let answer = home.call("zones_and_records", json!({}));
+        assert_eq!(answer["records"][0]["outdone"] == true, is_outdone);
+        assert_eq!(answer["summary"].as_str().unwrap().contains("5 km in"), !is_outdone);
+    }
+}
+
+#[test]
+fn a_meter_that_reads_too_high_sets_no_record() {
+    for (ftp, watts, stands) in
+        [(None, 600, true), (None, 601, false), (Some(200), 300, true), (Some(200), 301, false)]
+    {
+        let home = Home::at(TODAY);
+        if let Some(ftp) = ftp {
+            home.ok(&format!("threshold set --from 2026-01-01 --ftp {ftp}"));
+        }
+        home.record(&[Track::ride("2026-06-11").watts(21, watts)]);
+        assert_eq!(records(&home, json!({})).len(), if stands { 4 } else { 0 }, "{watts}");
+    }
+}
+
+#[test]
 fn samples_give_the_best_part_of_a_run_and_of_a_ride() {
     let home = Home::at(TODAY);
     home.record(&[

@@ -70,6 +70,11 @@ fn on_today_and_the_plan() {
         &me.asks("Which workouts did I miss last month?", plan, may, missed),
         &["1 missed workout: Cross-training 45 min on Fri 1 May"],
     );
+    let in_brief = json!({ "verdict": "missed", "detail": "brief" });
+    says(
+        &me.asks("What did I miss?", plan, in_brief, json!({ "/days": [] })),
+        &["This week has no missed workout. The whole plan has 4."],
+    );
     let brief = || json!({ "detail": "brief" });
     me.asks(
         "When is my next long one?",

@@ -62,6 +62,17 @@ fn a_search_is_of_all_time_and_each_filter_and_order_holds() {
 }
 
 #[test]
+fn a_fragment_is_not_the_fastest() {
+    let home = history();
+    let sprint = |date, minutes| Activity::new(date, "running", 0.9, minutes).with("activityName", date);
+    home.import(&[sprint("2026-06-02", 2.98), sprint("2026-06-03", 3.0)]);
+    assert_eq!(
+        names(&home, json!({ "sort": "fastest", "sport": "run", "limit": 2 })),
+        "2026-06-03, Café Parkrun"
+    );
+}
+
+#[test]
 fn a_search_that_finds_many_tells_less_of_each_unless_all_is_asked_for() {
     let home = Home::at("2026-06-17");
     home.import(

@@ -202,6 +202,23 @@ fn efficiency_is_graded_metres_for_each_beat_on_easy_runs_only() {
 }
 
 #[test]
+fn garmins_list_gives_its_ascent_in_the_unit_of_its_distances_and_none_is_not_zero() {
+    for (unit, metres) in [("km", 1250), ("mi", 381)] {
+        let home = Home::at("2026-06-17");
+        home.ok("log 2026-06-10 run --distance 5km");
+        says(&home.refuses("get_metric_trend", json!({ "metric": "ascent" })), &["no ascent data"]);
+        has(&summary(&home, json!({}))["totals"], json!({ "ascent_text": null }));
+        home.write("Activities.csv", "Activity Type,Date,Distance,Time,Total Ascent\nRunning,2026-06-14 08:00:01,12.50,02:10:00,\"1,250\"\n");
+        home.ok(&format!("import Activities.csv --unit {unit}"));
+        has(&summary(&home, json!({}))["totals"], json!({ "ascent_m": metres }));
+        has(
+            &home.call("get_metric_trend", json!({ "metric": "ascent" }))["latest"],
+            json!({ "date": "2026-06-14", "value": metres }),
+        );
+    }
+}
+
+#[test]
 fn a_steady_gain_in_efficiency_is_a_change_for_the_better() {
     let home = Home::at("2026-06-17");
     let run = |back: u32| {

@@ -50,7 +50,9 @@ pub struct Activities {
     #[serde(skip)]
     sort: Sort,
     #[serde(skip)]
-    pub found: String,
+    found: String,
+    #[serde(skip)]
+    is_of_races: bool,
 }
 
 impl View<'_> {
@@ -235,5 +237,6 @@ pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activi
             }),
         ]),
         sort,
+        is_of_races: selection.race == Some(true),
     })
 }

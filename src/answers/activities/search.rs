@@ -9,11 +9,14 @@ use super::Selection;
 use crate::model::day::Span;
 use crate::model::judgment::ActivityRow;
 use crate::model::note::OwnNote;
-use crate::model::units::{KILOMETRE, MILE, Metres};
+use crate::model::units::{KILOMETRE, MILE, Metres, Seconds};
 use crate::model::words;
 
 /// A distance that was typed in another unit is stored a hair short.
 const ROUNDING: Metres = Metres(0.5);
+
+/// Anything shorter is a slip of the finger, or a stride.
+const SHORTEST_FOR_A_PACE: Seconds = Seconds(180.0);
 
 words!(Sort { Newest = "newest", Longest = "longest", Fastest = "fastest", Hardest = "hardest" });
 
@@ -25,7 +28,13 @@ impl Sort {
             Sort::Longest => {
                 (activity.distance_m.map(|distance| distance.0), activity.duration_s.map(|time| time.0))
             }
-            Sort::Fastest => (activity.pace().map(|pace| -pace.0), None),
+            Sort::Fastest => (
+                activity
+                    .pace()
+                    .filter(|_| activity.duration_s >= Some(SHORTEST_FOR_A_PACE))
+                    .map(|pace| -pace.0),
+                None,
+            ),
             Sort::Hardest => (activity.load.map(|load| load.0), None),
         };
         let by_key = key(b).partial_cmp(&key(a)).unwrap_or(Ordering::Equal);

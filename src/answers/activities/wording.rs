@@ -10,6 +10,8 @@ use crate::model::activity::Sport;
 use crate::model::day::Span;
 use crate::model::text::{capitalised, count, headline, listing, sentence};
 
+const HOW_TO_MARK_A_RACE: &str = " Few sources say which were races; `formd activity ID --race` marks one.";
+
 impl Summarised for Activities {
     fn summary(&self, _: &View) -> String {
         let noted = self.notes.first().map(|note| {
@@ -27,7 +29,11 @@ impl Summarised for Activities {
                     aside.activity.reason.as_deref().unwrap_or_default()
                 ))
             });
-            let none = format!("No counted activity matches from {}.", self.range);
+            let none = format!(
+                "No counted activity matches from {}.{}",
+                self.range,
+                if self.is_of_races { HOW_TO_MARK_A_RACE } else { "" }
+            );
             return noted.map(|noted| noted + ".").or(aside).unwrap_or(none);
         };
         let found = &self.found;
@@ -70,10 +76,9 @@ fn remarks(how: &HowItWent, sport: Sport) -> Vec<String> {
             _ => repeat.pace_text.clone(),
         })
         .collect();
-    let repeats = repeats
-        .first()
-        .zip(repeats.last())
-        .map(|(first, last)| format!("{} from {first} to {last}", count(how.repeats.len(), "repeat")));
+    let repeats = repeats.first().zip(repeats.last()).map(|(first, last)| {
+        format!("{} (the first at {first} and the last at {last})", count(how.repeats.len(), "repeat"))
+    });
     let drift = how.decoupling.zip(how.decoupling_pct);
     let remarks = [
         repeats,

@@ -32,6 +32,10 @@ fn series(view: &View, metric: Metric, span: Span) -> Result<Series> {
         return Ok(windows::on_one_scale(&values));
     }
     let rows = view.rows.rows::<TrainingLoad>(span)?;
+    // Many sources measure no height, and their training was not flat for that.
+    if metric == Metric::Ascent && rows.iter().all(|row| row.detail.ascent_m.is_none()) {
+        return Ok(Series::new());
+    }
     Ok(rows.iter().filter_map(|row| Some((row.date, row.detail.metric(metric, view.units)?))).collect())
 }
 
@@ -49,6 +53,9 @@ fn ensure_data(view: &View, metric: Metric, window: Span, found: usize) -> Resul
         _ if metric.is_wellness() => bail!(
             "no {metric} data yet; it comes from a connected account, or from `formd import` of an export or a CSV of daily values"
         ),
+        (_, Metric::Ascent) => {
+            bail!("no ascent data yet; it comes with a watch's own files, or from an account")
+        }
         (_, Metric::Rpe) => bail!("no rpe data yet; `formd note DATE --rpe N` gives a closed day one"),
         (_, Metric::Efficiency) => {
             bail!(
@@ -83,10 +90,14 @@ impl Reading {
     }
 }
 
-/// The newest usable value inside a span.
+/// The newest usable value inside a span. Of an amount, the newest day that had any.
 fn latest(view: &View, metric: Metric, span: Span) -> Result<Option<Reading>> {
     if !metric.is_wellness() {
-        let value = |row: Row<TrainingLoad>| Some((row.date, row.detail.metric(metric, view.units)?));
+        let value = |row: Row<TrainingLoad>| {
+            let value =
+                row.detail.metric(metric, view.units).filter(|value| *value > 0.0 || !metric.is_amount())?;
+            Some((row.date, value))
+        };
         return Ok(view.rows.find_newest("", span, value)?.map(|point| Reading::of(view, metric, point)));
     }
     view.rows.find_newest(metric.into(), span, |row: Row<Baseline>| {
@@ -128,7 +139,7 @@ pub fn trend(view: &View, TrendOf { metric, days }: TrendOf) -> Result<TrendAnsw
         Some(stored) if stored.detail.window == window => stored.detail,
         _ => windows::trend(metric, &values, window, view.units),
     };
-    ensure_data(view, metric, window, trend.n)?;
+    ensure_data(view, metric, window, values.len())?;
     let listed = if window.days() <= READINGS_LISTED_FOR_DAYS { values } else { Vec::new() };
     Ok(TrendAnswer {
         trend,

@@ -17,13 +17,14 @@ impl Summarised for TrendAnswer {
             _ => "",
         };
         let (title, mean) = (capitalised(metric.title()), mean_text.as_deref().unwrap_or_default());
+        let daily = if metric.is_amount() { " a day" } else { "" };
         let days = format!("the {} to {}", count(window.days(), "day"), window.to.short());
         let trend = match direction {
             Direction::NoData => {
                 format!("{title} has {} in {days}, too few for a trend.", count(*n, "reading"))
             }
             _ => format!(
-                "{title} averaged {mean} over {days} ({}) and is {direction}{meaning}.",
+                "{title} averaged {mean}{daily} over {days} ({}) and is {direction}{meaning}.",
                 count(*n, "reading")
             ),
         };

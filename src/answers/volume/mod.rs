@@ -145,7 +145,22 @@ pub fn summary(view: &View, asked: Periodically) -> Result<TrainingSummary> {
         lead: String::new(),
     };
     summary.lead = ledger.lead(&summary, newest, from.is_some() && parts.len() > 1);
+    if asked.detail == Some(Detail::Brief) {
+        summary.shorten(from.is_some());
+    }
     Ok(summary)
+}
+
+impl TrainingSummary {
+    /// Each sport's totals are kept only for a range that was asked for.
+    fn shorten(&mut self, keeps_totals: bool) {
+        for earlier in self.periods.iter_mut().skip(1) {
+            earlier.year_before = None;
+        }
+        if !keeps_totals {
+            self.totals.by_sport.clear();
+        }
+    }
 }
 
 /// All that one summary's periods are summed from.

@@ -6,7 +6,7 @@ use super::{Activity, Sensor, plausibility};
 use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::bests::{DISTANCES, DURATIONS, Mark};
-use crate::model::units::{Measure, Metres, Seconds};
+use crate::model::units::{Measure, Metres, Seconds, Watts};
 
 /// A whole activity stands for a distance that it is this near to. A race's course outranks a watch that reads short.
 const OF_A_RACE: RangeInclusive<f64> = 0.985..=1.035;
@@ -16,6 +16,15 @@ const TOO_FAST_FOR_THIS_RUNNER: f64 = 1.5;
 const STRAINING: f64 = 1.05;
 /// The same for a part of a run that only a source's summary tells of.
 const PART_TOO_FAST: f64 = 2.0;
+/// From each duration on, a little more than the best riders have done.
+const MOST_POWER: [(Seconds, Watts); 4] = [
+    (Seconds(5.0), Watts(2500.0)),
+    (Seconds(60.0), Watts(1200.0)),
+    (Seconds(300.0), Watts(700.0)),
+    (SUSTAINED, Watts(600.0)),
+];
+const SUSTAINED: Seconds = Seconds(1200.0);
+const MOST_SUSTAINED_SHARE_OF_FTP: f64 = 1.5;
 
 pub fn of(activity: &Activity) -> Vec<Mark> {
     match activity.sport {
@@ -30,7 +39,17 @@ pub fn of(activity: &Activity) -> Vec<Mark> {
 }
 
 fn powers(ride: &Activity) -> Vec<Mark> {
-    if !ride.sensors.believes(Sensor::Power) {
+    let is_beyond_anyone = |(duration, power): &(Seconds, Watts)| {
+        MOST_POWER.iter().any(|(from, most)| duration >= from && power > most)
+    };
+    let ftp = ride.thresholds.ftp.filter(|ftp| !ftp.is_estimate()).map(|ftp| ftp.value);
+    let is_beyond_this_rider = |(duration, power): &(Seconds, Watts)| {
+        *duration >= SUSTAINED && ftp.is_some_and(|ftp| *power / ftp > MOST_SUSTAINED_SHARE_OF_FTP)
+    };
+    // A meter that was wrong for one of them was wrong for all.
+    let is_faulty =
+        ride.sensors.best_powers().iter().any(|best| is_beyond_anyone(best) || is_beyond_this_rider(best));
+    if is_faulty || !ride.sensors.believes(Sensor::Power) {
         return Vec::new();
     }
     let is_standard = |duration: Seconds| DURATIONS.iter().any(|seconds| *seconds as f64 == duration.0);

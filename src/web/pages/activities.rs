@@ -104,13 +104,14 @@ fn search(asked: &Asked, unit: Unit) -> Markup {
 }
 
 fn line(listed: &Listed) -> Markup {
-    let activity = &listed.activity;
+    let (activity, name) = (&listed.activity, activity_name(&listed.activity));
+    let names_the_sport = name.to_lowercase().contains(<&str>::from(activity.sport));
     html! {
         a href=(activity_path(&activity.id)) {
             span.when { (activity.date.date().format("%a %-d %b %Y")) }
             span.what {
-                b.key.(parts::class(activity.sport)) { (activity_name(activity)) }
-                small { " " (activity.sport) @if let Some(device) = &activity.attribution { ", " (device) } @if !listed.notes.is_empty() { " ✎ note" } }
+                b.key.(parts::class(activity.sport)) { (name) }
+                " " small { @if !names_the_sport { (activity.sport) } @if let Some(device) = &activity.attribution { " " (device) } @if !listed.notes.is_empty() { " ✎ note" } }
             }
             span.figures {
                 @for figure in [&listed.distance_text, &listed.duration_text, &listed.pace_text] { span { (figure.as_deref().unwrap_or_default()) } }

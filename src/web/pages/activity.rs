@@ -38,7 +38,7 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
             (parts::notes(&listed.notes))
         }
         @if let Some(how) = &listed.how {
-            @for doubt in &how.doubts { p.banner { strong { "Doubt. " } (doubt) } }
+            @for doubt in &how.doubts { p.banner.plain { strong { "Doubt. " } (doubt) } }
             @if let Some(curves) = &curves {
                 section.card {
                     div.head { h2 { "The recording" } @if !curves.repeats.is_empty() { p.quiet.keys { span.swatch.shade { "Repeats" } } } }
@@ -49,7 +49,7 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
             }
             div.halves {
                 div.stack { (repeats(activity, how, view.units)) (zones(how)) (bests(how)) }
-                div.stack { (splits(how, view.units)) (laps(&activity.laps)) }
+                div.stack { (splits(how, view.units)) @if how.has_use_for_laps(activity) { (laps(&activity.laps)) } }
             }
         }
         (origin(&listed))
@@ -181,7 +181,7 @@ fn laps(laps: &[LapRow]) -> Markup {
         ]
         .map(cell)
     };
-    numbered("Laps", ["No.", "Role", "Lap", "Pace", "Heart"], if laps.len() > 1 { laps } else { &[] }, cells)
+    numbered("Laps", ["No.", "Role", "Lap", "Pace", "Heart"], laps, cells)
 }
 
 fn zones(how: &HowItWent) -> Markup {
@@ -201,7 +201,7 @@ fn zones(how: &HowItWent) -> Markup {
 fn bests(how: &HowItWent) -> Markup {
     html! {
         @if !how.bests.is_empty() {
-            section.card { h2 { "Best efforts" } ul.lines { @for best in &how.bests { li { (capitalised(&best.text)) } } } }
+            section.card { h2 { "Best efforts" } ul.lines { @for best in &how.bests { li { (capitalised(&best.text)) } } } p.quiet { "The clock runs through pauses." } }
         }
     }
 }

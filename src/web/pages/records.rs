@@ -25,6 +25,7 @@ pub fn records(all: &[Record]) -> Markup {
             Mark::Time(distance, _) => capitalised(&distance.as_a_race()),
             Mark::Power(duration, _) => duration.spoken(),
         };
+        let over = if record.outdone { over + " *" } else { over };
         [cell(over), Some(linked(&record.best)), record.last_90_days.as_ref().map(linked)]
     };
     html! {
@@ -34,6 +35,7 @@ pub fn records(all: &[Record]) -> Markup {
                 h2 { @if sport == Sport::Ride { "Power curve" } @else { (capitalised(sport.into())) " records" } }
                 (charts::power::curve(own))
                 (parts::table(&format!("Table of {sport} records"), ["Over", "Best ever", "Last 90 days"], &own.iter().map(cells).collect::<Vec<_>>()))
+                @if own.iter().any(|record| record.outdone) { p.quiet { "* A longer record was faster, and has no samples to give this time." } }
             }
         }
     }

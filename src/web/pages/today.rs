@@ -83,13 +83,13 @@ fn advised(advice: &Advice) -> Markup {
         @if !advice.guidance.notes.is_empty() || !advice.changes.is_empty() {
             section.card.advice {
                 h2 { "Advice" }
-                @for note in &advice.guidance.notes { p { (with_code(&note.text)) } }
                 @if let Some(command) = advice.command {
                     ul.lines {
                         @for (change, reason) in with_new_reasons(&advice.changes) { li { (change.text()) ". " span.quiet { (reason) } } }
                     }
                     p { "To change the plan so, run " code { (command) } "." }
                 }
+                @for note in &advice.guidance.notes { p { (with_code(&note.text)) } }
             }
         }
     }

@@ -89,7 +89,7 @@ fn recovery(view: &View, span: Span) -> Result<Markup> {
     let mut metrics = Vec::new();
     for metric in RECOVERY {
         let nights = if is_by_week { view.nights_by_week(metric, span)? } else { view.nights(metric, span)? };
-        if !nights.is_empty() {
+        if nights.len() > 1 {
             metrics.push((metric, nights));
         }
     }

@@ -6,6 +6,7 @@ use super::parts::{class, day_path};
 use crate::answers::View;
 use crate::answers::activities::Listed;
 use crate::answers::calendar::CalendarDay;
+use crate::model::advice::AdvisedChange;
 use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::Verdict;
 use crate::model::text::{capitalised, headline};
@@ -39,7 +40,7 @@ fn items(day: &CalendarDay) -> Markup {
         @for row in &day.made_up { span.item.done { b { "✓ " (headline(&row.detail.prescribed)) } small { "for " (row.date.short()) } } }
         @for listed in day.extra() { (extra(listed)) }
         @for edit in &day.edits { small.edit { (edit) } }
-        @for change in &day.advice { small.advised { "Advice: " (change.action) } }
+        @for change in &day.advice { small.advised { "Advice: " (advised(change)) } }
         @if !day.notes.is_empty() { small { "✎ note" } }
     }
 }
@@ -60,6 +61,14 @@ fn workout(row: &Row<PlanDay>) -> Markup {
             b { i role="img" aria-label=(row.label) { (symbol(row.label)) } " " (day.title()) }
             @if !words.is_empty() { small { (words.join(", ")) } }
         }
+    }
+}
+
+fn advised(AdvisedChange { action, proposal, .. }: &AdvisedChange) -> String {
+    match (&proposal.instead, proposal.to_date) {
+        (Some(instead), _) => format!("{instead} instead"),
+        (None, Some(to)) => format!("{action} to {}", to.short()),
+        (None, None) => action.to_string(),
     }
 }
 

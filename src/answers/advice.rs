@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::View;
 use super::arguments::{Detail, arguments};
-use super::summary::{Summarised, as_one_sentence};
+use super::summary::{Summarised, followed_by};
 use crate::model::advice::{
     ADAPT_COMMAND, AdviceStatus, AdvisedChange, Finding, Guidance, Proposal, Review, Topic, with_new_reasons,
 };
@@ -122,10 +122,9 @@ impl Summarised for Advice {
             1 => "one change".to_owned(),
             several => format!("{several} changes, first"),
         };
-        format!(
-            "{} The advice, which `{command}` applies, is {changes} on {}.",
-            as_one_sentence(today),
-            first.text()
+        followed_by(
+            today,
+            &format!("the advice, which `{command}` applies, is {changes} on {}", first.text()),
         )
     }
 }

@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::View;
 use super::activities::{Depth, Listed};
 use super::arguments::{Date, Detail, arguments};
-use super::summary::{Summarised, as_one_sentence, some_of};
+use super::calendar::CalendarDay;
+use super::summary::{Summarised, followed_by, some_of};
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
@@ -21,8 +22,8 @@ use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
 use crate::model::summary::{FormPoint, TodaySoFar};
-use crate::model::text::{joined, sentence};
 use crate::model::units::round;
+use crate::model::workout::WorkoutType;
 
 /// In days: as far as the settings let an activity be from its workout.
 pub(super) const FURTHEST_MOVE: i64 = 14;
@@ -51,14 +52,14 @@ pub struct Snapshot {
     readiness: ReadinessAnswer,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'static str>,
+    #[serde(skip)]
+    verdicts: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct GradedWorkout {
     id: String,
     verdict: Verdict,
-    #[serde(skip)]
-    verdict_text: String,
     #[serde(flatten)]
     detail: PlanDay,
     past_verdicts: Vec<Change>,
@@ -84,6 +85,16 @@ pub struct ReadinessAnswer {
 }
 
 impl ReadinessAnswer {
+    fn clause(&self) -> Option<String> {
+        match (self.label, &self.detail.advice) {
+            (Readiness::Unknown, _) => None,
+            (label, Some(advice)) if self.is_overruled() => {
+                Some(format!("readiness is {label}, but {advice}"))
+            }
+            (label, _) => Some(format!("readiness is {label}")),
+        }
+    }
+
     /// Whether the signals are fine, and the athlete is held back all the same.
     pub fn is_overruled(&self) -> bool {
         self.label == Readiness::Go
@@ -186,7 +197,6 @@ pub(super) fn snapshot(view: &View, OneDay { date, detail }: OneDay) -> Result<S
     let workout = |row: Row<PlanDay>| GradedWorkout {
         advice: advised.iter().find(|change| change.id == row.subject).cloned(),
         past_verdicts: changes.iter().filter(|change| change.subject == row.subject).cloned().collect(),
-        verdict_text: row.verdict_text(),
         id: row.subject,
         verdict: row.label,
         // Its reason sums up the steps and the repeats.
@@ -214,6 +224,11 @@ pub(super) fn snapshot(view: &View, OneDay { date, detail }: OneDay) -> Result<S
         date,
         today_text: if date == view.today { Some(view.today_text()?) } else { None },
         workouts: view.workouts(Span::day(date))?.into_iter().map(workout).collect(),
+        verdicts: if date == view.today {
+            Vec::new()
+        } else {
+            view.calendar_day(date)?.iter().flat_map(verdicts).collect()
+        },
         edits: view.edits(Span::day(date))?.into_iter().flat_map(|row| row.detail.texts).collect(),
         activities: listed(Counted::Yes)?,
         set_aside: listed(Counted::SetAside)?,
@@ -230,32 +245,31 @@ pub(super) fn snapshot(view: &View, OneDay { date, detail }: OneDay) -> Result<S
 
 impl Summarised for Snapshot {
     fn summary(&self, _: &View) -> String {
-        let workouts = self
-            .workouts
-            .iter()
-            .map(|workout| format!("{}: {}", workout.detail.title(), workout.verdict_text));
         let mut longest_first: Vec<&Listed> = self.activities.iter().collect();
         longest_first.sort_by_key(|listed| Reverse(listed.activity.duration_s.unwrap_or_default().0 as u64));
-        let activities = longest_first.into_iter().map(Listed::text);
-        let trained = (!self.activities.is_empty()).then(|| sentence(&some_of(activities)));
-        let readiness = match self.readiness.label {
-            Readiness::Unknown => None,
-            label if self.readiness.is_overruled() => Some(format!(
-                "Readiness is {label}, but {}.",
-                self.readiness.detail.advice.as_deref().unwrap_or_default()
-            )),
-            label => Some(format!("Readiness is {label}.")),
-        };
+        let trained =
+            (!longest_first.is_empty()).then(|| some_of(longest_first.into_iter().map(Listed::text)));
+        let date = self.date.short();
         let (opening, closing) = match &self.today_text {
-            Some(today) => (as_one_sentence(today), trained.or(readiness)),
-            None if !self.workouts.is_empty() => {
-                (format!("{}, {}.", self.date.short(), some_of(workouts)), trained)
+            Some(today) => (today.clone(), trained.or_else(|| self.readiness.clause())),
+            None if !self.verdicts.is_empty() => {
+                (format!("{date}, {}.", some_of(self.verdicts.iter().cloned())), trained)
             }
-            None if trained.is_some() => {
-                (format!("No workout was planned for {}.", self.date.short()), trained)
-            }
-            None => (format!("{} has no workout and no activity.", self.date.short()), None),
+            None if trained.is_some() => (format!("No workout was planned for {date}."), trained),
+            None => (format!("{date} has no workout and no activity."), None),
         };
-        joined([Some(opening), closing]).unwrap_or_default()
+        closing.map_or(opening.clone(), |closing| followed_by(&opening, &closing))
     }
+}
+
+/// A clause for each workout of a day, and for each of another day that was done on it.
+fn verdicts(day: &CalendarDay) -> Vec<String> {
+    let own =
+        day.workouts.iter().filter(|row| row.detail.kind != WorkoutType::Rest || day.made_up.is_empty());
+    let own = own.map(|row| format!("{}: {}", row.detail.title(), row.verdict_text()));
+    let made_up = day
+        .made_up
+        .iter()
+        .map(|row| format!("{} of {}: {}", row.detail.title(), row.date.short(), row.verdict_text()));
+    own.chain(made_up).collect()
 }

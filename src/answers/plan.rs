@@ -117,8 +117,10 @@ pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
 
 /// `in_all` is how many the whole plan has.
 fn found_text(days: &[DayInBrief], asked: &PlanDays, is_this_week: bool, in_all: usize) -> String {
-    let words = [asked.verdict.map(<&str>::from), asked.r#type.map(<&str>::from), Some("workout")];
-    let noun = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let mut words: Vec<&str> =
+        asked.verdict.map(<&str>::from).into_iter().chain(asked.r#type.map(<&str>::from)).collect();
+    words.dedup();
+    let noun = format!("{} {}", words.join(" "), if words.contains(&"rest") { "day" } else { "workout" });
     let named = some_of(days.iter().map(|day| format!("{} on {}", day.title(), day.date.short())));
     let found =
         if days.is_empty() { format!("no {noun}") } else { format!("{}: {named}", count(days.len(), &noun)) };
@@ -129,9 +131,20 @@ fn found_text(days: &[DayInBrief], asked: &PlanDays, is_this_week: bool, in_all:
     }
 }
 
-/// The week that was asked about, or else this one, and then the whole.
+/// The days that were asked about, or else this week, and then the whole.
 fn standing_text(plan: &PlanProgress, span: Span, view: &View) -> String {
     let is_of_one_week = view.week_of(span.from).contains(span.to);
+    if span != Span::ALL && !is_of_one_week {
+        let so_many = |verdict| {
+            plan.days.iter().filter(|day| day.verdict == verdict && day.kind != WorkoutType::Rest).count()
+        };
+        let [done, missed, pending] = [Verdict::Done, Verdict::Missed, Verdict::Pending].map(so_many);
+        return format!(
+            "Those days have {} done, {missed} missed and {pending} pending. {}",
+            count(done, "workout"),
+            whole_text(plan, view.today)
+        );
+    }
     let day = if is_of_one_week { span.from } else { view.today };
     let week = plan.weeks.iter().find(|week| view.week_of(day).from == week.start);
     joined([week.map(|week| week_text(week, view)), Some(whole_text(plan, view.today))]).unwrap_or_default()

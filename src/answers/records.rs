@@ -65,6 +65,8 @@ pub struct ZonesAndRecords {
     /// Times and powers. The clock runs through pauses.
     pub records: Vec<Record>,
     pub note: Option<String>,
+    #[serde(skip)]
+    is_of_all_time: bool,
 }
 
 arguments!(#[derive(Default)] Scope {
@@ -157,7 +159,7 @@ pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Resul
         ),
     ];
     let note = joined(remarks.map(|(holds, remark)| holds.then(|| remark.to_owned())));
-    Ok(ZonesAndRecords { date, thresholds, zones, paces, records, note })
+    Ok(ZonesAndRecords { date, thresholds, zones, paces, records, note, is_of_all_time: asked == Span::ALL })
 }
 
 impl ZonesAndRecords {
@@ -195,11 +197,12 @@ impl Summarised for ZonesAndRecords {
         if leading.is_empty() {
             leading.extend(self.records.last());
         }
+        let when = if self.is_of_all_time { "" } else { " in that range" };
         let bests: Vec<String> = leading.iter().map(told).collect();
         let bests = if bests.is_empty() {
-            "There is no record yet.".to_owned()
+            format!("There is no record{when}.")
         } else {
-            format!("Bests: {}.", listing(&bests))
+            format!("Bests{when}: {}.", listing(&bests))
         };
         if aims.is_empty() { bests } else { format!("{} {bests}", sentence(&aims.join("; "))) }
     }

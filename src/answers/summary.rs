@@ -1,7 +1,7 @@
 //! The sentence or two that each answer leads with.
 
 use super::View;
-use crate::model::text::listing;
+use crate::model::text::{listing, sentence};
 
 pub trait Summarised {
     /// One or two sentences that a model can repeat as they are. They only word what the answer's fields hold.
@@ -16,15 +16,13 @@ pub fn some_of(all: impl ExactSizeIterator<Item = String>) -> String {
     listing(&named)
 }
 
-/// Joins formd's own sentences with semicolons, to leave room for another.
-pub fn as_one_sentence(text: &str) -> String {
-    let mut sentences = text.split(". ");
-    let first = sentences.next().unwrap_or_default().to_owned();
-    sentences.fold(first, |so_far, next| {
-        let mut letters = next.chars();
-        let initial: String = letters.next().into_iter().flat_map(char::to_lowercase).collect();
-        format!("{so_far}; {initial}{}", letters.as_str())
-    })
+/// Adds a clause to one or two sentences, and makes no third.
+pub fn followed_by(text: &str, clause: &str) -> String {
+    if text.contains(". ") {
+        format!("{}; {clause}.", text.trim_end_matches('.'))
+    } else {
+        format!("{text} {}", sentence(clause))
+    }
 }
 
 /// An answer from stale data says so first.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::bands;
 use crate::model::activity::Sport;
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::labels::{Direction, Effort};
 use crate::model::units::{Load, Measure, Metres, Seconds, round, sum_known};
 use crate::model::volume::{By, Peak, Size, Tally};
@@ -87,6 +87,12 @@ pub fn easy_share(tallies: &[Tally]) -> Option<f64> {
     let easy = known.clone().filter(|tally| tally.effort == Effort::Easy);
     let (easy, known) = (Sum::of(easy).duration, Sum::of(known).duration);
     (known.0 > 0.0).then(|| round(easy / known, 2))
+}
+
+/// Whether so much of a span lies before the history that its sum is no fair yardstick. Nobody trains every day.
+pub fn is_partly_known(span: Span, history_begins: Day) -> bool {
+    const IDLE_DAYS: i64 = 3;
+    history_begins - span.from > IDLE_DAYS.max(span.days() / 10)
 }
 
 pub fn change(now: Sum, then: Sum, of: Size) -> (Option<f64>, Direction) {

@@ -157,7 +157,7 @@ pub(super) async fn sign_in_form(State(app): State<Arc<App>>) -> Response {
 fn next_page(given: Option<&String>) -> &str {
     let is_ours = |next: &&String| {
         next.starts_with('/')
-            && next.is_ascii()
+            && next.chars().all(|letter| letter.is_ascii_graphic())
             && next.parse::<Uri>().is_ok_and(|uri| pages::is_page(uri.path()))
     };
     given.filter(is_ours).map_or("/", String::as_str)

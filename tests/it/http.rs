@@ -65,9 +65,14 @@ fn one_sign_in_opens_every_page_and_leads_on_to_ours_alone() {
         daemon.request("POST", "/login", &["Content-Type: application/x-www-form-urlencoded"], &form).headers
     };
     says(&sign_in("/trends%3Frange=1y"), &["location: /trends?range=1y\r"]);
-    for elsewhere in
-        ["//evil.example", "https://evil.example/plan", "/mcp", "/%5Cevil.example", "/plan%0D%0Ax:y"]
-    {
+    for elsewhere in [
+        "//evil.example",
+        "https://evil.example/plan",
+        "/mcp",
+        "/%5Cevil.example",
+        "/plan%0D%0Ax:y",
+        "/plan%23%01",
+    ] {
         says(&sign_in(elsewhere), &["location: /\r"]);
     }
     let cookie =

@@ -64,6 +64,8 @@ fn a_swap_and_an_added_workout_are_told_too() {
         json!(["Tempo 7 km was moved to Sat 20 Jun", "Long run 20 km was moved here from Sat 20 Jun"]),
     );
     has(&edits("2026-06-28"), json!(["Swim 1 km was added"]));
+    home.ok("plan set 2026-06-18 'Easy 5 km'");
+    assert!(items(&edits("2026-06-20")).contains(&json!("Long run 20 km became Easy 5 km, on Thu 18 Jun")));
 }
 
 #[test]

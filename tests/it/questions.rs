@@ -101,6 +101,14 @@ fn on_today_and_the_plan() {
         json!({ "/commands/2": "`formd plan skip DATE` drops a workout", "/days/3/date": "2026-06-18" }),
     );
 
+    let may = json!({ "from": "2026-05-01", "to": "2026-05-10", "detail": "brief" });
+    says(&me.asks("How did May begin?", plan, may, json!({})), &["7 workouts done, 1 missed and 0 pending"]);
+    me.0.ok("plan set today 'Easy 5 km. HR under 150'");
+    says(
+        &me.asks("And in my own words?", "daily_snapshot", json!({}), json!({})),
+        &["Easy 5 km. HR under 150"],
+    );
+
     me.0.ok("plan excuse 2026-06-17 2026-06-23");
     let back = json!({ "/status": "adjust", "/command": "formd plan adapt", "/notes/0/topic": "illness" });
     says(
@@ -198,7 +206,7 @@ fn on_activities() {
         sunday,
         json!({ "/activities/0/decoupling": "steady" }),
     );
-    says(&summary, &["heart rate steady"]);
+    says(&summary, &["Long run 30 km of Sat 13 Jun: done", "heart rate steady"]);
     let hurt = json!({ "/notes": [{ "date": "2026-06-10", "text": "Left knee hurt on the way down." }] });
     says(
         &me.asks("When did my knee last hurt?", list, json!({ "text": "knee hurt" }), hurt),

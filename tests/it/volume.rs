@@ -135,6 +135,41 @@ fn a_block_is_held_against_as_much_of_the_plan_before() {
 }
 
 #[test]
+fn a_block_that_outlasts_the_one_before_is_compared_as_far_as_that_went() {
+    let mut home = Home::at("2026-03-01");
+    home.plan("2026-03-02,Easy 5 km\n2026-03-15,Easy 5 km\n");
+    home.now("2026-06-17");
+    home.import(&(0..15).map(|week| Activity::run(&day("2026-03-03", week * 7), 10.0)).collect::<Vec<_>>());
+    home.write("next.csv", "date,workout\n2026-04-06,Easy 5 km\n2026-07-05,Easy 5 km\n");
+    home.ok("plan import next.csv --new");
+    let blocks = summary(&home, json!({ "by": "block" }));
+    has(
+        &blocks["periods"][0],
+        json!({ "count": 10, "compared_through": "2026-04-19", "previous": { "delta_pct": 0 } }),
+    );
+    says(
+        blocks["summary"].as_str().unwrap(),
+        &["level with 20.0 km in the block before, over the same 14 days of each"],
+    );
+    says(
+        summary(&home, json!({ "by": "block", "from": "2026-01-01" }))["summary"].as_str().unwrap(),
+        &["In 2 blocks from", "12 runs"],
+    );
+}
+
+#[test]
+fn a_period_that_the_history_hardly_covers_is_no_yardstick() {
+    // The 167 days of this year so far allow 16 at the start of the last.
+    for (first, is_partial) in [("2025-01-17", false), ("2025-01-18", true)] {
+        let home = Home::at("2026-06-17");
+        runs(&home, &[(first, 5.0), ("2026-06-01", 50.0)]);
+        let years = summary(&home, json!({ "by": "year" }));
+        assert_eq!(years["periods"][0]["previous"]["partial"] == true, is_partial);
+        assert_eq!(years["summary"].as_str().unwrap().contains("up 900%"), !is_partial);
+    }
+}
+
+#[test]
 fn a_question_with_nothing_behind_it_says_what_would_work() {
     let home = Home::at("2026-06-17");
     says(&home.refuses("training_summary", json!({})), &["no activity yet", "formd import"]);

@@ -138,6 +138,10 @@ impl Selection {
         arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST)).map(drop)
     }
 
+    fn order(&self) -> Sort {
+        self.sort.unwrap_or(Sort::Newest)
+    }
+
     fn is_brief(&self) -> bool {
         self.detail == Some(Detail::Brief)
     }
@@ -167,76 +171,92 @@ pub fn query(view: &View, selection: Selection) -> Result<Activities> {
     page(view, &selection, 0)
 }
 
-/// The same, less the first `skipped` of the list.
+/// What one pass over the rows finds.
+struct Gathered {
+    counted: Vec<ActivityRow>,
+    set_aside: Vec<ActivityRow>,
+    tallied: Tallied,
+}
+
+/// Keeps the first `most` in the order that was asked for.
+fn gather(
+    view: &View,
+    selection: &Selection,
+    scope: &Scope,
+    admits: impl Fn(&ActivityRow) -> bool,
+    most: usize,
+) -> Result<Gathered> {
+    let most_set_aside = if selection.is_search() || selection.is_brief() { most } else { usize::MAX };
+    let (mut counted, mut set_aside) =
+        (Leaders::new(selection.order(), most), Leaders::new(Sort::Newest, most_set_aside));
+    let mut tallied = Tallied::default();
+    view.rows.each_row(scope.compared.previous(), |row: Row<ActivityRow>| {
+        if let Some(tally) = row.detail.tally().filter(|_| admits(&row.detail)) {
+            tallied.add(&tally, Period::Previous);
+        }
+    })?;
+    let take = |Row { date, detail: activity, .. }: Row<ActivityRow>| {
+        if !admits(&activity) {
+            return;
+        }
+        let Some(tally) = activity.tally() else { return set_aside.offer(activity) };
+        let is_open = date > scope.compared.to && selection.id.is_none();
+        tallied.add(&tally, if is_open { Period::Open } else { Period::Compared });
+        counted.offer(activity);
+    };
+    match &scope.rows {
+        Some(rows) => rows.iter().cloned().for_each(take),
+        None => view.rows.each_row(scope.range, take)?,
+    }
+    Ok(Gathered { counted: counted.in_order(), set_aside: set_aside.in_order(), tallied })
+}
+
+/// As `query`, less the first `skipped` of the list.
 pub fn page(view: &View, selection: &Selection, skipped: usize) -> Result<Activities> {
-    let Scope { range, compared, rows } = selection.scope(view)?;
-    let (previous, sort) = (compared.previous(), selection.sort.unwrap_or(Sort::Newest));
-    let notes = view.notes(Span { from: previous.from, ..range })?;
+    let scope = selection.scope(view)?;
+    let (range, previous_period) = (scope.range, scope.compared.previous());
+    // A note may be for a day to come.
+    let noted_days = if selection.to.is_none() { Span { from: range.from, ..Span::ALL } } else { range };
+    let notes = view.notes(Span { from: previous_period.from, ..noted_days })?;
     let words = selection.text.as_deref().and_then(Words::of);
     let has_words = |note: &&OwnNote| words.as_ref().is_some_and(|words| words.are_in(&note.text));
     let noted: Vec<OwnNote> = notes.iter().filter(has_words).cloned().collect();
 
     let most = skipped + selection.most_listed();
-    let most_set_aside = if selection.is_search() || selection.is_brief() { most } else { usize::MAX };
-    let (mut counted, mut set_aside) = (Leaders::new(sort, most), Leaders::new(Sort::Newest, most_set_aside));
-    let mut tallied = Tallied::default();
-    let mut take = |Row { date, detail: activity, .. }: Row<ActivityRow>| {
-        if !selection.admits(&activity, words.as_ref(), &noted) {
-            return;
-        }
-        let is_previous = date < range.from;
-        match activity.tally() {
-            Some(tally) if is_previous => tallied.add(&tally, Period::Previous),
-            Some(tally) => {
-                let is_open = date > compared.to && selection.id.is_none();
-                tallied.add(&tally, if is_open { Period::Open } else { Period::Compared });
-                counted.offer(activity);
-            }
-            None if is_previous => {}
-            None => set_aside.offer(activity),
-        }
-    };
-    view.rows.each_row(previous, &mut take)?;
-    match rows {
-        Some(rows) => rows.into_iter().for_each(take),
-        None => view.rows.each_row(range, take)?,
-    }
-
+    let admits = |activity: &ActivityRow| selection.admits(activity, words.as_ref(), &noted);
+    let Gathered { counted, set_aside, tallied } = gather(view, selection, &scope, admits, most)?;
     let depth = selection.depth(tallied.count().min(selection.most_listed()));
     let list = |activity| Listed::new(view, activity, depth, &notes);
-    let by_sport = tallied.by_sport(view.units);
-    let truncated = tallied.count() > most;
     Ok(Activities {
         range,
-        previous_period: previous,
-        activities: counted.in_order().into_iter().skip(skipped).map(list).collect::<Result<_>>()?,
-        truncated,
+        previous_period,
+        activities: counted.into_iter().skip(skipped).map(list).collect::<Result<_>>()?,
+        truncated: tallied.count() > most,
         totals: tallied.totals(selection.sport, view.units),
-        found: wording::found(&by_sport, range, selection.is_search()),
-        by_sport: if selection.is_brief() { BTreeMap::new() } else { by_sport },
-        set_aside: set_aside.in_order().into_iter().map(list).collect::<Result<_>>()?,
-        notes: range.cut(&noted, |note| note.date).iter().rev().take(MOST_NOTES).cloned().collect(),
-        note: joined([
-            truncated.then(|| {
-                format!(
-                    "The list is cut to the {sort} {most} of {}; the totals cover them all.",
-                    tallied.count()
-                )
-            }),
-            tallied.has_open_days().then(|| {
-                format!(
-                    "The changes compare equal periods, so they leave out the days after {}.",
-                    compared.to
-                )
-            }),
-            (range.to > view.today).then(|| {
-                format!(
-                    "The days after {} have not come yet, so the changes understate this period.",
-                    view.today
-                )
-            }),
-        ]),
-        sort,
+        by_sport: if selection.is_brief() { BTreeMap::new() } else { tallied.by_sport(view.units) },
+        set_aside: set_aside.into_iter().map(list).collect::<Result<_>>()?,
+        notes: noted_days.cut(&noted, |note| note.date).iter().rev().take(MOST_NOTES).cloned().collect(),
+        note: caveats(&scope, &tallied, selection.order(), most, view.today),
+        sort: selection.order(),
+        found: format!(
+            "{} {range}: {}",
+            if selection.is_search() { "Found from" } else { "From" },
+            tallied.text(view.units)
+        ),
         is_of_races: selection.race == Some(true),
     })
+}
+
+fn caveats(scope: &Scope, tallied: &Tallied, sort: Sort, most: usize, today: Day) -> Option<String> {
+    let (count, compared_to) = (tallied.count(), scope.compared.to);
+    joined([
+        (count > most)
+            .then(|| format!("The list is cut to the {sort} {most} of {count}; the totals cover them all.")),
+        tallied.has_open_days().then(|| {
+            format!("The changes compare equal periods, so they leave out the days after {compared_to}.")
+        }),
+        (scope.range.to > today).then(|| {
+            format!("The days after {today} have not come yet, so the changes understate this period.")
+        }),
+    ])
 }

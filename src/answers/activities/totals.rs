@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::answers::volume::told::sessions_text;
 use crate::judge::volume::Sum;
 use crate::judge::windows::{self, VolumeChange};
 use crate::model::activity::Sport;
+use crate::model::text::listing;
 use crate::model::units::{Load, Metres, Seconds, Units};
 use crate::model::volume::Tally;
 
@@ -103,6 +105,12 @@ impl Tallied {
 
     pub fn totals(&self, sport: Option<Sport>, units: Units) -> Totals {
         self.all.told(sport, units)
+    }
+
+    /// `19 runs (231.0 km, 20 h 5 min) and 4 rides (80.6 km, 3 h 8 min)`
+    pub fn text(&self, units: Units) -> String {
+        let trained = self.by_sport.iter().filter(|(_, sums)| sums.range.count > 0);
+        listing(&trained.map(|(sport, sums)| sessions_text(*sport, sums.range, units)).collect::<Vec<_>>())
     }
 
     pub fn by_sport(&self, units: Units) -> BTreeMap<Sport, Totals> {

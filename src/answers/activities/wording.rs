@@ -1,14 +1,11 @@
 //! The summary of a list of activities.
 
-use std::collections::BTreeMap;
-
-use super::{Activities, Listed, Totals};
+use super::{Activities, Listed, Sort};
 use crate::answers::View;
 use crate::answers::performance::HowItWent;
 use crate::answers::summary::Summarised;
 use crate::model::activity::Sport;
-use crate::model::day::Span;
-use crate::model::text::{capitalised, count, headline, listing, sentence};
+use crate::model::text::{capitalised, count, headline, sentence};
 
 const HOW_TO_MARK_A_RACE: &str = " Few sources say which were races; `formd activity ID --race` marks one.";
 
@@ -38,23 +35,11 @@ impl Summarised for Activities {
         };
         let found = &self.found;
         match noted {
-            Some(noted) => format!("{noted}. {found}."),
-            None if self.totals.sum.count == 1 => format!("{}.", capitalised(&first.text())),
-            None => format!("{found}. The {} is {}.", self.sort, first.text()),
+            Some(noted) if self.sort == Sort::Newest => format!("{noted}. {found}."),
+            _ if self.totals.sum.count == 1 => format!("{}.", capitalised(&first.text())),
+            _ => format!("{found}. The {} is {}.", self.sort, first.text()),
         }
     }
-}
-
-/// `From 2026-05-20 to 2026-06-17: 19 runs (231.0 km, 20 h 5 min) and 4 rides (…)`
-pub fn found(by_sport: &BTreeMap<Sport, Totals>, range: Span, is_search: bool) -> String {
-    let trained = by_sport.iter().filter(|(_, totals)| totals.sum.count > 0);
-    let each = trained.map(|(sport, Totals { sum, .. })| {
-        let distance =
-            if sum.distance_m.0 > 0.0 { format!("{}, ", sum.distance_text) } else { String::new() };
-        format!("{} ({distance}{})", count(sum.count, sport.noun()), sum.duration_text)
-    });
-    let opening = if is_search { "Found from" } else { "From" };
-    format!("{opening} {range}: {}", listing(&each.collect::<Vec<_>>()))
 }
 
 impl Listed {

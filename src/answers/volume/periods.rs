@@ -1,6 +1,7 @@
 //! Which periods a summary has, and which days each is held against.
 
 use crate::model::day::{Day, Span};
+use crate::model::text::count;
 use crate::model::volume::{By, Stride};
 
 const DEFAULT_PERIODS: usize = 12;
@@ -40,15 +41,31 @@ impl Periods<'_> {
         parts
     }
 
+    fn block_before(&self, block: Span) -> Option<Span> {
+        match self {
+            Periods::Calendar(_) => None,
+            Periods::Blocks(blocks) => blocks.iter().rfind(|earlier| earlier.to < block.from).copied(),
+        }
+    }
+
+    /// As much of a part as has days to be held against, up to a day.
+    pub fn comparable(&self, part: Part, through: Day) -> Part {
+        let reach = self
+            .block_before(part.whole)
+            .map_or(through, |earlier| part.whole.from + (earlier.to - earlier.from));
+        Part { span: Span { to: part.span.to.min(through).min(reach), ..part.span }, ..part }
+    }
+
     /// The same days of the period before. A first block has as many days from just before it.
     pub fn before(&self, Part { whole, span }: Part) -> Span {
-        let earlier = match self {
-            Periods::Calendar(stride) => return shifted(whole, span, *stride, Stride::before),
-            Periods::Blocks(blocks) => blocks.iter().rfind(|block| block.to < whole.from).copied(),
+        if let Periods::Calendar(stride) = self {
+            return shifted(whole, span, *stride, Stride::before);
+        }
+        let Some(earlier) = self.block_before(whole) else {
+            return Span::ending(whole.from - 1, span.days());
         };
-        let Some(earlier) = earlier else { return Span::ending(whole.from - 1, span.days()) };
         let same = |day: Day| (earlier.from + (day - whole.from)).min(earlier.to);
-        Span { from: same(span.from), to: if span.to == whole.to { earlier.to } else { same(span.to) } }
+        Span { from: same(span.from), to: same(span.to) }
     }
 
     pub fn a_year_before(&self, Part { whole, span }: Part) -> Span {
@@ -63,6 +80,9 @@ impl Periods<'_> {
         match self {
             Periods::Blocks(blocks) if blocks.first() == Some(&part.whole) => {
                 "as many days before the plan".to_owned()
+            }
+            Periods::Blocks(_) => {
+                format!("the block before, over the same {} of each", count(part.span.days(), "day"))
             }
             _ if part.span == part.whole => format!("the {by} before"),
             _ => format!("the same days of the {by} before"),

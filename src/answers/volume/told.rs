@@ -8,11 +8,13 @@ use serde_with::skip_serializing_none;
 
 use crate::judge::volume::{self, Sum};
 use crate::model::activity::Sport;
-use crate::model::day::Span;
+use crate::model::day::{Day, Span};
 use crate::model::labels::{Direction, Effort};
 use crate::model::text::{count, listing};
 use crate::model::units::{Load, Measure, Metres, Seconds, Units};
 use crate::model::volume::{By, Peak, Size, Tally};
+
+const TOO_FAR_FOR_POOL_UNITS: Metres = Metres(50_000.0);
 
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Amount {
@@ -35,17 +37,19 @@ impl Amount {
             duration_text: sum.duration.spoken(),
         }
     }
+}
 
-    /// `4 runs (42.0 km, 3 h 50 min)`
-    fn text(&self, sport: Sport) -> String {
-        let sizes = [(self.distance_m.0, &self.distance_text), (self.duration_s.0, &self.duration_text)];
-        let sizes: Vec<&str> = sizes.iter().filter(|size| size.0 > 0.0).map(|size| size.1.as_str()).collect();
-        let sessions = count(self.count, sport.noun());
-        if sizes.is_empty() { sessions } else { format!("{sessions} ({})", sizes.join(", ")) }
-    }
+/// `4 runs (42.0 km, 3 h 50 min)`
+pub fn sessions_text(sport: Sport, sum: Sum, units: Units) -> String {
+    let distance = (sum.distance.0 > 0.0).then(|| distance_text(sum.distance, Some(sport), units));
+    let sizes: Vec<String> =
+        distance.into_iter().chain((sum.duration.0 > 0.0).then(|| sum.duration.spoken())).collect();
+    let sessions = count(sum.count, sport.noun());
+    if sizes.is_empty() { sessions } else { format!("{sessions} ({})", sizes.join(", ")) }
 }
 
 fn distance_text(distance: Metres, sport: Option<Sport>, units: Units) -> String {
+    let sport = sport.filter(|_| distance < TOO_FAR_FOR_POOL_UNITS);
     units.sport_distance(sport.unwrap_or(Sport::Other), distance)
 }
 
@@ -66,6 +70,8 @@ pub struct Volume {
     easy_share: Option<f64>,
     #[serde(skip)]
     pub by_effort: BTreeMap<Effort, (Metres, Seconds)>,
+    #[serde(skip)]
+    sums: BTreeMap<Sport, Sum>,
 }
 
 impl Volume {
@@ -85,10 +91,8 @@ impl Volume {
             load: sum.rounded().load,
             longest_m: sum.longest.rounded(1),
             longest_text: longest.map(longest_text),
-            by_sport: by_sport
-                .into_iter()
-                .map(|(sport, sum)| (sport, Amount::of(sum, None, units)))
-                .collect(),
+            by_sport: by_sport.iter().map(|(sport, sum)| (*sport, Amount::of(*sum, None, units))).collect(),
+            sums: by_sport,
             easy_share: volume::easy_share(tallies),
             by_effort: by_effort
                 .into_iter()
@@ -98,11 +102,11 @@ impl Volume {
     }
 
     /// `4 runs (42.0 km, 3 h 50 min) and 1 ride (20.1 km, 47 min)`
-    pub fn text(&self, sport: Option<Sport>) -> String {
-        if self.by_sport.is_empty() {
+    pub fn text(&self, sport: Option<Sport>, units: Units) -> String {
+        if self.sums.is_empty() {
             return format!("no {}", sport.map_or("training", Sport::noun));
         }
-        listing(&self.by_sport.iter().map(|(sport, amount)| amount.text(*sport)).collect::<Vec<_>>())
+        listing(&self.sums.iter().map(|(sport, sum)| sessions_text(*sport, *sum, units)).collect::<Vec<_>>())
     }
 }
 
@@ -116,15 +120,21 @@ pub struct Against {
     delta_pct: Option<f64>,
     delta_of: Size,
     direction: Direction,
+    /// The history begins well inside it, so the change says little.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     pub text: String,
 }
 
 impl Against {
-    pub fn of(now: Sum, then: Sum, span: Span, units: Units) -> Against {
+    /// The history `begins` on that day.
+    pub fn of(now: Sum, then: Sum, span: Span, begins: Day, units: Units) -> Against {
         let size = volume::size_for(&[now, then]);
         let (delta_pct, direction) = volume::change(now, then, size);
         let was = size_text(size, then.distance, then.duration, then.only_sport, units);
+        let partial = volume::is_partly_known(span, begins);
         let text = match (direction, delta_pct) {
+            _ if partial => format!("against {was}, where the history only begins on {}", begins.with_year()),
             (Direction::Rising, Some(percent)) => format!("up {percent:.0}% from {was}"),
             (Direction::Falling, Some(percent)) => format!("down {:.0}% from {was}", -percent),
             (Direction::Flat, _) => format!("level with {was}"),
@@ -137,6 +147,7 @@ impl Against {
             delta_pct,
             delta_of: size,
             direction,
+            partial,
             text,
         }
     }

@@ -60,11 +60,12 @@ fn what_became_of(imported: &Planned, now: Option<&Prescription>) -> Vec<(Day, E
             vec![(day, Edited::Changed, format!("{new} is in place of {old}"))]
         };
     }
-    let arrived = format!("{new} was moved here from {}", day.short());
-    let arrived = if is_same { arrived } else { format!("{arrived}, in place of {old}") };
-    let left = if imported.workout.is_rest() { &new } else { &old };
-    vec![
-        (day, Edited::Moved, format!("{left} was moved to {}", now.date.short())),
-        (now.date, Edited::Moved, arrived),
-    ]
+    let (from, to) = (day.short(), now.date.short());
+    // Whether it was changed before its move or after, these hold.
+    let (left, arrived) = if is_same || imported.workout.is_rest() {
+        (format!("{new} was moved to {to}"), format!("{new} was moved here from {from}"))
+    } else {
+        (format!("{old} became {new}, on {to}"), format!("{new} is in place of {old}, from {from}"))
+    };
+    vec![(day, Edited::Moved, left), (now.date, Edited::Moved, arrived)]
 }

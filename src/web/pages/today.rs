@@ -121,7 +121,11 @@ fn this_week(view: &View, plan: Option<&PlanProgress>) -> Result<Markup> {
         None if view.overview()?.is_none() => return Ok(html! {}),
         None => {
             let summary = volume::summary(view, Periodically::default())?;
-            summary.periods.first().map(|week| capitalised(&week.volume.text(None))).unwrap_or_default()
+            summary
+                .periods
+                .first()
+                .map(|week| capitalised(&week.volume.text(None, view.units)))
+                .unwrap_or_default()
         }
     };
     Ok(html! {

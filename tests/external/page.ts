@@ -47,9 +47,12 @@ async function assertReadsOut(page: Page, chart: Locator): Promise<void> {
   const box = await plots.boundingBox();
   assert(box);
   await page.mouse.move(box.x + box.width - 1, box.y + 60);
-  // On a phone, one pixel may hold a few days.
-  const names: string[] = (await chart.locator("tbody th").allTextContents()).map((text) => text.trim());
-  assert(names.slice(-Math.ceil((2 * names.length) / box.width)).includes((await readout())[0]));
+  // On a phone, one pixel may hold many days, so any row within two pixels of the last will do.
+  const rows: [string, number][] = await chart
+    .locator("tbody tr")
+    .evaluateAll((all) => all.map((row): [string, number] => [row.children[0].textContent.trim(), Number(row.dataset.x)]));
+  const atTheEdge = rows.filter(([, place]) => ((rows[rows.length - 1][1] - place) * box.width) / 1000 <= 2);
+  assert(atTheEdge.map(([name]) => name).includes((await readout())[0]));
 }
 
 async function assertValuesOpen(chart: Locator): Promise<void> {

@@ -7,7 +7,7 @@ use super::activities::{Depth, Listed};
 use super::day::FURTHEST_MOVE;
 use crate::model::advice::AdvisedChange;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{PlanDay, Row};
+use crate::model::judgment::{EditedDay, PlanDay, Row};
 use crate::model::note::OwnNote;
 
 pub struct CalendarDay {
@@ -17,7 +17,7 @@ pub struct CalendarDay {
     pub made_up: Vec<Row<PlanDay>>,
     pub activities: Vec<Listed>,
     /// What edits did to it.
-    pub edits: Vec<String>,
+    pub edits: EditedDay,
     pub advice: Vec<AdvisedChange>,
     pub notes: Vec<OwnNote>,
 }
@@ -54,9 +54,9 @@ impl View<'_> {
                     .collect::<Result<_>>()?,
                 edits: only
                     .cut(&edits, |row| row.date)
-                    .iter()
-                    .flat_map(|row| row.detail.texts.clone())
-                    .collect(),
+                    .first()
+                    .map(|row| row.detail.clone())
+                    .unwrap_or_default(),
                 advice: only.cut(&advice, |change| change.date).to_vec(),
                 notes: only.cut(&notes, |note| note.date).to_vec(),
             })

@@ -198,9 +198,11 @@ pub struct PlanOrigin {
 }
 
 /// For a day that is not as it was imported: a clause for each workout that left it, came to it or was changed.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct EditedDay {
     pub texts: Vec<String>,
+    /// The same, for where the day's workouts are in view.
+    pub short_texts: Vec<String>,
 }
 
 impl PlanDay {
@@ -230,9 +232,13 @@ impl Row<PlanDay> {
 
     /// Whether a reader should look at the reason: it did not go simply as planned.
     pub fn has_remark(&self) -> bool {
+        self.is_off_target() || self.detail.moved_to.is_some()
+    }
+
+    /// In its length or its intensity, on whichever day it was done.
+    pub fn is_off_target(&self) -> bool {
         let day = &self.detail;
         day.execution.is_some_and(|execution| execution != Execution::OnTarget)
-            || day.moved_to.is_some()
             || day.intensity.is_some_and(Intensity::is_off_target)
     }
 

@@ -87,8 +87,8 @@ fn every_page_works_in_a_browser() {
     ] {
         let daemon = with_token(&mut home);
         let with_repeats =
-            home.call("query_activities", json!({ "repeats": true }))["activities"][0]["id"].take();
-        let newest = home.all_activities()["activities"][0]["id"].take();
+            home.call("query_activities", json!({ "repeats": true }))["activities"][0]["id"].clone();
+        let newest = home.all_activities()["activities"][0]["id"].clone();
         let activity = with_repeats.as_str().or(newest.as_str()).map(|id| format!("/activity/{id}"));
         let (url, pictures) = (daemon.url(""), project("target/screenshots").join(name));
         let mut arguments = vec![&url, "open-sesame", pictures.to_str().unwrap()];

@@ -34,9 +34,9 @@ fn a_move_or_an_edit_is_told_on_both_days_and_in_the_changes_until_it_is_undone(
         ("2026-06-28", "Easy 4 km is in place of Easy 5 km"),
         ("2026-06-17", "Easy 8 km was dropped"),
     ] {
+        says(cell(&calendar, date), &[&text.replace("Easy 4 km is in", "In")]);
         let recent = calendar.split_once("Recent changes").unwrap().1;
         for shown in [
-            cell(&calendar, date),
             recent,
             &changes,
             &daemon.get(&format!("/day/{date}")).body,

@@ -1,6 +1,6 @@
 //! What the athlete's edits did to each day, in words.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use super::edits::{Prescription, row_subject};
 use crate::model::day::Day;
@@ -10,23 +10,51 @@ use crate::model::labels::Edited;
 use crate::model::plan::{Plan, Planned};
 use crate::model::text::headline;
 
-/// A row for each day that is not as it was imported.
-pub fn rows(facts: &Facts, prescriptions: &[Prescription]) -> Vec<Row<EditedDay>> {
-    let mut days: BTreeMap<Day, (Edited, Vec<String>)> = BTreeMap::new();
-    for plan in facts.plans.iter().filter(|plan| !plan.edits.is_empty()) {
-        let own: Vec<&Prescription> = prescriptions.iter().filter(|owed| owed.plan_id == plan.id).collect();
-        let last_day = own.last().map(|owed| owed.date);
-        for (day, label, text) in differences(plan, facts, &own) {
-            // A later plan has taken over the days after this one's last.
-            if Some(day) <= last_day {
-                days.entry(day).or_insert((label, Vec::new())).1.push(text);
-            }
-        }
-    }
-    days.into_iter().map(|(day, (label, texts))| Row::plain(day, label, EditedDay { texts })).collect()
+/// One thing that happened to a day.
+struct Difference {
+    day: Day,
+    label: Edited,
+    text: String,
+    short_text: String,
 }
 
-fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<(Day, Edited, String)> {
+impl Difference {
+    fn of(day: Day, label: Edited, text: String) -> Difference {
+        Difference { day, label, short_text: text.clone(), text }
+    }
+
+    /// The short text leaves out the name of a workout that stands on the day.
+    fn replacing(day: Day, label: Edited, new: &str, old: &str) -> Difference {
+        Difference {
+            day,
+            label,
+            text: format!("{new} is in place of {old}"),
+            short_text: format!("In place of {old}"),
+        }
+    }
+}
+
+/// A row for each day that is not as it was imported.
+pub fn rows(facts: &Facts, prescriptions: &[Prescription]) -> Vec<Row<EditedDay>> {
+    let mut all = Vec::new();
+    for plan in facts.plans.iter().filter(|plan| !plan.edits.is_empty()) {
+        let own: Vec<&Prescription> = prescriptions.iter().filter(|owed| owed.plan_id == plan.id).collect();
+        // A later plan has taken over the days after this one's last.
+        let last_day = own.last().map(|owed| owed.date);
+        all.extend(
+            differences(plan, facts, &own).into_iter().filter(|difference| Some(difference.day) <= last_day),
+        );
+    }
+    all.sort_by_key(|difference| difference.day);
+    let row = |of_day: &[Difference]| {
+        let (texts, short_texts) =
+            of_day.iter().map(|one| (one.text.clone(), one.short_text.clone())).unzip();
+        Row::plain(of_day[0].day, of_day[0].label, EditedDay { texts, short_texts })
+    };
+    all.chunk_by(|a, b| a.day == b.day).map(row).collect()
+}
+
+fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<Difference> {
     // A day that a move has emptied is a rest, under the name of the workout that left it.
     let workouts = own.iter().filter(|owed| !owed.workout.is_rest());
     let mut by_origin: HashMap<&str, &Prescription> =
@@ -38,34 +66,37 @@ fn differences(plan: &Plan, facts: &Facts, own: &[&Prescription]) -> Vec<(Day, E
             all.extend(what_became_of(imported, now));
         }
     }
-    let added = workouts.filter(|owed| by_origin.contains_key(owed.origin.as_str()));
-    all.extend(
-        added.map(|owed| (owed.date, Edited::Changed, format!("{} was added", headline(&owed.workout.text)))),
-    );
+    for added in workouts.filter(|owed| by_origin.contains_key(owed.origin.as_str())) {
+        all.push(Difference::of(
+            added.date,
+            Edited::Changed,
+            format!("{} was added", headline(&added.workout.text)),
+        ));
+    }
     all
 }
 
-fn what_became_of(imported: &Planned, now: Option<&Prescription>) -> Vec<(Day, Edited, String)> {
-    let (day, old) = (imported.date, headline(&imported.workout.text));
+fn what_became_of(imported: &Planned, now: Option<&Prescription>) -> Vec<Difference> {
+    let (day, old, was_rest) = (imported.date, headline(&imported.workout.text), imported.workout.is_rest());
     let Some(now) = now else {
-        let dropped = (day, Edited::Changed, format!("{old} was dropped"));
-        return if imported.workout.is_rest() { Vec::new() } else { vec![dropped] };
-    };
-    let new = headline(&now.workout.text);
-    let is_same = now.workout == imported.workout;
-    if now.date == day {
-        return if is_same {
+        return if was_rest {
             Vec::new()
         } else {
-            vec![(day, Edited::Changed, format!("{new} is in place of {old}"))]
+            vec![Difference::of(day, Edited::Changed, format!("{old} was dropped"))]
         };
-    }
-    let (from, to) = (day.short(), now.date.short());
-    // Whether it was changed before its move or after, these hold.
-    let (left, arrived) = if is_same || imported.workout.is_rest() {
-        (format!("{new} was moved to {to}"), format!("{new} was moved here from {from}"))
-    } else {
-        (format!("{old} became {new}, on {to}"), format!("{new} is in place of {old}, from {from}"))
     };
-    vec![(day, Edited::Moved, left), (now.date, Edited::Moved, arrived)]
+    let (new, from, to) = (headline(&now.workout.text), day.short(), now.date.short());
+    match (now.date == day, now.workout == imported.workout) {
+        (true, true) => Vec::new(),
+        (true, false) => vec![Difference::replacing(day, Edited::Changed, &new, &old)],
+        (false, is_same) if is_same || was_rest => vec![
+            Difference::of(day, Edited::Moved, format!("{new} was moved to {to}")),
+            Difference::of(now.date, Edited::Moved, format!("{new} was moved here from {from}")),
+        ],
+        // These hold whether it was changed before its move or after.
+        (false, _) => vec![
+            Difference::of(day, Edited::Moved, format!("{old} became {new}, on {to}")),
+            Difference::replacing(now.date, Edited::Moved, &new, &format!("{old}, from {from}")),
+        ],
+    }
 }

@@ -19,7 +19,7 @@ pub fn page(view: &View, asked: &Asked) -> Result<Page> {
     let day = view.calendar_day(date)?.ok_or_else(|| Refusal::not_found("There is no such day."))?;
     let is_empty = day.workouts.is_empty() && day.activities.is_empty();
     let body = html! {
-        @for edit in &day.edits { p.banner.plain { (edit) "." } }
+        @for edit in &day.edits.texts { p.banner.plain { (edit) "." } }
         @for change in &day.advice { p.banner { "Advice for " (change.text()) ". " (change.proposal.reason) } }
         @for row in day.workouts.iter().chain(&day.made_up) { (workout(view, row, date)?) }
         @if is_empty || day.extra().next().is_some() {

@@ -47,7 +47,7 @@ pub fn steps(day: &PlanDay, units: Units) -> Markup {
 }
 
 pub fn verdict_tag(row: &Row<PlanDay>) -> Markup {
-    let is_flawed = row.label == Verdict::Done && row.has_remark();
+    let is_flawed = row.label == Verdict::Done && row.is_off_target();
     html! { span.tag.(class(row.label)).remark[is_flawed] { (row.verdict_text()) } }
 }
 

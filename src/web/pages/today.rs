@@ -63,7 +63,7 @@ fn done(day: &CalendarDay, is_to_tell: fn(Verdict) -> bool) -> Markup {
             p { (with_code(&row.detail.reason)) }
         }
         @for listed in &day.activities { (parts::activity_line(listed)) }
-        @for edit in &day.edits { p.quiet { (edit) "." } }
+        @for edit in &day.edits.short_texts { p.quiet { (edit) "." } }
         (parts::notes(&day.notes))
     }
 }

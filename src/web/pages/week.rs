@@ -39,7 +39,7 @@ fn items(day: &CalendarDay) -> Markup {
         @for row in &day.workouts { (workout(row)) }
         @for row in &day.made_up { span.item.done { b { "✓ " (headline(&row.detail.prescribed)) } small { "for " (row.date.short()) } } }
         @for listed in day.extra() { (extra(listed)) }
-        @for edit in &day.edits { small.edit { (edit) } }
+        @for edit in &day.edits.short_texts { small.edit { (edit) } }
         @for change in &day.advice { small.advised { "Advice: " (advised(change)) } }
         @if !day.notes.is_empty() { small { "✎ note" } }
     }
@@ -57,7 +57,7 @@ fn workout(row: &Row<PlanDay>) -> Markup {
         .chain(remarks)
         .collect();
     html! {
-        span.item.(class(row.label)).remark[row.label == Verdict::Done && row.has_remark()].off[day.kind == WorkoutType::Rest] {
+        span.item.(class(row.label)).remark[row.label == Verdict::Done && row.is_off_target()].off[day.kind == WorkoutType::Rest] {
             b { i role="img" aria-label=(row.label) { (symbol(row.label)) } " " (day.title()) }
             @if !words.is_empty() { small { (words.join(", ")) } }
         }

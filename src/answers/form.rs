@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::View;
-use super::arguments::NoArguments;
+use super::arguments::{Detail, NoArguments, arguments};
 use super::summary::Summarised;
 use crate::judge::freshness;
 use crate::model::day::Day;
@@ -51,8 +51,16 @@ pub fn load_status(view: &View, _: NoArguments) -> Result<LoadStatus> {
     view.load()?.with_context(|| no_load_yet(view))
 }
 
-pub fn race_outlook(view: &View, _: NoArguments) -> Result<RaceOutlook> {
-    view.outlook()?.with_context(|| no_load_yet(view))
+arguments!(OutlookOn { detail: Option<Detail> });
+
+pub fn race_outlook(view: &View, OutlookOn { detail }: OutlookOn) -> Result<RaceOutlook> {
+    let mut outlook = view.outlook()?.with_context(|| no_load_yet(view))?;
+    if detail == Some(Detail::Brief) {
+        // All rest on the same effort.
+        let of_goal = outlook.goal.as_mut().and_then(|goal| goal.prediction.as_mut());
+        outlook.predictions.iter_mut().skip(1).chain(of_goal).for_each(|prediction| prediction.basis.clear());
+    }
+    Ok(outlook)
 }
 
 impl Summarised for LoadStatus {

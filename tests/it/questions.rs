@@ -292,6 +292,9 @@ fn on_racing_zones_and_records() {
     let pacing = json!({ "/pacing/basis": "prediction", "/pacing/splits/8/distance_m": 42_195 });
     says(&outlook("What pace should I hold on race day?", pacing), &["the pace to hold is 4:58/km"]);
 
+    let basis_once = json!({ "/predictions": [{ "basis": [{}] }, { "basis": [] }, {}, {}] });
+    me.asks("And in brief?", "race_outlook", json!({ "detail": "brief" }), basis_once);
+
     me.0.ok("threshold set --max-hr 190 --pace 4:00/km");
     let own = |question, expected| me.asks(question, "zones_and_records", json!({}), expected);
     // 74 to 87%, 92 to 100% and 106 to 110% of the speed at threshold.

@@ -124,8 +124,10 @@ pub fn summary(view: &View, asked: Periodically) -> Result<TrainingSummary> {
         _ => wording::of_newest(subject, &told, overview.trained.from),
     };
     if is_brief {
-        told.iter_mut().skip(1).for_each(|earlier| earlier.year_before = None);
-        totals.by_sport.retain(|_, _| asked.from.is_some());
+        shorten(&mut told, by);
+        if asked.from.is_none() {
+            totals.by_sport.clear();
+        }
     }
     Ok(TrainingSummary {
         by,
@@ -142,6 +144,18 @@ pub fn summary(view: &View, asked: Periodically) -> Result<TrainingSummary> {
         note: ledger.note(range, *last),
         lead,
     })
+}
+
+fn shorten(newest_first: &mut [Period], by: By) {
+    for (place, period) in newest_first.iter_mut().enumerate() {
+        if place > 0 {
+            period.year_before = None;
+        }
+        // For a year the two are the same.
+        if by == By::Year {
+            period.previous = None;
+        }
+    }
 }
 
 impl Summarised for TrainingSummary {

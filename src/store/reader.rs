@@ -13,6 +13,7 @@ use crate::model::day::{Day, Moment, Span, stamp};
 use crate::model::judgment::{ActivityRow, Detail, Kind, Row};
 
 const IDLE_CONNECTIONS: usize = 2;
+const CACHE_KIB: i32 = 512;
 
 pub struct Reader {
     path: PathBuf,
@@ -39,6 +40,13 @@ impl Reader {
         Ok(connection)
     }
 
+    /// A search of the whole history would fill the usual cache, and an idle connection would hold it for good.
+    fn connect_to_keep(&self) -> Result<Connection> {
+        let connection = self.connect()?;
+        connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+        Ok(connection)
+    }
+
     pub(super) fn exists(&self) -> bool {
         self.path.try_exists().unwrap_or(true)
     }
@@ -50,7 +58,7 @@ impl Reader {
             let reused = idle().pop().filter(|connection| !has_moved(connection));
             let connection = match reused {
                 Some(connection) => connection,
-                None if self.exists() => self.connect()?,
+                None if self.exists() => self.connect_to_keep()?,
                 None => return work(Snapshot(&empty()?)),
             };
             connection.prepare_cached("BEGIN")?.execute([])?;

@@ -169,6 +169,12 @@ impl View<'_> {
     pub(super) fn day_of(&self, date: Option<Date>) -> Result<Option<Day>> {
         date.map(|date| date.day(self)).transpose()
     }
+
+    /// The days that `from` and `to` name. An end that was not given is open.
+    pub(super) fn span_of(&self, from: Option<Date>, to: Option<Date>) -> Result<Span> {
+        let (from, to) = (self.day_of(from)?, self.day_of(to)?);
+        span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))
+    }
 }
 
 impl FromStr for Date {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::View;
-use super::arguments::{self, Date, Detail, arguments};
+use super::arguments::{Date, Detail, arguments};
 use super::summary::{Summarised, some_of};
 use crate::judge::freshness;
 use crate::model::day::{Day, Span};
@@ -79,8 +79,7 @@ pub struct Progress {
 }
 
 pub fn plan_progress(view: &View, asked: PlanDays) -> Result<Progress> {
-    let (from, to) = (view.day_of(asked.from)?, view.day_of(asked.to)?);
-    let given = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
+    let given = view.span_of(asked.from, asked.to)?;
     let mut plan = view.required_plan()?;
     let is_brief = asked.detail == Some(Detail::Brief);
     let is_search = asked.verdict.is_some() || asked.r#type.is_some();

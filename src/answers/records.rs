@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::View;
-use super::arguments::{self, Date, arguments};
+use super::arguments::{Date, arguments};
 use super::performance::BestEffort;
 use super::summary::Summarised;
 use crate::judge::{records, zone_sets};
@@ -118,8 +118,7 @@ impl View<'_> {
 
 pub fn zones_and_records(view: &View, Scope { sport, from, to }: Scope) -> Result<ZonesAndRecords> {
     ensure!(view.freshness.judged_at.is_some(), view.no_activity_yet());
-    let (from, to) = (view.day_of(from)?, view.day_of(to)?);
-    let asked = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
+    let asked = view.span_of(from, to)?;
     let date = asked.to.min(view.today);
     let mut bests = view.records((asked != Span::ALL).then_some(Span { to: date, ..asked }))?;
     bests.retain(|best| sport.is_none_or(|sport| best.sport == sport));

@@ -134,8 +134,7 @@ impl Selection {
 
     /// An error for dates that name no range.
     pub fn check(&self, view: &View) -> Result<()> {
-        let (from, to) = (view.day_of(self.from)?, view.day_of(self.to)?);
-        arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST)).map(drop)
+        view.span_of(self.from, self.to).map(drop)
     }
 
     fn order(&self) -> Sort {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 
 use super::View;
-use super::arguments::{self, Date, Detail, arguments};
+use super::arguments::{Date, Detail, arguments};
 use super::summary::Summarised;
 use crate::model::activity::Sport;
 use crate::model::day::{Day, Span};
@@ -91,13 +91,12 @@ impl View<'_> {
 impl Periodically {
     /// Oldest first.
     fn parts(&self, view: &View, periods: &Periods) -> Result<Vec<Part>> {
-        let (from, to) = (view.day_of(self.from)?, view.day_of(self.to)?);
-        let given = arguments::span("", from.unwrap_or(Day::EARLIEST), to.unwrap_or(Day::LATEST))?;
+        let given = view.span_of(self.from, self.to)?;
         ensure!(
             given.from <= view.today,
             "`from` has not come yet; get_training_plan_progress has what is planned"
         );
-        Ok(periods.parts(from, given.to.min(view.today)))
+        Ok(periods.parts(self.from.map(|_| given.from), given.to.min(view.today)))
     }
 }
 

@@ -21,7 +21,7 @@ use crate::model::judgment::{
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
-use crate::model::summary::{FormPoint, TodaySoFar};
+use crate::model::summary::{FormPoint, Recovery, TodaySoFar};
 use crate::model::units::round;
 use crate::model::workout::WorkoutType;
 
@@ -116,7 +116,8 @@ impl View<'_> {
 
     /// Whether the athlete's nights have been measured lately.
     pub fn has_nights(&self) -> Result<bool> {
-        Ok(self.recovery(Metric::SleepHours)?.is_some() || self.recovery(Metric::Hrv)?.is_some())
+        let latest = |metric: Metric| self.rows.latest::<Recovery>(metric.into());
+        Ok(latest(Metric::SleepHours)?.is_some() || latest(Metric::Hrv)?.is_some())
     }
 
     /// Oldest first.

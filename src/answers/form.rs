@@ -7,12 +7,10 @@ use super::arguments::{Detail, NoArguments, arguments};
 use super::summary::Summarised;
 use crate::judge::freshness;
 use crate::model::day::Day;
-use crate::model::judgment::Row;
 use crate::model::labels::{Monotony, Ramp, TsbZone};
-use crate::model::metric::Metric;
 use crate::model::summary::{
     ChartRange, FormCurve, FormPoint, GoalOutlook, LoadStatus, PastOutlook, RaceHistory, RaceOutlook,
-    RaceResult, Recovery,
+    RaceResult,
 };
 use crate::model::text::{joined, listing};
 
@@ -35,10 +33,6 @@ impl View<'_> {
 
     pub fn form_curve(&self, range: ChartRange) -> Result<Option<FormCurve>> {
         Ok(self.rows.latest(range.into())?.map(|row| row.detail))
-    }
-
-    pub fn recovery(&self, metric: Metric) -> Result<Option<Row<Recovery>>> {
-        self.rows.latest(metric.into())
     }
 }
 

@@ -12,7 +12,7 @@ use crate::model::judgment::{Baseline, Judgment, Row};
 use crate::model::labels::Position;
 use crate::model::metric::{Metric, Reading, Scale, Series};
 use crate::model::summary::Recovery;
-use crate::model::units::{Units, round};
+use crate::model::units::round;
 
 const RECOVERY_DAYS: i64 = 28;
 
@@ -93,19 +93,15 @@ impl Wellness {
         self.usable.get(&metric)
     }
 
-    /// Each metric's last weeks, up to the last day with any reading.
-    pub fn recovery(&self, units: Units, today: Day) -> Vec<Row<Recovery>> {
+    /// The metrics that were measured in the last weeks, up to the last day with any reading.
+    pub fn recovery(&self, today: Day) -> Vec<Row<Recovery>> {
         let Some(window) = self.span().map(|all| Span::ending(all.to, RECOVERY_DAYS)) else {
             return Vec::new();
         };
         let row = |(metric, series): (&Metric, &Series)| {
-            let readings = window.cut(series, |point| point.0).to_vec();
-            let &(latest_day, latest) = readings.last()?;
-            let (position, baseline) = against(series, latest_day, latest);
-            let usual = baseline.mean.zip(baseline.sd).map(|(mean, sd)| bands::usual_range(mean, sd));
-            let recovery =
-                Recovery { window, readings, latest_day, latest_text: metric.text(latest, units), usual };
-            Some(Row { subject: metric.to_string(), ..Row::plain(today, position, recovery) })
+            let &(latest_day, latest) = window.cut(series, |point| point.0).last()?;
+            let (position, _) = against(series, latest_day, latest);
+            Some(Row { subject: metric.to_string(), ..Row::plain(today, position, Recovery { latest_day }) })
         };
         self.usable.iter().filter_map(row).collect()
     }

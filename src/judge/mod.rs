@@ -92,7 +92,7 @@ pub fn judge(facts: &Facts, rules: &Rules, now: Moment) -> Judged {
     add(&mut rows, advice.changes);
     add(&mut rows, [advice.guidance]);
     add(&mut rows, [advice.review]);
-    add(&mut rows, wellness.recovery(rules.units, calendar.today));
+    add(&mut rows, wellness.recovery(calendar.today));
     add(&mut rows, graded.progress(&history, &outlook.detail, rules, calendar.today));
     add(&mut rows, [outlook]);
     add(&mut rows, [race::history::row(&history.counted, &setbacks, rules.units, calendar.today)]);

@@ -13,7 +13,7 @@ use super::labels::{
     Chance, Confidence, Direction, Execution, GoalStanding, Intensity, Magnitude, Meaning, Monotony, NoLabel,
     Position, Ramp, TsbZone, Verdict,
 };
-use super::metric::{Metric, Series};
+use super::metric::Metric;
 use super::text;
 use super::thresholds::Origin;
 use super::units::{Bpm, Load, Metres, Pace, Seconds};
@@ -248,15 +248,10 @@ pub struct ZoneBand {
     pub to: Option<f64>,
 }
 
-/// A wellness metric's last four weeks. The row's label is the position of the latest reading.
+/// For a wellness metric that is still being measured. The row's label is the position of the latest reading.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Recovery {
-    pub window: Span,
-    pub readings: Series,
     pub latest_day: Day,
-    pub latest_text: String,
-    /// The readings that would have been `normal` on that day.
-    pub usual: Option<(f64, f64)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -23,7 +23,7 @@ impl View<'_> {
     pub fn nights(&self, metric: Metric, span: Span) -> Result<Vec<Night>> {
         let rows = self.rows.rows_about::<Baseline>(metric.into(), span)?;
         let nights = rows.iter().filter(|row| row.label.is_usable()).filter_map(|row| {
-            let usual = row.detail.mean.zip(row.detail.sd).map(|(mean, sd)| windows::usual_range(mean, sd));
+            let usual = windows::usual_range(row.detail);
             Some(Night { date: row.date, value: row.value?, position: Some(row.label), usual })
         });
         Ok(nights.collect())

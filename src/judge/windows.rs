@@ -14,7 +14,6 @@ use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Period, Trend};
 use crate::model::units::{Units, round};
 
-pub use super::bands::usual_range;
 pub use super::scales::on_one_scale;
 
 pub const TREND_DAYS: i64 = 30;
@@ -38,6 +37,11 @@ pub(super) fn default_rows(
         Row { subject: metric.to_string(), ..Row::plain(calendar.today, trend.direction, trend) },
         Row { subject: metric.to_string(), ..Row::plain(calendar.today, comparison.magnitude, comparison) },
     ))
+}
+
+/// The readings that would have been `normal` against a baseline. None while there is too little for one.
+pub fn usual_range(baseline: Baseline) -> Option<(f64, f64)> {
+    Some(bands::usual_range(baseline.mean?, baseline.sd?))
 }
 
 pub fn mean(values: impl Iterator<Item = f64> + Clone) -> Option<f64> {

@@ -2,8 +2,6 @@
 
 mod wording;
 
-use crate::model::labels::Position;
-use crate::model::units::round;
 use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,8 +13,10 @@ use super::form::no_load_yet;
 use crate::judge::windows::{self, Anomaly, COMPARISON_DAYS, Correlation, Placed, TREND_DAYS};
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{Baseline, Row, TrainingLoad};
+use crate::model::labels::Position;
 use crate::model::metric::{Metric, Series};
 use crate::model::summary::{Comparison, Trend};
+use crate::model::units::round;
 
 const DEFAULT_DAYS: i64 = 90;
 /// A longer window lists no readings.
@@ -102,7 +102,7 @@ fn latest(view: &View, metric: Metric, span: Span) -> Result<Option<Reading>> {
     }
     view.rows.find_newest(metric.into(), span, |row: Row<Baseline>| {
         let reading = Reading::of(view, metric, (row.date, row.value.filter(|_| row.label.is_usable())?));
-        let usual = row.detail.mean.zip(row.detail.sd).map(|(mean, sd)| windows::usual_range(mean, sd));
+        let usual = windows::usual_range(row.detail);
         Some(Reading {
             position: Some(row.label),
             usual_text: usual.map(|usual| metric.range_text(usual, view.units)),

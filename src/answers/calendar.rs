@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::View;
 use super::activities::{Depth, Listed};
-use super::day::FURTHEST_MOVE;
 use crate::model::advice::AdvisedChange;
 use crate::model::day::{Day, Span};
 use crate::model::judgment::{EditedDay, PlanDay, Row};
 use crate::model::note::OwnNote;
+use crate::model::workout::WorkoutType;
 
 pub struct CalendarDay {
     pub date: Day,
@@ -23,6 +23,11 @@ pub struct CalendarDay {
 }
 
 impl CalendarDay {
+    /// Its own workouts, less a rest whose day went to making up another.
+    pub fn own_workouts(&self) -> impl Iterator<Item = &Row<PlanDay>> {
+        self.workouts.iter().filter(|row| row.detail.kind != WorkoutType::Rest || self.made_up.is_empty())
+    }
+
     /// The activities that count for none of these workouts.
     pub fn extra(&self) -> impl Iterator<Item = &Listed> {
         self.activities.iter().filter(|listed| {
@@ -37,8 +42,7 @@ impl CalendarDay {
 
 impl View<'_> {
     pub fn calendar(&self, span: Span) -> Result<Vec<CalendarDay>> {
-        let workouts =
-            self.workouts(Span { from: span.from - FURTHEST_MOVE, to: span.to + FURTHEST_MOVE })?;
+        let workouts = self.workouts_near(span)?;
         let (activities, edits, notes) =
             (self.counted_activities(span)?, self.edits(span)?, self.notes(span)?);
         let advice = self.advised_changes(Span { from: span.from.max(self.today), ..span })?;

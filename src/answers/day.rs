@@ -23,10 +23,9 @@ use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};
 use crate::model::summary::{FormPoint, Recovery, TodaySoFar};
 use crate::model::units::round;
-use crate::model::workout::WorkoutType;
 
 /// In days: as far as the settings let an activity be from its workout.
-pub(super) const FURTHEST_MOVE: i64 = 14;
+const FURTHEST_MOVE: i64 = 14;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Snapshot {
@@ -135,10 +134,14 @@ impl View<'_> {
         self.rows.rows(span)
     }
 
+    /// Those that may have been done on one of these days.
+    pub(super) fn workouts_near(&self, span: Span) -> Result<Vec<Row<PlanDay>>> {
+        self.workouts(Span { from: span.from - FURTHEST_MOVE, to: span.to + FURTHEST_MOVE })
+    }
+
     /// The workouts that an activity counts for.
     pub fn workouts_paid_by(&self, activity: &ActivityRow) -> Result<Vec<Row<PlanDay>>> {
-        let mut near =
-            self.workouts(Span { from: activity.date - FURTHEST_MOVE, to: activity.date + FURTHEST_MOVE })?;
+        let mut near = self.workouts_near(Span::day(activity.date))?;
         near.retain(|row| row.detail.activity_ids.contains(&activity.id));
         Ok(near)
     }
@@ -265,9 +268,7 @@ impl Summarised for Snapshot {
 
 /// A clause for each workout of a day, and for each of another day that was done on it.
 fn verdicts(day: &CalendarDay) -> Vec<String> {
-    let own =
-        day.workouts.iter().filter(|row| row.detail.kind != WorkoutType::Rest || day.made_up.is_empty());
-    let own = own.map(|row| format!("{}: {}", row.detail.title(), row.verdict_text()));
+    let own = day.own_workouts().map(|row| format!("{}: {}", row.detail.title(), row.verdict_text()));
     let made_up = day
         .made_up
         .iter()

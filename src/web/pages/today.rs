@@ -14,7 +14,6 @@ use crate::model::labels::{TsbZone, Verdict};
 use crate::model::summary::{ChartRange, LoadStatus, PlanProgress};
 use crate::model::text::{capitalised, sentence};
 use crate::model::units::Units;
-use crate::model::workout::WorkoutType;
 
 pub fn page(view: &View, asked: &Asked) -> Result<Page> {
     let range = asked.field("range", "3m, 6m, 1y or all")?.unwrap_or(ChartRange::HalfYear);
@@ -55,8 +54,7 @@ fn today(advice: &Advice, day: Option<&CalendarDay>, units: Units) -> Markup {
 
 /// The workouts whose verdict is to be told, and what was trained and noted.
 fn done(day: &CalendarDay, is_to_tell: fn(Verdict) -> bool) -> Markup {
-    let own = day.workouts.iter().filter(|row| is_to_tell(row.label));
-    let own = own.filter(|row| row.detail.kind != WorkoutType::Rest || day.made_up.is_empty());
+    let own = day.own_workouts().filter(|row| is_to_tell(row.label));
     html! {
         @for row in own.chain(&day.made_up) {
             p { strong { (row.detail.title()) } " " (verdict_tag(row)) }

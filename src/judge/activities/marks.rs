@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::{Activity, Sensor, plausibility};
-use crate::judge::bands;
 use crate::model::activity::Sport;
 use crate::model::bests::{DISTANCES, DURATIONS, Mark};
 use crate::model::units::{Measure, Metres, Seconds, Watts};
@@ -94,13 +93,10 @@ fn of_source(activity: &Activity, over: Metres) -> Option<Seconds> {
         .then_some(time)
 }
 
-/// The clock runs through pauses, but a race is timed as it was recorded.
 fn of_whole(activity: &Activity, over: Metres) -> Option<Seconds> {
     let near_enough = if activity.race { OF_A_RACE } else { OF_ANOTHER };
     let timer = activity
         .duration
         .filter(|_| activity.distance.is_some_and(|whole| near_enough.contains(&(whole / over))))?;
-    let with_pauses =
-        activity.elapsed.filter(|elapsed| !activity.race && bands::was_paused(*elapsed / timer));
-    Some(with_pauses.unwrap_or(timer))
+    Some(activity.time_with_rests().unwrap_or(timer))
 }

@@ -163,6 +163,12 @@ impl<'a> Activity<'a> {
         climb.is_some_and(bands::is_hilly)
     }
 
+    /// The time with the pauses in it, where there were any to speak of. A race is timed as it was recorded.
+    pub fn time_with_rests(&self) -> Option<Seconds> {
+        let (elapsed, timer) = (self.elapsed?, self.duration?);
+        (!self.race && bands::was_paused(elapsed / timer)).then_some(elapsed)
+    }
+
     pub fn believed_hr(&self) -> Option<Bpm> {
         self.mean_hr.filter(|_| self.sensors.believes(Sensor::Heart))
     }

@@ -83,30 +83,24 @@ fn grading(run: &Activity) -> Grading {
     run.grading().or_else(by_fall).unwrap_or(Grading::LEVEL)
 }
 
-/// The time with the pauses in it, where there were any to speak of. A race is timed as it was recorded.
-fn with_rests(run: &Activity) -> Option<Seconds> {
-    let (elapsed, timer) = (run.elapsed?, run.duration?);
-    (!run.race && bands::was_paused(elapsed / timer)).then_some(elapsed)
-}
-
 /// A rest makes what follows it faster. With samples the clock runs through it, and the bests show the rest.
 fn whole<'a>(run: &'a Activity<'a>) -> Option<Effort<'a>> {
     let (distance, duration) = (run.distance?, run.duration?);
-    let time = with_rests(run).filter(|_| run.sensors.sampled.is_some()).unwrap_or(duration);
+    let time = run.time_with_rests().filter(|_| run.sensors.sampled.is_some()).unwrap_or(duration);
     Effort::new(run, distance, duration, on_the_level(time, grading(run)))
 }
 
 /// A summary cannot tell one stop at a café from a rest after each repeat. So a paused run is timed with its rests only
 /// if it would outdo the best run with no pause: at all if that was over a race's distance, else by more than `margin`.
 pub fn charge_for_rests(efforts: &mut [Effort], margin: f64) {
-    let unpaused = efforts.iter().filter(|effort| with_rests(effort.activity).is_none());
+    let unpaused = efforts.iter().filter(|effort| effort.activity.time_with_rests().is_none());
     let ceiling = match unpaused.max_by(|a, b| a.vdot.total_cmp(&b.vdot)) {
         Some(best) if best.activity.race || best.is_race_distance() => best.vdot,
         Some(best) => best.vdot * margin,
         None => 0.0,
     };
     for effort in efforts.iter_mut().filter(|effort| effort.vdot > ceiling) {
-        if let Some(elapsed) = with_rests(effort.activity) {
+        if let Some(elapsed) = effort.activity.time_with_rests() {
             effort.level_time = on_the_level(elapsed, grading(effort.activity));
             effort.vdot = models::vdot(effort.distance, effort.level_time);
             effort.worth = effort.vdot;
@@ -137,7 +131,7 @@ pub fn best_part<'a>(whole: &Effort<'a>) -> Option<Effort<'a>> {
         .filter_map(|best| part(best.distance, best.time, level_or(best.grading), best.heart_rate));
     // A source's best splits leave pauses out, and may be all downhill.
     let is_plain = sensors.sampled.is_none()
-        && with_rests(run).is_none()
+        && run.time_with_rests().is_none()
         && whole.level_time == whole.duration
         && !run.is_hilly();
     let of_source = if is_plain { sensors.summary.best_times.as_slice() } else { &[] };

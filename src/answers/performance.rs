@@ -253,11 +253,9 @@ impl BestEffort {
             Mark::Time(_, time) => {
                 BestEffort { time_s: Some(time), text: time.to_string(), ..BestEffort::default() }
             }
-            Mark::Power(_, power) => BestEffort {
-                power_w: Some(power),
-                text: format!("{:.0} W", power.0),
-                ..BestEffort::default()
-            },
+            Mark::Power(_, power) => {
+                BestEffort { power_w: Some(power), text: power.to_string(), ..BestEffort::default() }
+            }
         }
     }
 
@@ -276,7 +274,7 @@ impl BestEffort {
             Mark::Power(duration, power) => BestEffort {
                 duration_s: Some(duration),
                 power_w: Some(power.rounded(1)),
-                text: format!("{} at {:.0} W", duration.spoken(), power.0),
+                text: format!("{} at {power}", duration.spoken()),
                 ..BestEffort::default()
             },
         }

@@ -9,7 +9,7 @@ use crate::answers::performance::{HowItWent, ToldRepeat, ToldSplit};
 use crate::model::day::Span;
 use crate::model::judgment::{ActivityRow, LapRow};
 use crate::model::text::one_line;
-use crate::model::units::{Bpm, Seconds, Units, Watts};
+use crate::model::units::{Bpm, Seconds, Units};
 
 fn line(name: &str, parts: impl IntoIterator<Item = Option<String>>) {
     let parts: Vec<String> = parts.into_iter().flatten().collect();
@@ -61,7 +61,7 @@ fn figures(activity: &ActivityRow, how: &HowItWent, units: Units) {
     line(
         "Power",
         [
-            how.mean_power_w.map(|power| format!("{:.0} W", power.0)),
+            how.mean_power_w.map(|power| power.to_string()),
             how.normalized_power_w.map(|power| format!("{:.0} W normalized", power.0)),
             how.intensity_factor.map(|factor| format!("IF {factor:.2}")),
             how.tss.map(|tss| format!("TSS {:.0}", tss.0)),
@@ -124,10 +124,6 @@ fn tables(activity: &ActivityRow, how: &HowItWent, units: Units) {
     }
 }
 
-fn watts(power: Option<Watts>) -> Option<String> {
-    power.map(|power| format!("{:.0} W", power.0))
-}
-
 fn beats(rate: Option<Bpm>) -> Option<String> {
     rate.map(|rate| format!("{:.0}", rate.0))
 }
@@ -138,7 +134,7 @@ fn repeat_cells(repeat: &ToldRepeat, activity: &ActivityRow, units: Units) -> [O
         Some(repeat.duration_s.to_string()),
         repeat.distance_text(activity.sport, units),
         repeat.pace_text.clone(),
-        watts(repeat.power_w),
+        repeat.power_w.map(|power| power.to_string()),
         beats(repeat.mean_hr),
     ]
 }
@@ -149,7 +145,7 @@ fn split_cells(split: &ToldSplit, units: Units) -> [Option<String>; 6] {
         Some(split.pace_text.clone()),
         split.graded_pace_text.clone(),
         split.rise_text(units),
-        watts(split.power_w),
+        split.power_w.map(|power| power.to_string()),
         beats(split.mean_hr),
     ]
 }

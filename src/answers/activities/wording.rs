@@ -57,7 +57,7 @@ fn remarks(how: &HowItWent, sport: Sport) -> Vec<String> {
         .repeats
         .iter()
         .filter_map(|repeat| match repeat.power_w {
-            Some(power) if sport == Sport::Ride => Some(format!("{:.0} W", power.0)),
+            Some(power) if sport == Sport::Ride => Some(power.to_string()),
             _ => repeat.pace_text.clone(),
         })
         .collect();
@@ -69,7 +69,7 @@ fn remarks(how: &HowItWent, sport: Sport) -> Vec<String> {
         repeats,
         how.normalized_power_w
             .filter(|_| sport == Sport::Ride)
-            .map(|power| format!("normalized power {:.0} W", power.0)),
+            .map(|power| format!("normalized power {power}")),
         how.tss.map(|tss| format!("TSS {:.0}", tss.0)),
         drift.map(|(label, percent)| format!("heart rate {label} ({percent:.1}% decoupling)")),
     ];

@@ -12,7 +12,7 @@ use crate::model::activity::ActivityId;
 use crate::model::day::Span;
 use crate::model::judgment::{ActivityRow, LapRow};
 use crate::model::text::{capitalised, listing, quoted, sentence};
-use crate::model::units::{Bpm, Pace, Seconds, Units, Watts};
+use crate::model::units::{Bpm, Pace, Seconds, Units};
 use crate::web::charts;
 
 /// A longer table is cut, to keep the page light.
@@ -67,10 +67,6 @@ fn legs(view: &View, legs: Vec<ActivityRow>) -> Result<Page> {
     Ok(Page { title: "Multisport".to_owned(), aside: html! {}, body })
 }
 
-fn watts(power: Option<Watts>) -> Option<String> {
-    power.map(|power| format!("{:.0} W", power.0))
-}
-
 fn beats(rate: Option<Bpm>) -> Option<String> {
     rate.map(|rate| format!("{:.0}", rate.0))
 }
@@ -92,8 +88,8 @@ fn figures(listed: &Listed) -> Markup {
         ("Graded", how.graded_pace_text.clone()),
         ("Heart rate", beats(activity.mean_hr)),
         ("Ascent", how.ascent_text.clone()),
-        ("Power", watts(how.mean_power_w)),
-        ("Normalized", watts(how.normalized_power_w)),
+        ("Power", how.mean_power_w.map(|power| power.to_string())),
+        ("Normalized", how.normalized_power_w.map(|power| power.to_string())),
         ("IF", how.intensity_factor.map(|factor| format!("{factor:.2}"))),
         ("TSS", how.tss.map(|tss| format!("{:.0}", tss.0))),
         ("Load", activity.load.map(|load| format!("{:.0}", load.0))),
@@ -142,7 +138,7 @@ fn repeats(activity: &ActivityRow, how: &HowItWent, units: Units) -> Markup {
             distance,
             Some(time),
             repeat.pace_text.clone(),
-            watts(repeat.power_w),
+            repeat.power_w.map(|power| power.to_string()),
             beats(repeat.mean_hr),
         ]
         .map(cell)
@@ -160,7 +156,7 @@ fn splits(how: &HowItWent, units: Units) -> Markup {
         let rest = [
             split.graded_pace_text.clone(),
             split.rise_text(units),
-            watts(split.power_w),
+            split.power_w.map(|power| power.to_string()),
             beats(split.mean_hr),
         ];
         let [graded, rise, power, heart] = rest.map(cell);

@@ -14,7 +14,7 @@ use crate::web::charts;
 fn linked(achieved: &Achieved) -> Markup {
     let result = match achieved.mark {
         Mark::Time(_, time) => time.to_string(),
-        Mark::Power(_, power) => format!("{:.0} W", power.0),
+        Mark::Power(_, power) => power.to_string(),
     };
     html! { a href=(activity_path(&achieved.activity_id)) { (result) } " " small { (achieved.date.with_year()) } }
 }

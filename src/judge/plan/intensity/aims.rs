@@ -217,7 +217,7 @@ fn by_ftp(occasion: &Occasion, shares: &RangeInclusive<f64>) -> Resolved {
     let ftp = occasion.thresholds.ftp.filter(|ftp| !ftp.is_guess);
     let ftp = ftp.ok_or_else(|| format!("that power needs an FTP: `formd threshold set {sport}--ftp`"))?;
     let range = Range::Power(ftp.value * *shares.start(), ftp.value * *shares.end());
-    resting_on(&ftp, &format!("FTP {:.0} W", ftp.value.0), range)
+    resting_on(&ftp, &format!("FTP {}", ftp.value), range)
 }
 
 fn known_rate<T>(threshold: Threshold<T>) -> Result<Threshold<T>, String> {

@@ -36,7 +36,7 @@ impl Reading {
             }
             Reading::Pace { pace, .. } => units.sport_pace(sport, pace),
             Reading::Heart(rate) => format!("{:.0} bpm", rate.0),
-            Reading::Power(power) => format!("{:.0} W", power.0),
+            Reading::Power(power) => power.to_string(),
         }
     }
 

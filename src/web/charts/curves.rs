@@ -1,6 +1,6 @@
 //! One activity's pace, power, heart rate and height, with its repeats marked.
 
-use maud::Markup;
+use maud::{Markup, html};
 
 use super::panel::{CLOCK_STEPS, Height, Panel, Place, Scale};
 use super::{Chart, Column, Values};
@@ -36,6 +36,9 @@ pub fn chart(curves: &Curves, activity: &ActivityRow, units: Units) -> Markup {
     };
     let mut traces: Vec<Trace> =
         by_effort.into_iter().chain([drawing.heart(), drawing.height()]).flatten().collect();
+    if traces.is_empty() {
+        return html! {};
+    }
     for (place, trace) in traces.iter_mut().enumerate() {
         for (number, (from, to)) in (1..).zip(&curves.repeats) {
             let is_numbered = place == 0 && curves.repeats.len() <= MOST_NUMBERED;
@@ -51,8 +54,7 @@ pub fn chart(curves: &Curves, activity: &ActivityRow, units: Units) -> Markup {
         name: drawing.name(point),
         cells: traces.iter().map(|trace| trace.cells[index].clone()).collect(),
     };
-    let rows: Vec<Values> =
-        curves.points.iter().enumerate().filter(|_| !traces.is_empty()).map(values).collect();
+    let rows: Vec<Values> = curves.points.iter().enumerate().map(values).collect();
     let ticks = Scale { foot: 0.0, top: curves.timer.0 }.levels(&CLOCK_STEPS).into_iter().map(Seconds);
     let (columns, panels) = traces.into_iter().map(|trace| (trace.column, trace.panel)).unzip();
     let chart = Chart {
@@ -103,7 +105,7 @@ impl Drawing<'_> {
 
     fn plain(&self, column: Column, unit: &str, scale: Scale, values: &[Option<f64>]) -> Trace {
         let mut panel = Panel::new(format!("{}, {unit}", column.name), Height::Low, scale);
-        panel.grid(&[], |level| level.to_string());
+        panel.plain_grid();
         self.trace(column, panel, values, |value| format!("{value:.0} {unit}"))
     }
 

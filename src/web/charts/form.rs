@@ -25,7 +25,7 @@ pub fn chart(curve: &FormCurve) -> Markup {
 
     let scale = Scale::from_zero(all().flat_map(|point| [point.ctl, point.atl]), 10.0);
     let mut load = Panel::new("Fitness (CTL) and fatigue (ATL)", Height::Tall, scale);
-    load.grid(&[], |level| level.to_string());
+    load.plain_grid();
     trace(&mut load, "atl", |point| point.atl);
     trace(&mut load, "ctl bold", |point| point.ctl);
     let mut form = zones(curve, all().map(|point| point.tsb));

@@ -61,7 +61,7 @@ fn panel(metric: Metric, nights: &[Night], days: Days, units: Units) -> Panel {
     let usual = usual.map(|usual| format!(", usually {}", metric.range_text(usual, units)));
     let name = capitalised(metric.title()) + &usual.unwrap_or_else(|| format!(", {}", metric.unit(units)));
     let mut panel = Panel::new(name, Height::Low, scale);
-    panel.grid(&[], |level| level.to_string());
+    panel.plain_grid();
     for spell in nights.chunk_by(|a, b| b.date - a.date <= GAP_DAYS) {
         panel.ribbon(
             "usual",

@@ -92,6 +92,11 @@ impl Panel {
         Panel { name: name.into(), height, scale, behind: Vec::new(), marks: Vec::new(), over: Vec::new() }
     }
 
+    /// At round numbers, written as they are.
+    pub fn plain_grid(&mut self) {
+        self.grid(&[], |level| level.to_string());
+    }
+
     pub fn grid(&mut self, steps: &[f64], text: impl Fn(f64) -> String) {
         for level in self.scale.levels(steps) {
             let y = self.scale.height_of(level).percent();

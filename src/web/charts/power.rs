@@ -31,7 +31,7 @@ pub fn curve(records: &[Record]) -> Markup {
     let (ever, recent) = (trace(|record| Some(&record.best)), trace(|record| record.last_90_days.as_ref()));
     let mut panel =
         Panel::new("Watts", Height::Tall, Scale::from_zero(ever.clone().map(|point| point.1), 100.0));
-    panel.grid(&[], |level| level.to_string());
+    panel.plain_grid();
     for (ink, points) in [("atl", ever), ("ctl", recent)] {
         panel.line(ink, points.clone().map(|(place, watts)| (place, Some(watts))));
         panel.dots(ink, points);

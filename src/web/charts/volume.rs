@@ -59,7 +59,7 @@ fn stacked(
     let totals = (0..bars.0).map(|bar| layers.iter().map(|layer| height(layer, bar)).sum());
     let mut panel =
         Panel::new(format!("{axis} a {}", summary.by), Height::Tall, Scale::from_zero(totals, 4.0));
-    panel.grid(&[], |level| level.to_string());
+    panel.plain_grid();
     let mut rows = Vec::new();
     for (bar, period) in periods.iter().enumerate() {
         let mut foot = 0.0;
@@ -140,7 +140,7 @@ pub fn against_plan(weeks: &[WeekBar], unit: &str, today: Day) -> Markup {
     let bars = Bars(weeks.len());
     let scale = Scale::from_zero(weeks.iter().flat_map(|bar| [bar.planned, bar.done]), 4.0);
     let mut panel = Panel::new(format!("{unit} a week"), Height::Tall, scale);
-    panel.grid(&[], |level| level.to_string());
+    panel.plain_grid();
     let mut rows = Vec::new();
     for (place, WeekBar { number, week, planned, done }) in weeks.iter().enumerate() {
         panel.block("planned", bars.edges(place, BAR_WIDTH), (0.0, *planned));

@@ -63,7 +63,7 @@ pub fn activity_path(id: &ActivityId) -> String {
 /// A path with these fields as its query.
 pub fn path_with<'a>(path: &str, fields: impl IntoIterator<Item = (&'a str, String)>) -> String {
     let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+    format!("{path}?{query}")
 }
 
 pub fn activity_name(activity: &ActivityRow) -> String {
@@ -104,7 +104,7 @@ pub fn ranges(chosen: ChartRange, path_of: impl Fn(ChartRange) -> String) -> Mar
     )
 }
 
-/// A table without the columns that are empty. The first cell names its row.
+/// A table without the columns that are empty.
 pub fn table<const N: usize>(name: &str, headings: [&str; N], rows: &[[Option<Markup>; N]]) -> Markup {
     let columns: Vec<usize> = (0..N).filter(|column| rows.iter().any(|row| row[*column].is_some())).collect();
     html! {

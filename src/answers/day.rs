@@ -12,12 +12,11 @@ use super::activities::{Depth, Listed};
 use super::arguments::{Date, Detail, arguments};
 use super::calendar::CalendarDay;
 use super::summary::{Summarised, followed_by, some_of};
+use crate::model::activity_row::ActivityRow;
 use crate::model::advice::AdvisedChange;
 use crate::model::change::Change;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{
-    ActivityRow, Baseline, EditedDay, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad,
-};
+use crate::model::judgment::{Baseline, EditedDay, PlanDay, PlanOrigin, ReadinessDay, Row, TrainingLoad};
 use crate::model::labels::{Counted, Position, Readiness, TsbZone, Verdict};
 use crate::model::metric::Metric;
 use crate::model::note::{DayNotes, OwnNote};

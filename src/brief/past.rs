@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use crate::answers::View;
 use crate::model::activity::Sport;
+use crate::model::activity_row::ActivityRow;
 use crate::model::day::{Day, Span};
-use crate::model::judgment::{ActivityRow, PlanDay, Row};
+use crate::model::judgment::{PlanDay, Row};
 use crate::model::labels::{Execution, Verdict};
 use crate::model::summary::{PlanProgress, Week};
 use crate::model::text::{count, sentence};

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 use super::output::{self, Progress, complain, say};
 use super::{Context, activity_view, args, exit_status, history};
 use crate::model::activity::{ActivityId, Correction};
-use crate::model::judgment::ActivityRow;
+use crate::model::activity_row::ActivityRow;
 use crate::model::labels::Counted;
 use crate::model::record::Saved;
 use crate::model::text::{count, headline, one_line};

@@ -6,8 +6,8 @@ use super::output::{say, table_of_any_width};
 use crate::answers::View;
 use crate::answers::activities::{Depth, Listed};
 use crate::answers::performance::{HowItWent, ToldRepeat, ToldSplit};
+use crate::model::activity_row::{ActivityRow, LapRow};
 use crate::model::day::Span;
-use crate::model::judgment::{ActivityRow, LapRow};
 use crate::model::text::one_line;
 use crate::model::units::{Bpm, Seconds, Units};
 

@@ -7,10 +7,11 @@ mod mutations;
 mod recordings;
 
 use crate::judge::judge;
+use crate::model::activity_row::ActivityRow;
 use crate::model::day::Day;
 use crate::model::entry::{Entry, Units};
 use crate::model::facts::{Facts, Rules};
-use crate::model::judgment::{ActivityRow, Kind};
+use crate::model::judgment::Kind;
 use crate::model::plan::{Plan, Planned};
 use crate::model::units::{Measure, Unit};
 use crate::model::workout::Workout;

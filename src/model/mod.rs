@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod activity;
+pub mod activity_row;
 pub mod activity_type;
 pub mod advice;
 pub mod analysis;

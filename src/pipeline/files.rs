@@ -9,9 +9,10 @@ use chrono_tz::Tz;
 
 use super::{Cause, Pipeline, records};
 use crate::model::activity::{ActivityId, Start};
+use crate::model::activity_row::ActivityRow;
 use crate::model::day::{Day, Moment, Span};
 use crate::model::imports::{Edition, Holdings, ImportId, ImportKind};
-use crate::model::judgment::{ActivityRow, Row};
+use crate::model::judgment::Row;
 use crate::model::labels::Counted;
 use crate::model::record::{Fact, Record, RecordId, RecordKind};
 use crate::model::text::file_name;

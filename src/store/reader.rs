@@ -8,9 +8,10 @@ use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
 
 use super::{FactsView, Transaction, json, migrate, prepare_once, select, with_remedy, word};
 use crate::model::activity::ActivityId;
+use crate::model::activity_row::ActivityRow;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment, Span, stamp};
-use crate::model::judgment::{ActivityRow, Detail, Kind, Row};
+use crate::model::judgment::{Detail, Kind, Row};
 
 const IDLE_CONNECTIONS: usize = 2;
 const CACHE_KIB: i32 = 512;

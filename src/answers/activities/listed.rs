@@ -7,8 +7,8 @@ use serde_with::skip_serializing_none;
 
 use crate::answers::View;
 use crate::answers::performance::HowItWent;
+use crate::model::activity_row::{ActivityRow, LapRow};
 use crate::model::day::Span;
-use crate::model::judgment::{ActivityRow, LapRow};
 use crate::model::note::OwnNote;
 use crate::model::text::headline;
 use crate::model::units::{Pace, Units};

@@ -6,8 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Selection;
+use crate::model::activity_row::ActivityRow;
 use crate::model::day::Span;
-use crate::model::judgment::ActivityRow;
 use crate::model::note::OwnNote;
 use crate::model::units::{KILOMETRE, MILE, Metres, Seconds};
 use crate::model::words;

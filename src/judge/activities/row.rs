@@ -3,7 +3,8 @@
 use super::{Activity, Repeats, effort, laps, load};
 use crate::judge::{bands, trust};
 use crate::model::activity::ActivityId;
-use crate::model::judgment::{ActivityRow, LapRow, Row};
+use crate::model::activity_row::{ActivityRow, LapRow};
+use crate::model::judgment::Row;
 use crate::model::labels::Counted;
 use crate::model::performance::{Performance, Repeat, RepeatsFrom};
 use crate::model::source::Source;

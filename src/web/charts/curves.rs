@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::panel::{CLOCK_STEPS, Height, Panel, Place, Scale};
 use super::{Chart, Column, Values};
 use crate::model::activity::Sport;
+use crate::model::activity_row::ActivityRow;
 use crate::model::curves::{CurvePoint, Curves};
-use crate::model::judgment::ActivityRow;
 use crate::model::units::{HOUR, Metres, Pace, Seconds, Units};
 
 /// With more repeats, their numbers would run together.

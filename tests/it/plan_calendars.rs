@@ -151,5 +151,5 @@ fn a_rule_that_no_plan_has_is_refused_by_its_event() {
     }
     let never =
         "DTSTART:20260602\nRRULE:FREQ=YEARLY;COUNT=3;BYMONTH=2;BYMONTHDAY=30;INTERVAL=500\nSUMMARY:Easy 5 km";
-    says(&refusal(calendar("", &[never; 70]), ""), &["200000 times in all"]);
+    says(&refusal(calendar("", &[never; 21]), ""), &["over 20 of its events"]);
 }

@@ -16,11 +16,14 @@ use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
 use crate::workout::vocabulary;
 use crate::workout::words::Heading;
-use series::{Event, MOST_OCCURRENCES, Occurrence, Zones};
+use series::{Event, Occurrence, Zones};
 
 /// Calendar, event, alarm: real files go three deep.
 const DEEPEST: usize = 8;
 const MOST_IN_ALL: usize = 200_000;
+const MOST_RARE_RULES: usize = 20;
+const LONGEST_RULE: usize = 2000;
+const MOST_LINES: usize = 200_000;
 const BANNER_DAYS: i64 = 5;
 /// A series that began longer ago than this, and still goes on, is a habit and not the plan's start.
 const HABIT_AFTER_DAYS: i64 = 365;
@@ -49,6 +52,10 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
             events.push(Event::of(component, &zones, options.timezone).context(place)?);
         }
     }
+    ensure!(
+        events.iter().filter(|event| event.may_be_rare()).count() <= MOST_RARE_RULES,
+        "over {MOST_RARE_RULES} of its events repeat by month, date or position, which is the limit"
+    );
     let mut found = occurrences(&events, options, doubts)?;
     let name = calendars
         .iter()
@@ -77,16 +84,13 @@ fn occurrences<'e>(
         let place = place(event);
         let its_overrides =
             event.component.uid().and_then(|uid| overrides.get(uid)).filter(|_| event.replaces.is_none());
-        let mut days = event
-            .occurrences(its_overrides.map_or(&[], Vec::as_slice), options.today)
-            .context(place.clone())?;
-        // A rule that gives no day has been searched to its end.
-        worked_out += its_overrides.map_or(0, Vec::len)
-            + if days.is_empty() && event.repeats() { MOST_OCCURRENCES / 10 } else { days.len() };
+        let by_rule = event.days_by_rule(options.today).context(place.clone())?;
+        worked_out += its_overrides.map_or(0, Vec::len) + by_rule.len();
         ensure!(
             worked_out <= MOST_IN_ALL,
             "its events repeat more than {MOST_IN_ALL} times in all, which is the limit"
         );
+        let mut days = event.occurrences(by_rule, its_overrides.map_or(&[], Vec::as_slice));
         if is_a_habit(event)
             && days.last().is_some_and(|last| last.day >= options.today)
             && event.day() < plan_starts
@@ -197,14 +201,19 @@ fn parse(text: &str) -> Result<Vec<ICalendar>> {
     // Space at the end of a line matters only in free text, where the line may be folded.
     let is_structure = pattern!(r"(?i)^(?:BEGIN|END|DT|DURATION|RRULE|EXDATE|RDATE|RECURRENCE|STATUS)");
     let tidy = |line| if is_structure.is_match(line) { str::trim_end(line) } else { line };
-    let lines: Vec<&str> =
-        text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(tidy).collect();
+    let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    let lines: Vec<&str> = lines.map(tidy).take(MOST_LINES + 1).collect();
+    ensure!(lines.len() <= MOST_LINES, "the calendar has over {MOST_LINES} lines, which is the limit");
     let mut depth: usize = 0;
     for line in &lines {
         let starts =
             |word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
         depth = (depth + usize::from(starts("BEGIN:"))).saturating_sub(usize::from(starts("END:")));
         ensure!(depth <= DEEPEST, "the calendar is nested deeper than the limit of {DEEPEST}");
+        ensure!(
+            line.len() <= LONGEST_RULE || !starts("RRULE"),
+            "a repeat rule is over the limit of {LONGEST_RULE} bytes"
+        );
     }
     ensure!(depth == 0, "the calendar is cut short: it has no END:VCALENDAR");
     let text = format!("{}\r\n", lines.join("\r\n").trim());

@@ -17,7 +17,7 @@ use crate::model::day::Day;
 
 const ENDLESS_RULE_DAYS: i64 = 365;
 /// Enough for a daily rule that began a lifetime ago.
-pub const MOST_OCCURRENCES: usize = 30_000;
+const MOST_OCCURRENCES: usize = 30_000;
 
 /// The zones that a calendar defines. One whose name is not known stands at its offset in summer.
 pub struct Zones<'c>(HashMap<&'c str, Zone>);
@@ -171,6 +171,22 @@ impl<'c> Event<'c> {
         self.rule().is_some_and(|rule| rule.count.is_none() && rule.until.is_none())
     }
 
+    /// Its rule may go for centuries without a day, and all that time would be searched.
+    pub fn may_be_rare(&self) -> bool {
+        self.rule().is_some_and(|rule| {
+            let filters = [
+                rule.bymonth.len(),
+                rule.bymonthday.len(),
+                rule.byyearday.len(),
+                rule.byweekno.len(),
+                rule.bysetpos.len(),
+            ];
+            let keeps_its_weekday = rule.freq == Frequency::Daily && rule.interval.unwrap_or(1) % 7 == 0;
+            filters.iter().any(|values| *values > 0)
+                || rule.byday.iter().any(|day| day.ordwk.is_some() || keeps_its_weekday)
+        })
+    }
+
     /// The day of this series that a time names.
     fn named_day(&self, time: Time) -> Day {
         if time.is_whole_day || self.start.is_whole_day {
@@ -180,10 +196,16 @@ impl<'c> Event<'c> {
         }
     }
 
-    /// Its days in order, less those that are excepted or that one of `overrides` stands for.
-    pub fn occurrences<'e>(&'e self, overrides: &[&'e Event<'e>], today: Day) -> Result<Vec<Occurrence<'e>>> {
-        let mut days: BTreeSet<Day> =
-            self.by_rule(today)?.into_iter().map(|wall| self.day_of(wall)).collect();
+    pub fn days_by_rule(&self, today: Day) -> Result<BTreeSet<Day>> {
+        Ok(self.by_rule(today)?.into_iter().map(|wall| self.day_of(wall)).collect())
+    }
+
+    /// Those days and any that are added, in order, less those that are excepted or that one of `overrides` stands for.
+    pub fn occurrences<'e>(
+        &'e self,
+        mut days: BTreeSet<Day>,
+        overrides: &[&'e Event<'e>],
+    ) -> Vec<Occurrence<'e>> {
         days.extend(self.added.iter().map(|time| self.named_day(*time)));
         let replaced = |other: &Event| other.replaces.map(|time| self.named_day(time));
         for day in self
@@ -211,7 +233,7 @@ impl<'c> Event<'c> {
                 Some(&(from, event)) => Occurrence { day: day + (event.day() - from), event },
                 None => Occurrence { day, event: self },
             };
-        Ok(days.into_iter().map(occurrence).collect())
+        days.into_iter().map(occurrence).collect()
     }
 
     fn by_rule(&self, today: Day) -> Result<Vec<NaiveDateTime>> {
@@ -224,16 +246,18 @@ impl<'c> Event<'c> {
             "it repeats more often than daily"
         );
         let last = match rule.until.as_ref().and_then(|until| Time::of(until, None)) {
-            Some(until) if until.is_whole_day => Some(end_of(Day::of(until.wall))),
-            Some(until) if self.start.is_whole_day => Some(self.whole_days_until(until)),
-            Some(until) => Some(until.on_clock(self.start.zone)),
-            None if rule.count.is_none() => Some(end_of(self.day().max(today) + ENDLESS_RULE_DAYS)),
-            None => None,
+            Some(until) if until.is_whole_day => end_of(Day::of(until.wall)),
+            Some(until) if self.start.is_whole_day => self.whole_days_until(until),
+            Some(until) => until.on_clock(self.start.zone),
+            None if rule.count.is_none() => end_of(self.day().max(today) + ENDLESS_RULE_DAYS),
+            None => end_of(Day::LATEST),
         };
-        if last.is_some_and(|last| last < self.start.wall) {
+        if last < self.start.wall {
             return Ok(vec![self.start.wall]);
         }
-        rule.until = last.map(floating);
+        // The count is kept here, since the search is to stop at whichever of the two ends comes first.
+        let most = rule.count.take().map_or(usize::MAX, |count| count as usize).min(MOST_OCCURRENCES + 1);
+        rule.until = Some(floating(last.min(end_of(Day::LATEST))));
         (rule.byhour, rule.byminute, rule.bysecond) = Default::default();
         let entry = |name, value| ICalendarEntry { name, params: Vec::new(), values: vec![value] };
         let entries = vec![
@@ -244,7 +268,7 @@ impl<'c> Event<'c> {
         let alone = ICalendar {
             components: vec![ICalendarComponent { component_type, entries, component_ids: Vec::new() }],
         };
-        let expanded = alone.expand_dates(Zone::Floating, MOST_OCCURRENCES + 1);
+        let expanded = alone.expand_dates(Zone::Floating, most);
         if let Some(failure) = expanded.errors.first() {
             bail!("its repeat rule cannot be read ({})", failure.error);
         }

@@ -24,7 +24,11 @@ impl Clock {
             .filter(|start| Day::checked(start.date_naive()).is_some());
         let start =
             start.with_context(|| format!("FORMD_NOW is {text:?}; write it like 2026-06-22T07:00:00Z"))?;
-        Ok(Clock { set: Some((start.to_utc(), Instant::now())) })
+        Ok(Clock::starting_at(start.to_utc()))
+    }
+
+    pub fn starting_at(start: Moment) -> Clock {
+        Clock { set: Some((start, Instant::now())) }
     }
 
     #[expect(clippy::disallowed_methods, reason = "the one reading of the wall clock")]

@@ -27,4 +27,4 @@ mod workout;
 
 pub use cli::main;
 #[cfg(fuzzing)]
-pub use fuzz::{plan_file, recording_file, workout_text};
+pub use fuzz::{account_reply, plan_file, recording_file, table_file, typed_text, workout_text};

@@ -1,7 +1,7 @@
 //! The morning brief: a coach's note, and twenty seconds of reading, from the same answers as the tools.
 
 #[allow(clippy::disallowed_names)]
-mod check;
+pub mod check;
 pub mod delivery;
 mod lines;
 mod past;

@@ -5,6 +5,8 @@
 #[cfg(test)]
 mod mutations;
 mod recordings;
+mod records;
+mod words;
 
 use crate::judge::judge;
 use crate::model::activity_row::ActivityRow;
@@ -18,6 +20,8 @@ use crate::model::workout::Workout;
 use crate::sources::plans::{self as plan, Anchor, Draft, Options};
 use crate::workout;
 pub use recordings::recording_file;
+pub use records::{account_reply, table_file};
+pub use words::typed_text;
 
 const TODAY: Day = Day::literal(2026, 6, 15);
 
@@ -45,12 +49,16 @@ fn assert_can_be_judged(facts: Facts) {
     }
 }
 
-fn assert_sound(draft: &Draft) {
+fn assert_is_stored_whole(draft: &Draft) {
     for (id, entry) in &draft.entries {
         let stored: Entry = serde_json::from_str(&serde_json::to_string(entry).unwrap()).unwrap();
         let read_again = serde_json::to_string(&workout::read(&stored, &mut Vec::new()).unwrap()).unwrap();
         assert_eq!(serde_json::from_str::<Vec<Workout>>(&read_again).unwrap(), draft.library.0[id]);
     }
+}
+
+fn assert_sound(draft: &Draft) {
+    assert_is_stored_whole(draft);
     let workouts = draft.planned();
     for Planned { workout, .. } in &workouts {
         let figures = [

@@ -2,12 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{TODAY, assert_can_be_judged, plan_file, recording_file, workout_text};
-use crate::model::facts::Facts;
-use crate::model::record::{Fact, RecordKind};
-use crate::model::units::{PoolUnit, Unit};
-use crate::sources;
-use crate::sources::files::{self, File, Output, Report, Split};
+use super::{account_reply, plan_file, recording_file, table_file, typed_text, workout_text};
 
 #[rustfmt::skip]
 const PIECES: [&str; 62] = [
@@ -88,32 +83,30 @@ fn tables() {
         "a,b,c,d,e,Time,Far,h,i,j,k,l,m,Time,Moving,Far\n7,\"Jun 14, 2026, 6:01:54 PM\",x,Run,,1500,5.0,,,,activities/1.gpx,,,1500.0,1450.0,5000.5\n",
         "date;resting_hr;hrv;sleep;weight_lb\n13.06.2026;48;61,5;7:30;150\n14.06.2026;50;58;6h 45m;151 lb\n",
     ];
-    fuzz(&seeds, |text, _| {
-        let options = files::Options { unit: Some(Unit::Km), pool: PoolUnit::M, timezone: chrono_tz::UTC };
-        let mut records = Vec::new();
-        let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
-        let file = File { name: "a.csv", bytes: text.as_bytes(), options };
-        let tables =
-            files::FORMATS.iter().filter(|format| !format.is_a_recording && (format.may_be)("a.csv", b""));
-        let mut splits = tables.map(|format| (format.split)(&file, &mut output));
-        if !matches!(splits.find(|split| !matches!(split, Ok(Split::OtherFormat))), Some(Ok(Split::Done))) {
-            return false;
-        }
-        let mut facts = Facts::default();
-        for record in &records {
-            match sources::read(record) {
-                Some(Fact::Activity(recording)) => facts.recordings.push(*recording),
-                Some(Fact::Readings(readings)) => {
-                    facts.readings.extend(readings.into_iter().map(|reading| (record.id.source, reading)));
-                }
-                _ => assert_eq!(record.id.kind, RecordKind::Daily, "{record:?} is not read"),
-            }
-        }
-        facts.recordings.retain(|recording| TODAY - recording.start.own_day() < 400);
-        facts.readings.retain(|(_, reading)| TODAY - reading.day < 400);
-        assert_can_be_judged(facts);
-        true
-    });
+    fuzz(&seeds, |text, _| table_file(text.as_bytes(), 0));
+}
+
+#[test]
+fn replies() {
+    let seeds = [
+        r#"{"activityId":7,"activityName":"Long run on the river","startTimeLocal":"2026-06-12 08:00:00","distance":8000,"duration":2700}"#,
+        r#"{"id":"i7","type":"Ride","name":"Over the hills and far away","start_date_local":"2026-06-12T08:00:00","moving_time":3600}"#,
+        r#"{"category":"WORKOUT","type":"Run","start_date_local":"2026-06-18T00:00:00","name":"5 x 1 km at 4:10/km, 90 s jog"}"#,
+    ];
+    fuzz(&seeds, |text, _| account_reply(text.as_bytes()));
+}
+
+#[test]
+fn figures_arguments_and_phrasings() {
+    let seeds = [
+        "12.5km",
+        "1h30m",
+        "4:20/km",
+        "Sleep well, and enjoy the day ahead.",
+        r#"query_activities {"from":"2026-05-01","text":"a long ride","limit":5}"#,
+        r#"compare_periods {"metric":"hrv","days":14}"#,
+    ];
+    fuzz(&seeds, |text, _| typed_text(text));
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod dates;
 pub mod demo;
 pub mod files;
 pub mod garmin;
-mod intervals;
+pub mod intervals;
 mod json;
 mod numbers;
 pub mod plans;

@@ -3,7 +3,7 @@
 mod activity;
 mod athlete;
 mod client;
-mod events;
+pub mod events;
 mod steps;
 mod sync;
 mod wellness;

@@ -1,7 +1,7 @@
 //! Sends the brief to each configured channel. One that fails does not hold up the others.
 
 use std::io::Write;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
@@ -12,6 +12,7 @@ use base64::prelude::BASE64_STANDARD;
 use lettre::message::{Mailboxes, MultiPart};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Tls, TlsParameters};
+use lettre::transport::smtp::extension::ClientId;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 
 use super::{Brief, Format};
@@ -109,16 +110,39 @@ async fn email(host: &str, settings: &Email, brief: &Brief) -> Result<()> {
 
     let port = settings.port.unwrap_or(SUBMISSION_PORT);
     let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
-    let parameters = TlsParameters::new(host.to_owned())?;
+    // A local server's certificate is mostly self-signed, and there is no one between us and it to guard against.
+    let parameters =
+        TlsParameters::builder(host.to_owned()).dangerous_accept_invalid_certs(is_local).build()?;
     let tls = match port {
         IMPLICIT_TLS_PORT => Tls::Wrapper(parameters),
         _ if is_local => Tls::Opportunistic(parameters),
         _ => Tls::Required(parameters),
     };
-    let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(host).port(port).tls(tls);
+    let server = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(host);
+    let mut transport = server.port(port).tls(tls).hello_name(own_name(ClientId::default()));
     if let Some((user, file)) = settings.user.as_ref().zip(settings.password_file.as_ref()) {
         let password = Secret::read(file, "brief.email.password_file")?;
         transport = transport.credentials(Credentials::new(user.clone(), password.expose().to_owned()));
     }
     Ok(transport.build().send(message).await.map(drop)?)
+}
+
+/// EHLO takes a full domain name or else an address (RFC 5321), and strict servers refuse a bare host name.
+fn own_name(host_name: ClientId) -> ClientId {
+    match host_name {
+        ClientId::Domain(name) if name.trim_matches('.').contains('.') => ClientId::Domain(name),
+        _ => ClientId::Ipv4(Ipv4Addr::LOCALHOST),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_host_name_is_not_used_in_a_greeting() {
+        let greeting = |name: &str| own_name(ClientId::Domain(name.to_owned())).to_string();
+        assert_eq!(greeting("raspberrypi"), "[127.0.0.1]");
+        assert_eq!(greeting("home.example.org"), "home.example.org");
+    }
 }

@@ -31,7 +31,7 @@ async def serve() -> None:
     authority = trustme.CA()
     authority.cert_pem.write_to_path(sys.argv[1])
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    authority.issue_cert("localhost").configure_cert(tls)
+    authority.issue_cert("0.0.0.0").configure_cert(tls)
 
     def session() -> SMTP:
         strict = {"require_starttls": True, "auth_required": True, "authenticator": authenticate}

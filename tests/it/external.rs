@@ -124,13 +124,17 @@ fn mail_goes_over_tls_with_a_password_as_text_and_html() {
     let mut server =
         server.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    // This address leads to this machine too, but is not taken for it.
     let settings = format!(
-        "[brief.email]\nhost = 'localhost'\nport = {}\nuser = 'athlete'\npassword_file = '{password}'\nfrom = 'formd@example.org'\nto = 'a@example.org, b@example.org'\n",
+        "[brief.email]\nhost = '0.0.0.0'\nport = {}\nuser = 'athlete'\npassword_file = '{password}'\nfrom = 'formd@example.org'\nto = 'a@example.org, b@example.org'\n",
         lines.next().unwrap()
     );
     home.write("config.toml", settings);
     let untrusted = home.fails("brief --send");
     assert!(untrusted.contains("certificate") && !untrusted.contains("hunter2"), "{untrusted}");
+    home.set("FORMD_BRIEF__EMAIL__HOST", "localhost").ok("brief --send");
+    says(&lines.next().unwrap(), &["TSB"]);
+    home.unset("FORMD_BRIEF__EMAIL__HOST");
     home.set("SSL_CERT_FILE", &authority).ok("brief --send");
     let mail: Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
     has(&mail, json!({ "recipients": ["a@example.org", "b@example.org"], "bcc": null }));

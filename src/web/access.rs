@@ -106,6 +106,8 @@ impl Access {
             scheme.eq_ignore_ascii_case("bearer") && is_same(given.trim(), token.expose())
         }) || match request.uri().path() {
             "/healthz" | "/login" | "/logout" => true,
+            // An agent's app looks here for OAuth. A 401 sends it into a sign-in that does not exist.
+            path if path.contains("/.well-known/") && !pages::is_page(path) => true,
             path if pages::is_page(path) => sessions.any(|session| is_derived(session.1, "browser")),
             "/plan.ics" => keys.any(|key| is_derived(key, "calendar")),
             _ => false,

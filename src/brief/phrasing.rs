@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{Brief, Format, check};
-use crate::model::text::printable;
+use crate::model::text::{one_line, printable};
 use crate::net;
 use crate::settings::Model;
 use crate::settings::secret::Secret;
 
 const TIMEOUT_SECONDS: f64 = 30.0;
 const LARGEST_REPLY: usize = 1 << 20;
+const LONGEST_COMPLAINT: usize = 300;
+/// No ordinary word of an address, such as `completions`, is this long.
+const SHORTEST_TOKEN: usize = 12;
+/// Where the common servers put it.
+const ERROR_TEXT_AT: [&str; 5] = ["/error/message", "/0/error/message", "/error", "/message", "/detail"];
 pub const COMPARISON_ROUNDS: usize = 5;
 
 const PROMPT: &str = "You reword an endurance athlete's morning brief as one short, friendly paragraph addressed to them. \
@@ -61,19 +66,44 @@ impl Endpoint {
         if let Some(key) = &self.key {
             request = request.bearer_auth(key.expose());
         }
-        let mut reply: Value = serde_json::from_slice(&net::fetch(request, LARGEST_REPLY).await?)
-            .context("the reply is not JSON")?;
-        reply.pointer_mut("/choices/0").map(Value::take).context("the reply has no choices")
+        let response = request.send().await.map_err(net::failure)?;
+        let status = response.status();
+        let body = net::body(response, LARGEST_REPLY).await;
+        if !status.is_success() {
+            bail!("the server answered {status}{}", self.complaint(&body.unwrap_or_default()));
+        }
+        let body = body?;
+        let mut reply: Value = serde_json::from_slice(&body).context("the reply is not JSON")?;
+        let choice = reply.pointer_mut("/choices/0").map(Value::take);
+        choice.with_context(|| format!("the reply has no choices{}", self.complaint(&body)))
+    }
+
+    /// The endpoint's own account of a failure, after a colon. It may quote the request, so secrets are taken out.
+    fn complaint(&self, body: &[u8]) -> String {
+        let mut text = match serde_json::from_slice::<Value>(body) {
+            Ok(reply) => {
+                let found = ERROR_TEXT_AT.iter().find_map(|place| reply.pointer(place)?.as_str());
+                found.unwrap_or_default().to_owned()
+            }
+            Err(_) if body.trim_ascii_start().starts_with(b"<") => String::new(),
+            Err(_) => String::from_utf8_lossy(body).into_owned(),
+        };
+        let in_address =
+            self.url.path().split('/').chain(self.url.query().unwrap_or_default().split(['&', '=']));
+        let may_be_tokens = in_address.filter(|part| part.len() >= SHORTEST_TOKEN);
+        for secret in self.key.iter().map(Secret::expose).chain(self.url.password()).chain(may_be_tokens) {
+            text = text.replace(secret, "<secret>");
+        }
+        let text: String = one_line(&text).chars().take(LONGEST_COMPLAINT).collect();
+        if text.is_empty() { text } else { format!(": {text}") }
     }
 
     pub async fn phrase(&self, model: &str, brief: &Brief) -> Result<String, Refusal> {
         let choice = self.ask(model, &brief.render(Format::Text)).await.map_err(Refusal::Endpoint)?;
-        let text = choice["message"]["content"]
-            .as_str()
-            .context("the reply has no text")
-            .map_err(Refusal::Endpoint)?;
+        let text = text_of(&choice["message"]["content"]);
+        let text = text.context("the reply has no text").map_err(Refusal::Endpoint)?;
         // Some servers leave a reasoning model's thoughts in front of its answer.
-        let text = printable(text.rsplit("</think>").next().unwrap_or(text)).trim().to_owned();
+        let text = printable(text.rsplit("</think>").next().unwrap_or(&text)).trim().to_owned();
         let cut_off = (choice["finish_reason"] == "length").then(|| "it is cut off".to_owned());
         check::fault(&text, brief).or(cut_off).map_or(Ok(text), |fault| Err(Refusal::Text(fault)))
     }
@@ -95,6 +125,15 @@ impl Endpoint {
         }
         tally
     }
+}
+
+/// A message's content is a text, or a list of parts, among which may be the model's thoughts.
+fn text_of(content: &Value) -> Option<String> {
+    let Value::Array(parts) = content else { return content.as_str().map(str::to_owned) };
+    let is_answer = |part: &&Value| matches!(part["type"].as_str(), None | Some("text" | "output_text"));
+    let texts: Vec<&str> =
+        parts.iter().filter(is_answer).filter_map(|part| part["text"].as_str().or(part.as_str())).collect();
+    (!texts.is_empty()).then(|| texts.concat())
 }
 
 /// Sets the brief's wording if a model is configured and its text passes. Otherwise the plain brief stands.

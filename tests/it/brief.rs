@@ -37,6 +37,16 @@ fn parrot() -> Server {
             _ if request.uri.path() != "/v1/chat/completions" => Answer::text(404, ""),
             "hangs" => Answer::Never,
             "breaks" => Answer::text(500, ""),
+            "refuses" => {
+                let message = format!("Incorrect API key:\n{}", request.header("authorization"));
+                Answer::text(401, json!({ "error": { "message": message } }))
+            }
+            "overflows" => Answer::text(200, json!({ "error": "the context is too long" })),
+            "thinks" => reply(&json!([
+                { "type": "thinking", "text": "TSB is 99." },
+                { "type": "text", "text": "You are " },
+                { "type": "text", "text": "very fatigued." },
+            ])),
             "babbles" => Answer::text(200, "<html>"),
             "echoes" => reply(
                 &asked["messages"][1]["content"]
@@ -88,6 +98,16 @@ fn a_faithful_text_reaches_the_athlete() {
         says(&home.ok("brief"), &[text, "very fatigued: TSB -22.4"]);
     }
     assert_eq!(phrased(&mut home, &server, "echoes").1, "");
+}
+
+#[test]
+fn a_reply_in_parts_is_read_and_an_endpoints_complaint_is_passed_on_without_the_key() {
+    let (mut home, server) = (tired(), parrot());
+    let key_file = home.write("model-key", "sk-hunter2");
+    home.set("FORMD_BRIEF__MODEL__KEY_FILE", &key_file);
+    assert_eq!(phrased(&mut home, &server, "thinks").0, "You are very fatigued.");
+    says(&phrased(&mut home, &server, "refuses").1, &["401", "Incorrect API key: Bearer <secret>"]);
+    says(&phrased(&mut home, &server, "overflows").1, &["the context is too long"]);
 }
 
 #[test]

@@ -84,7 +84,8 @@ impl Context {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     output::start_logging(matches!(cli.command, Command::Run | Command::Demo { .. }));
-    run(cli).unwrap_or_else(|error| {
+    let outcome = run(cli).and_then(|status| output::check_all_was_written().map(|()| status));
+    outcome.unwrap_or_else(|error| {
         complain(format!("error: {error:#}"));
         ExitCode::FAILURE
     })

@@ -1,9 +1,11 @@
 //! Everything that reaches the terminal passes through here, so no one's text can act on it.
 
 use std::cell::Cell;
-use std::io::{IsTerminal, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, bail};
 use comfy_table::{ContentArrangement, Table, presets};
 use indicatif::ProgressBar;
 use tracing::level_filters::LevelFilter;
@@ -14,10 +16,31 @@ use crate::model::text::{one_line, printable};
 use crate::pipeline::{Pipeline, Publication};
 
 const CHANGES_SHOWN: usize = 8;
+/// One that reports less does not know its width: a serial console says 0.
+const NARROWEST_TERMINAL: u16 = 20;
 
-/// A reader that has gone away, such as `head`, is no error.
+/// The first failure to write to standard output. A command does the rest of its work, and then fails for it.
+static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+
 pub fn say(text: impl AsRef<str>) {
-    let _ = writeln!(std::io::stdout(), "{}", printable(text.as_ref().trim_end_matches('\n')));
+    write(format!("{}\n", printable(text.as_ref().trim_end_matches('\n'))).as_bytes());
+}
+
+/// For a file's contents, which must stay as they are. A reader that has gone away, such as `head`, is no error.
+pub fn write(bytes: &[u8]) {
+    let mut out = std::io::stdout().lock();
+    if let Err(error) = out.write_all(bytes).and_then(|()| out.flush())
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| error.to_string());
+    }
+}
+
+pub fn check_all_was_written() -> Result<()> {
+    match LOST_OUTPUT.get() {
+        Some(cause) => bail!("cannot write the output: {cause}"),
+        None => Ok(()),
+    }
 }
 
 pub fn complain(text: impl AsRef<str>) {
@@ -30,10 +53,10 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 
 pub fn table_of_any_width(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>) {
     let mut table = Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_content_arrangement(ContentArrangement::Dynamic)
-        .set_header(header);
+    table.load_style(presets::NOTHING).set_header(header);
+    if table.width().is_some_and(|width| width >= NARROWEST_TERMINAL) {
+        table.set_content_arrangement(ContentArrangement::Dynamic);
+    }
     table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| one_line(&cell))));
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));

@@ -1,6 +1,5 @@
 //! `formd plan ...`
 
-use std::io::Write;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context as _, Result, ensure};
@@ -293,11 +292,6 @@ fn tell_of(effect: Effect) {
 
 fn export(context: &Context) -> Result<()> {
     context.desk().view(|view| view.required_plan())?;
-    let csv = context.inquiry().plan_as_csv()?;
-    match std::io::stdout().write_all(&csv) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write the plan")
-        }
-        _ => Ok(()),
-    }
+    output::write(&context.inquiry().plan_as_csv()?);
+    Ok(())
 }

@@ -46,6 +46,7 @@ mod support;
 mod sync;
 mod system;
 mod targets;
+mod terminal;
 mod thresholds;
 mod time_and_sync;
 mod together;

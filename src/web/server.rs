@@ -10,11 +10,12 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutStream;
 
 const MOST_CONNECTIONS: usize = 512;
-/// The time allowed for a request's headers to arrive, which is also how long a connection may idle.
+/// The time allowed for a request's headers to arrive, and for a peer to take any more of a reply.
 const LONGEST_IDLE: Duration = Duration::from_secs(10);
-/// Ends a connection whose peer has stopped reading.
+/// Ends a connection whose peer reads only a trickle.
 const LONGEST_CONNECTION: Duration = Duration::from_secs(3600);
 
 /// The address of this machine that the client connected to.
@@ -35,6 +36,8 @@ pub async fn accept(listener: TcpListener, router: Router) {
         let _ = stream.set_nodelay(true);
         let reached_at = ReachedAt(stream.local_addr().ok().map(|address| address.ip().to_canonical()));
         let service = TowerToHyperService::new(tower::Layer::layer(&Extension(reached_at), router.clone()));
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(LONGEST_IDLE));
         tokio::spawn(async move {
             let mut http = http1::Builder::new();
             let connection =
@@ -42,7 +45,7 @@ pub async fn accept(listener: TcpListener, router: Router) {
             // A client that hangs up or times out is its own concern.
             let _ = tokio::time::timeout(
                 LONGEST_CONNECTION,
-                connection.serve_connection(TokioIo::new(stream), service),
+                connection.serve_connection(TokioIo::new(Box::pin(stream)), service),
             )
             .await;
             drop(place);

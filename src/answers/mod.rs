@@ -15,7 +15,7 @@ pub mod plan;
 pub mod prompts;
 pub mod records;
 pub mod resources;
-mod sql;
+pub mod sql;
 pub mod status;
 pub mod summary;
 pub mod thresholds;

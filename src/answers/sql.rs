@@ -7,6 +7,7 @@ use super::arguments::arguments;
 use super::summary::Summarised;
 use crate::model::text::count;
 use crate::store::sql::{PUBLIC_TABLES, Table};
+pub use crate::store::sql::{WORKER_COMMAND, answer_as_worker};
 
 pub const SCHEMA_RESOURCE: &str = "formd://schema";
 

@@ -75,7 +75,7 @@ macro_rules! tool {
     };
 }
 
-const RUN_SQL: &str = "run_sql";
+pub const RUN_SQL: &str = "run_sql";
 
 #[rustfmt::skip]
 static TOOLS: [Tool; 14] = [

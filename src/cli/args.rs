@@ -137,6 +137,9 @@ pub enum Command {
     /// Write the man pages and shell completions into a folder
     #[command(hide = true)]
     Manuals { folder: PathBuf },
+    /// Answer the query on standard input, for `run_sql`
+    #[command(hide = true, name = crate::answers::sql::WORKER_COMMAND)]
+    Query { database: PathBuf },
 }
 
 #[derive(Debug, Args)]

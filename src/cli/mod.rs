@@ -118,6 +118,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Backtest => reading::backtest(&context()?),
         Command::Backup { file } => reading::backup(&context()?, &file),
         Command::Manuals { folder } => manuals(&folder),
+        Command::Query { database } => reading::query(&database),
     }?;
     Ok(ExitCode::SUCCESS)
 }

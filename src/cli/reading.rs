@@ -6,15 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
 use serde_json::{Map, Value, json};
 
-use super::output::{complain, say, table};
+use super::output::{self, complain, say, table};
 use super::{Context, args, block_on, exit_status};
-use crate::answers::tools;
+use crate::answers::{sql, tools};
 use crate::brief::phrasing::{self, COMPARISON_ROUNDS, Endpoint};
 use crate::brief::{Brief, Format, delivery};
+use crate::mcp;
 use crate::model::backtest::{Backtest, PastRace};
 use crate::model::text::{count, json_text};
 use crate::model::units::Units;
@@ -87,15 +86,8 @@ async fn compare(endpoint: &Endpoint, options: &args::Brief, brief: &Brief) -> R
 }
 
 pub fn mcp(context: &Context) -> Result<()> {
-    let server =
-        crate::mcp::Server { desk: Arc::new(context.desk()), run_sql: context.setup.settings.mcp.run_sql };
-    block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
-            Ok(running) => Ok(running.waiting().await.map(drop)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(error.into()),
-        }
-    })
+    let server = mcp::Server::new(Arc::new(context.desk()), context.setup.settings.mcp.run_sql);
+    block_on(mcp::stdio::serve(server))
 }
 
 pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<()> {
@@ -151,5 +143,11 @@ pub fn backup(context: &Context, file: &Path) -> Result<()> {
     let inquiry = context.inquiry();
     let database = inquiry.back_up(file)?;
     say(format!("Copied {} to {}", database.display(), file.display()));
+    Ok(())
+}
+
+pub fn query(database: &Path) -> Result<()> {
+    let query = std::io::read_to_string(std::io::stdin())?;
+    output::write(&sql::answer_as_worker(database, query)?);
     Ok(())
 }

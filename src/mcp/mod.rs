@@ -1,4 +1,6 @@
-//! The tools, the prompts and the resources over MCP. The transports are wired in `cli` and `web`.
+//! The tools, the prompts and the resources over MCP. `web` serves them over HTTP.
+
+pub mod stdio;
 
 use std::sync::Arc;
 
@@ -11,16 +13,27 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::sync::Mutex;
 
 use crate::answers::Desk;
 use crate::answers::prompts::{self, PROMPTS};
 use crate::answers::resources::RESOURCES;
 use crate::answers::tools;
 
+pub const LARGEST_MESSAGE: usize = 256 * 1024;
+
 #[derive(Clone)]
 pub struct Server {
-    pub desk: Arc<Desk>,
-    pub run_sql: bool,
+    desk: Arc<Desk>,
+    run_sql: bool,
+    /// Callers' own queries take turns, so that slow ones never hold every thread.
+    turn_for_sql: Arc<Mutex<()>>,
+}
+
+impl Server {
+    pub fn new(desk: Arc<Desk>, run_sql: bool) -> Server {
+        Server { desk, run_sql, turn_for_sql: Arc::default() }
+    }
 }
 
 fn describe(tool: &tools::Tool) -> Tool {
@@ -59,7 +72,14 @@ impl ServerHandler for Server {
         let answer = if arguments.is_empty() {
             (tool.call)(&desk, &arguments)
         } else {
-            let on_another_thread = tokio::task::spawn_blocking(move || (tool.call)(&desk, &arguments));
+            let turn = match tool.name {
+                tools::RUN_SQL => Some(Arc::clone(&self.turn_for_sql).lock_owned().await),
+                _ => None,
+            };
+            let on_another_thread = tokio::task::spawn_blocking(move || {
+                let _turn = turn;
+                (tool.call)(&desk, &arguments)
+            });
             on_another_thread.await.unwrap_or_else(|error| Err(error.into()))
         };
         let failed =

@@ -1,14 +1,19 @@
-//! A caller's own query. SQLite itself keeps it to reading, and within limits.
+//! A caller's own query. SQLite keeps it to reading. It runs in a process of its own, since SQLite's cap on memory is
+//! a whole process's, and since nothing else stops a query inside one slow function.
 
-use std::time::{Duration, Instant};
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Reader;
@@ -18,11 +23,13 @@ const MOST_ROWS: usize = 200;
 const MOST_BYTES: usize = 100_000;
 const LONGEST: Duration = Duration::from_secs(2);
 const LONGEST_VALUE: i32 = 256 * 1024;
-const LONGEST_QUERY: i32 = 10_000;
-/// The limit holds for the whole process, so it leaves ample room for the daemon's own few megabytes.
+const LONGEST_QUERY: usize = 10_000;
 const HEAP_LIMIT: &str = "PRAGMA hard_heap_limit = 67108864; PRAGMA temp_store = MEMORY";
+/// This very program, even after an upgrade has replaced its file.
+const OWN_PROGRAM: &str = "/proc/self/exe";
+pub const WORKER_COMMAND: &str = "query-worker";
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Table {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<Value>>,
@@ -32,34 +39,52 @@ pub struct Table {
 impl Reader {
     pub fn query(&self, sql: &str) -> Result<Table> {
         ensure!(self.exists(), "there is no database yet");
-        let mut connection = self.connect()?;
-        connection.execute_batch(HEAP_LIMIT)?;
-        connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
-        connection.set_limit(Limit::SQLITE_LIMIT_SQL_LENGTH, LONGEST_QUERY)?;
-        connection.set_limit(Limit::SQLITE_LIMIT_COLUMN, 100)?;
-        connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 200)?;
-        connection.authorizer(Some(|context: AuthContext| match context.action {
-            AuthAction::Select | AuthAction::Read { .. } | AuthAction::Recursive => Authorization::Allow,
-            AuthAction::Function { function_name } if function_name != "load_extension" => {
-                Authorization::Allow
-            }
-            _ => Authorization::Deny,
-        }))?;
-        let started = Instant::now();
-        connection.progress_handler(100, Some(move || started.elapsed() > LONGEST))?;
-        run(&connection, sql).map_err(|error| match error.sqlite_error_code() {
-            Some(ErrorCode::OperationInterrupted) => {
-                anyhow!("it ran over the limit of {} s", LONGEST.as_secs())
-            }
-            Some(ErrorCode::OutOfMemory | ErrorCode::TooBig) => {
-                anyhow!("it is over the limit of size or memory")
-            }
-            Some(ErrorCode::AuthorizationForStatementDenied) => {
-                anyhow!("only one read-only SELECT is allowed")
-            }
-            _ => anyhow!("{error}"),
-        })
+        ensure!(sql.len() <= LONGEST_QUERY, "it is over the limit of {LONGEST_QUERY} bytes");
+        let mut command = Command::new(OWN_PROGRAM);
+        command.args([WORKER_COMMAND, "--"]).arg(self.path()).env_clear();
+        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut worker = started.context("its process cannot be started")?;
+        let sent = worker.stdin.take().map(|mut input| input.write_all(sql.as_bytes()));
+        let reply = worker.wait_with_output()?;
+        sent.transpose()?;
+        let answer: Result<Table, String> = serde_json::from_slice(&reply.stdout)
+            .map_err(|_| anyhow!("its process ended with {}", reply.status))?;
+        answer.map_err(|why| anyhow!(why))
+    }
+}
+
+/// The worker's reply. The process must then end, which is what stops a query that is still running.
+pub fn answer_as_worker(database: &Path, sql: String) -> Result<Vec<u8>> {
+    let (connection, (sender, receiver)) = (confined(database), mpsc::channel());
+    std::thread::Builder::new().spawn(move || {
+        sender.send(connection.and_then(|connection| run(&connection, &sql)).map_err(in_words)).is_ok()
+    })?;
+    let too_slow = |_| Err(format!("it ran over the limit of {} s", LONGEST.as_secs()));
+    Ok(serde_json::to_vec(&receiver.recv_timeout(LONGEST).unwrap_or_else(too_slow))?)
+}
+
+fn confined(database: &Path) -> rusqlite::Result<Connection> {
+    let mut connection = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    connection.execute_batch(HEAP_LIMIT)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, LONGEST_VALUE)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_COLUMN, 100)?;
+    connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 200)?;
+    connection.authorizer(Some(|context: AuthContext| match context.action {
+        AuthAction::Select | AuthAction::Read { .. } | AuthAction::Recursive => Authorization::Allow,
+        AuthAction::Function { function_name } if function_name != "load_extension" => Authorization::Allow,
+        _ => Authorization::Deny,
+    }))?;
+    Ok(connection)
+}
+
+fn in_words(error: rusqlite::Error) -> String {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::OutOfMemory | ErrorCode::TooBig) => {
+            "it is over the limit of size or memory".to_owned()
+        }
+        Some(ErrorCode::AuthorizationForStatementDenied) => "only one read-only SELECT is allowed".to_owned(),
+        _ => error.to_string(),
     }
 }
 

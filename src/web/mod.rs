@@ -26,7 +26,7 @@ use crate::answers::{Desk, View};
 use crate::mcp;
 pub use access::Access;
 
-const LARGEST_BODY: usize = 256 * 1024;
+const LARGEST_BODY: usize = mcp::LARGEST_MESSAGE;
 const LONGEST_REQUEST: Duration = Duration::from_secs(20);
 
 struct App {
@@ -50,7 +50,7 @@ impl App {
 }
 
 pub async fn serve(listener: TcpListener, desk: Arc<Desk>, access: Access, run_sql: bool) {
-    let tools = mcp::Server { desk: Arc::clone(&desk), run_sql };
+    let tools = mcp::Server::new(Arc::clone(&desk), run_sql);
     // Stateless, so that there are no sessions to expire. `access` checks Host and Origin for every route.
     let stateless = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)

@@ -28,7 +28,9 @@ fn with_a_token_everything_but_health_needs_it() {
         assert_eq!([daemon.get(route).status, with("open-sesam"), with("")], [401; 3], "{route}");
         assert_eq!(with("open-sesame"), if route == "/mcp" { 405 } else { 200 }, "{route}");
     }
-    for looked_for in ["oauth-protected-resource", "oauth-protected-resource/mcp", "oauth-authorization-server"] {
+    for looked_for in
+        ["oauth-protected-resource", "oauth-protected-resource/mcp", "oauth-authorization-server"]
+    {
         assert_eq!(daemon.get(&format!("/.well-known/{looked_for}")).status, 404);
     }
     assert_eq!(daemon.get("/day/.well-known/x").status, 401);

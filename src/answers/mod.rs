@@ -23,6 +23,7 @@ pub mod tools;
 pub mod volume;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use chrono_tz::Tz;
@@ -33,7 +34,8 @@ use crate::model::day::{Day, Moment, Span};
 use crate::model::judgment::{Freshness, StoreState};
 use crate::model::text::quoted;
 use crate::model::units::Units;
-use crate::store::{Reader, Snapshot};
+use crate::store::watch::Watch;
+use crate::store::{Reader, Snapshot, health};
 
 /// What every reader works from: it can see the judgments and the time, and can change nothing.
 pub struct Desk {
@@ -41,6 +43,8 @@ pub struct Desk {
     clock: Clock,
     /// Where a demo would be, for someone who may be looking for it in an empty store.
     demo_folder: Option<PathBuf>,
+    /// In the daemon, its last failure to write, which a full or read-only disk keeps it from leaving in a note.
+    write_failure: Mutex<Option<String>>,
 }
 
 /// One snapshot, at one instant. Its rows are private, so whatever is shown has come through an answer.
@@ -57,18 +61,37 @@ pub struct View<'a> {
 
 impl Desk {
     pub fn new(folder: &Path, clock: Clock) -> Desk {
-        Desk { reader: Reader::new(folder), clock, demo_folder: None }
+        Desk { reader: Reader::new(folder), clock, demo_folder: None, write_failure: Mutex::default() }
     }
 
     pub fn pointing_to_demo(self, demo_folder: Option<PathBuf>) -> Desk {
         Desk { demo_folder, ..self }
     }
 
+    /// Whether the database is another one than when `watch` last looked.
+    pub fn was_replaced(&self, watch: &mut Watch) -> Result<bool> {
+        watch.was_replaced(&self.reader)
+    }
+
+    pub fn close_idle_connections(&self) {
+        self.reader.close_idle();
+    }
+
+    pub fn write_failure(&self) -> MutexGuard<'_, Option<String>> {
+        self.write_failure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn trouble(&self) -> Option<String> {
+        let known = self.write_failure().clone();
+        health::trouble(self.reader.folder(), known)
+    }
+
     pub fn view<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
         self.reader.read(|rows| {
             let now = self.clock.now();
             let state: StoreState = rows.summary()?.unwrap_or_else(freshness::never_judged);
-            let (timezone, units, freshness) = (state.timezone, state.units(), freshness::at(&state, now));
+            let (timezone, units) = (state.timezone, state.units());
+            let freshness = freshness::with_trouble(freshness::at(&state, now), self.trouble());
             let mut view = View {
                 desk: self,
                 rows,

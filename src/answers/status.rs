@@ -85,8 +85,15 @@ impl View<'_> {
 
 impl Desk {
     pub fn status(&self) -> anyhow::Result<Status> {
-        let trouble = self.reader.path().parent().and_then(health::trouble);
-        self.view(|view| Ok(status(view, self.reader.path().display().to_string(), trouble)))
+        let folder = self.reader.folder();
+        let read_only = || format!("The disk of {} is read-only: mount it writable.", folder.display());
+        let trouble = health::is_read_only(folder).then(read_only).or_else(|| self.trouble());
+        let mut status =
+            self.view(|view| Ok(status(view, self.reader.path().display().to_string(), trouble)))?;
+        status
+            .warnings
+            .extend(health::BACKUP.read(folder).map(|why| format!("The daily backup failed: {why}.")));
+        Ok(status)
     }
 }
 

@@ -134,6 +134,8 @@ pub enum Command {
     Backtest,
     /// Write a consistent copy of the database, even while the daemon runs
     Backup { file: PathBuf },
+    /// Put a backup back, even while the daemon runs; the database that it replaces is kept
+    Restore { file: PathBuf },
     /// Write the man pages and shell completions into a folder
     #[command(hide = true)]
     Manuals { folder: PathBuf },

@@ -5,6 +5,7 @@ mod activity_list;
 mod activity_view;
 mod advice;
 mod args;
+mod backup;
 mod draft_json;
 mod draft_view;
 mod history;
@@ -99,7 +100,7 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
             service::demo(config.clone(), data_dir.clone(), athlete, years, serve)
         }
         Command::Init { source, expires } => init::run(&locations()?, source, expires),
-        Command::Run => service::daemon(&context()?),
+        Command::Run => return service::run(context()),
         Command::Sync { full } => service::sync(&context()?, full),
         Command::Import { paths, unit } => return activities::import(&context()?, &paths, unit),
         Command::Log(entry) => activities::log(&context()?, entry),
@@ -116,7 +117,8 @@ fn run(Cli { config, data_dir, command }: Cli) -> Result<ExitCode> {
         Command::Mcp => reading::mcp(&context()?),
         Command::Call { tool, json } => reading::call(&context()?, &tool, json.as_deref()),
         Command::Backtest => reading::backtest(&context()?),
-        Command::Backup { file } => reading::backup(&context()?, &file),
+        Command::Backup { file } => backup::make(&context()?, &file),
+        Command::Restore { file } => backup::restore(&context()?, &file),
         Command::Manuals { folder } => manuals(&folder),
         Command::Query { database } => reading::query(&database),
     }?;

@@ -139,13 +139,6 @@ fn past_race(race: &PastRace, units: Units) -> [String; 8] {
     ]
 }
 
-pub fn backup(context: &Context, file: &Path) -> Result<()> {
-    let inquiry = context.inquiry();
-    let database = inquiry.back_up(file)?;
-    say(format!("Copied {} to {}", database.display(), file.display()));
-    Ok(())
-}
-
 pub fn query(database: &Path) -> Result<()> {
     let query = std::io::read_to_string(std::io::stdin())?;
     output::write(&sql::answer_as_worker(database, query)?);

@@ -1,6 +1,7 @@
 //! `run`, `sync` and `demo`.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use futures_util::future::join_all;
@@ -11,15 +12,31 @@ use crate::brief::{Brief, Format};
 use crate::daemon::{self, Client};
 use crate::model::account::Lapse;
 use crate::model::day::Span;
-use crate::model::text::quoted;
+use crate::model::text::{one_line, quoted};
 use crate::pipeline::{Cause, Link, Pipeline};
 use crate::settings::locations::{Locations, demo_folder};
 use crate::settings::secret::Secret;
 use crate::sources::demo::Athlete;
 use crate::web::Access;
 
-pub fn daemon(context: &Context) -> Result<()> {
-    let access = Access::new(&context.setup.settings.http)?;
+/// `EX_CONFIG`, on which the unit does not start the service again.
+const BAD_SETTINGS: u8 = 78;
+
+pub fn run(context: Result<Context>) -> Result<ExitCode> {
+    let configured = context.and_then(|context| Ok((Access::new(&context.setup.settings.http)?, context)));
+    match configured {
+        Ok((access, context)) => serve(&context, access).map(|()| ExitCode::SUCCESS),
+        Err(error) if std::env::var_os("NOTIFY_SOCKET").is_some() => {
+            let why = one_line(&format!("{error:#}"));
+            complain(format!("error: {why}; the service stays stopped until it is started again"));
+            daemon::tell_systemd_why_it_stops(&why);
+            Ok(BAD_SETTINGS.into())
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn serve(context: &Context, access: Access) -> Result<()> {
     let clients = Client::all(&context.setup);
     context.prepare_to_write()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -35,7 +52,8 @@ pub fn daemon(context: &Context) -> Result<()> {
 pub fn sync(context: &Context, full: bool) -> Result<()> {
     let mut keys: Vec<(&Link, Result<Secret>)> =
         context.setup.links.iter().map(|link| (link, link.read_key())).collect();
-    let pipeline = context.pipeline()?;
+    context.prepare_to_write()?;
+    let pipeline = Pipeline::open_if_clock_is_set(&context.setup, &context.locations.data)?;
     ensure!(!pipeline.is_demo()?, "this is the demo's database, which never syncs");
     let connected = pipeline.connected()?;
     keys.retain(|(link, _)| connected.iter().any(|other| other.source() == link.source()));
@@ -96,13 +114,14 @@ pub fn demo(
     data_dir: Option<PathBuf>,
     athlete: Athlete,
     years: u32,
-    serve: bool,
+    is_served: bool,
 ) -> Result<()> {
     let own_folder = data_dir.is_none();
     let folder = data_dir.map_or_else(demo_folder, Ok)?;
     let mut context = Context::new(Locations::apart(config, folder.clone()))?;
     context.setup.links.clear();
     context.setup.settings.plan.source = None;
+    context.setup.settings.backup.keep = 0;
     let pipeline = context.pipeline()?;
     pipeline.demo(athlete, years, own_folder)?;
     context.desk().view(|view| {
@@ -113,8 +132,8 @@ pub fn demo(
     say("");
     output::wrote(&pipeline, None);
     drop(pipeline);
-    if serve {
-        return daemon(&context);
+    if is_served {
+        return serve(&context, Access::new(&context.setup.settings.http)?);
     }
     let folder = quoted(&folder.display().to_string());
     say(

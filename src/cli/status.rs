@@ -60,7 +60,8 @@ fn in_words(status: &Status) {
     if let Some(note) = &freshness.note {
         line("What to do", note);
     }
-    for warning in &status.warnings {
+    let is_told = |warning: &str| freshness.note.as_ref().is_some_and(|note| note.contains(warning));
+    for warning in status.warnings.iter().filter(|warning| !is_told(warning)) {
         line("Warning", warning);
     }
 }

@@ -6,6 +6,7 @@
 mod clients;
 mod polls;
 mod schedule;
+mod upkeep;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,12 +21,11 @@ use tokio_cron_scheduler::{Job, JobScheduler};
 
 use crate::answers::Desk;
 use crate::model::day::Day;
-use crate::model::text::one_line;
-use crate::pipeline::{Cause, Pipeline, Publication, Setup};
-use crate::store::health;
+use crate::pipeline::{Cause, Publication, Setup, database_in};
 use crate::web;
 pub use clients::Client;
 use polls::Timer;
+use upkeep::Upkeep;
 
 /// How long a failed judging rests before it is tried again.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(3);
@@ -34,6 +34,7 @@ struct Daemon<'a> {
     setup: &'a Setup,
     folder: &'a Path,
     desk: Arc<Desk>,
+    upkeep: Upkeep,
 }
 
 pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access: web::Access) -> Result<()> {
@@ -46,12 +47,11 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access:
         format!("cannot listen on {address}; is formd running already? http.listen sets another address")
     })?;
     let desk = Arc::new(Desk::new(folder, setup.clock));
-    let daemon = Daemon { setup, folder, desk: Arc::clone(&desk) };
-    // A database that cannot even be opened needs a person. One that cannot be written just now does not.
-    let database = Pipeline::open(setup, folder)?.database().to_owned();
+    let daemon = Daemon { setup, folder, desk: Arc::clone(&desk), upkeep: Upkeep::default() };
+    daemon.check_at_start()?;
     daemon.judge(Cause::Rejudged);
 
-    tracing::info!("serving http://{} from {}", listener.local_addr()?, database.display());
+    tracing::info!("serving http://{} from {}", listener.local_addr()?, database_in(folder).display());
     tokio::spawn(web::serve(listener, desk, access, setup.settings.mcp.run_sql));
     let (mut scheduler, ticks) = ticker().await?;
     let mut polls = Vec::new();
@@ -71,6 +71,11 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access:
     scheduler.shutdown().await?;
     tracing::info!("stopped");
     outcome
+}
+
+/// For `systemctl status`.
+pub fn tell_systemd_why_it_stops(why: &str) {
+    notify(NotifyState::Status(why));
 }
 
 fn notify(state: NotifyState) {
@@ -94,36 +99,23 @@ async fn next(ticks: &mut watch::Receiver<()>) -> Result<()> {
 }
 
 impl Daemon<'_> {
-    /// Logs a write that failed, and leaves the failure where `formd status` finds it.
-    fn settle<T>(&self, outcome: Result<T>) -> Option<T> {
-        let report = |error: &anyhow::Error| {
-            let failure = one_line(&format!("{error:#}"));
-            health::record(self.folder, Some(&failure));
-            tracing::error!("{failure}");
-        };
-        outcome.inspect_err(report).ok()
-    }
-
-    /// Each job opens the database anew, so that mended permissions or a restored file take effect.
     fn judge(&self, cause: Cause) -> bool {
-        let published = Pipeline::open(self.setup, self.folder).and_then(|pipeline| pipeline.publish(cause));
-        let Some(publication) = self.settle(published) else { return false };
-        health::record(self.folder, None);
-        log_changes(&publication);
-        true
+        let published = self.pipeline().and_then(|pipeline| pipeline.publish(cause));
+        self.settle(published).inspect(log_changes).is_some()
     }
 
     async fn judge_each_new_day(&self, mut ticks: watch::Receiver<()>) -> Result<()> {
         loop {
             next(&mut ticks).await?;
+            let is_the_same = self.look_at_the_database().is_ok_and(|was_replaced| !was_replaced);
             let is_current = self.desk.view(|view| {
                 Ok(view.freshness.judged_at.map(|at| Day::at(at, view.timezone)) == Some(view.today))
             });
             if is_current.is_ok() {
                 notify(NotifyState::Watchdog);
             }
-            let owed = !is_current.unwrap_or(false) || health::has_note(self.folder);
-            if owed && !self.judge(Cause::NewDay) {
+            let is_well = is_the_same && is_current.unwrap_or(false) && !self.is_failing();
+            if !is_well && !self.judge(Cause::NewDay) {
                 tokio::time::sleep(REST_AFTER_FAILURE).await;
             }
         }

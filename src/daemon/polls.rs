@@ -9,9 +9,14 @@ use super::{Client, Daemon, log_changes, next, schedule};
 use crate::model::account::{SyncError, SyncStatus};
 use crate::model::source::Source;
 use crate::model::text::one_line;
+use crate::pipeline::Cause;
 use crate::pipeline::sync::Synced;
-use crate::pipeline::{Cause, Pipeline};
 use crate::sources::account::PassReport;
+
+enum Polled {
+    Nothing,
+    Written,
+}
 
 /// What a poll waits for: its schedule, or a reload.
 pub(super) struct Timer {
@@ -29,7 +34,7 @@ impl Timer {
 impl Daemon<'_> {
     pub(super) async fn poll_account(&self, mut client: Client<'_>, mut timer: Timer) -> Result<()> {
         loop {
-            let is_stored = self.settle(self.sync(&mut client).await).is_some();
+            let is_stored = self.settle_poll(self.sync(&mut client).await);
             let failures = self.status_of(client.link.source()).map_or(0, |status| status.failures);
             self.wait(&mut timer, failures.max(u32::from(!is_stored))).await?;
         }
@@ -37,9 +42,14 @@ impl Daemon<'_> {
 
     pub(super) async fn poll_plan_source(&self, mut timer: Timer) -> Result<()> {
         loop {
-            let is_stored = self.settle(self.follow_plan_source().await).is_some();
+            let is_stored = self.settle_poll(self.follow_plan_source().await);
             self.wait(&mut timer, u32::from(!is_stored)).await?;
         }
+    }
+
+    /// A poll that had nothing to write says nothing of whether the database can be written.
+    fn settle_poll(&self, outcome: Result<Polled>) -> bool {
+        matches!(outcome, Ok(Polled::Nothing)) || self.settle(outcome).is_some()
     }
 
     async fn wait(&self, timer: &mut Timer, failures: u32) -> Result<()> {
@@ -60,24 +70,25 @@ impl Daemon<'_> {
         self.desk.view(|view| Ok(view.account(source).map(|account| account.sync.clone()))).ok()?
     }
 
-    async fn follow_plan_source(&self) -> Result<()> {
-        let pipeline = Pipeline::open(self.setup, self.folder)?;
+    async fn follow_plan_source(&self) -> Result<Polled> {
+        let pipeline = self.pipeline()?;
         if !pipeline.is_demo()?
             && let Some(error) = pipeline.follow_plan_source().await?
         {
             tracing::warn!("plan.source could not be read, so the plan is as it was: {}", one_line(&error));
         }
-        if pipeline.connected()?.is_empty() {
-            log_changes(&pipeline.publish(Cause::Rejudged)?);
+        if !pipeline.connected()?.is_empty() {
+            return Ok(Polled::Nothing);
         }
-        Ok(())
+        log_changes(&pipeline.publish(Cause::Rejudged)?);
+        Ok(Polled::Written)
     }
 
-    async fn sync(&self, client: &mut Client<'_>) -> Result<()> {
+    async fn sync(&self, client: &mut Client<'_>) -> Result<Polled> {
         let (account, source) = (client.link.account, client.link.source());
-        let pipeline = Pipeline::open(self.setup, self.folder)?;
+        let pipeline = self.pipeline()?;
         if !pipeline.connected()?.iter().any(|link| link.source() == source) {
-            return Ok(());
+            return Ok(Polled::Nothing);
         }
         let service = match client.service(self.setup) {
             Ok(service) => service,
@@ -88,7 +99,9 @@ impl Daemon<'_> {
                     error: Some(SyncError { message, needs_person: true }),
                     ..PassReport::default()
                 };
-                return pipeline.record_sync(source, self.setup.clock.now(), &report, 0).map(drop);
+                return pipeline
+                    .record_sync(source, self.setup.clock.now(), &report, 0)
+                    .map(|_| Polled::Written);
             }
         };
         let before = self.status_of(source).unwrap_or_default();
@@ -97,7 +110,7 @@ impl Daemon<'_> {
             Some(_) => tracing::debug!(%source, "sync: {step}"),
         };
         log(source, &pipeline.sync(account, service, false, &progress).await?, &before);
-        Ok(())
+        Ok(Polled::Written)
     }
 }
 

@@ -15,6 +15,32 @@ use crate::model::text::joined;
 
 const CLOSED_WITHIN_DAYS: i64 = 2;
 const DATA_WITHIN_DAYS: i64 = 7;
+/// Clocks with no battery start from 1970, 1980 or 2000.
+const EARLIEST_TRUE_DAY: Day = Day::literal(2001, 1, 1);
+/// Others start from the day on which their system was built.
+const MOST_DAYS_BEHIND: i64 = 30;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClockNotSet {
+    #[error("the clock says {0}, so it has not been set; formd waits until it is")]
+    AtAll(Day),
+    #[error(
+        "the clock says {today}, but there is data from {last}; formd waits until it is set. If it is right, run `formd judge`"
+    )]
+    Behind { today: Day, last: Day },
+}
+
+/// The time of the last judging proves nothing alone, since it is that clock which may have been wrong.
+pub fn check_clock(last: Option<&StoreState>, now: Moment) -> Result<(), ClockNotSet> {
+    let today = Day::at(now, chrono_tz::UTC);
+    if today < EARLIEST_TRUE_DAY {
+        return Err(ClockNotSet::AtAll(today));
+    }
+    match last.and_then(|state| state.freshness.data_through) {
+        Some(last) if last - today > MOST_DAYS_BEHIND => Err(ClockNotSet::Behind { today, last }),
+        _ => Ok(()),
+    }
+}
 
 pub(super) fn row(
     facts: &Facts,
@@ -65,6 +91,12 @@ pub fn at(state: &StoreState, now: Moment) -> Freshness {
     troubles.extend(state.accounts.iter().map(|account| account_trouble(account, judged_on, state.timezone)));
     let note = joined(troubles);
     Freshness { stale: note.is_some(), note, ..state.freshness.clone() }
+}
+
+/// While nothing new can be stored, no answer is sure to be current.
+pub fn with_trouble(freshness: Freshness, trouble: Option<String>) -> Freshness {
+    let note = joined([trouble, freshness.note]);
+    Freshness { stale: note.is_some(), note, ..freshness }
 }
 
 fn account_trouble(account: &AccountState, judged_on: Day, zone: Tz) -> Option<String> {

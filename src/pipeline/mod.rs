@@ -7,6 +7,7 @@ pub mod inquiry;
 mod notes;
 pub mod plan;
 mod records;
+pub mod restore;
 mod samples;
 mod setup;
 pub mod sync;
@@ -19,6 +20,8 @@ use anyhow::Result;
 
 use crate::judge;
 use crate::judge::changes::{self, Occasion};
+use crate::judge::freshness;
+pub use crate::judge::freshness::ClockNotSet;
 pub use crate::model::change::Cause;
 use crate::model::change::Change;
 use crate::model::day::{Day, Moment};
@@ -42,24 +45,33 @@ pub struct Publication {
 impl<'a> Pipeline<'a> {
     /// Opens the store. What the clock or a new reader has changed is judged at once, under its own cause.
     pub fn open(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
+        Pipeline { setup, writer: Writer::open(folder)? }.caught_up()
+    }
+
+    /// For a sync, and for whatever no person asked for. Under a clock that cannot be right, they would do harm.
+    pub fn open_if_clock_is_set(setup: &'a Setup, folder: &Path) -> Result<Pipeline<'a>> {
         let pipeline = Pipeline { setup, writer: Writer::open(folder)? };
-        let (has_new_reader, last) = pipeline.writer.read(|facts, judgments| {
+        let last = pipeline.writer.read(|_, judgments| Ok(last_judged(judgments)))?;
+        freshness::check_clock(last.as_ref(), setup.clock.now())?;
+        pipeline.caught_up()
+    }
+
+    fn caught_up(self) -> Result<Pipeline<'a>> {
+        let (has_new_reader, last) = self.writer.read(|facts, judgments| {
             let has_new_reader = !records::outdated_readers(facts)?.is_empty()
                 || plan::entries::are_outdated(facts)?
                 || samples::are_outdated(facts)?;
             Ok((has_new_reader, last_judged(judgments)))
         })?;
         let is_set_back =
-            last.as_ref().is_some_and(|last| changes::clock_was_set_back(last, setup.clock.now()));
+            last.as_ref().is_some_and(|last| changes::clock_was_set_back(last, self.setup.clock.now()));
         let until_now = if is_set_back { Cause::ClockSetBack } else { Cause::Rejudged };
         if has_new_reader {
-            pipeline
-                .writer
-                .transaction(|transaction| pipeline.catch_up(transaction, last.map(|_| until_now)))?;
+            self.writer.transaction(|transaction| self.catch_up(transaction, last.map(|_| until_now)))?;
         } else if is_set_back {
-            pipeline.publish(until_now)?;
+            self.publish(until_now)?;
         }
-        Ok(pipeline)
+        Ok(self)
     }
 
     /// `until_now` is the cause of whatever changes before the readers do. It is None for a store that was never judged.

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::model::day::Moment;
 use crate::model::record::{Fact, Record, RecordId, RecordKind, Saved};
 use crate::sources::{self, Reader};
-use crate::store::{FactsView, Transaction, Version};
+use crate::store::{self, FactsView, Transaction, Version};
 
 /// Stores a record that was synced or typed, and derives its fact.
 pub fn receive(transaction: &Transaction, record: &Record) -> Result<Saved> {
@@ -52,13 +52,9 @@ pub fn derive(transaction: &Transaction, id: &RecordId) -> Result<bool> {
     let mut versions = Vec::new();
     for version in transaction.facts().versions(id)? {
         let fact = if version.is_fact {
-            Some(serde_json::from_str(&version.body)?)
+            Some(store::stored(&version.body)?)
         } else {
-            sources::read(&Record {
-                id: id.clone(),
-                body: serde_json::from_str(&version.body)?,
-                samples: None,
-            })
+            sources::read(&Record { id: id.clone(), body: store::stored(&version.body)?, samples: None })
         };
         versions.push(Said { version, fact });
     }

@@ -29,6 +29,7 @@ pub struct Settings {
     pub garmin: Garmin,
     pub intervals: Intervals,
     pub sync: Syncing,
+    pub backup: Backup,
     pub load: Load,
     pub grading: Grading,
     pub plan: Plan,
@@ -106,6 +107,18 @@ pub struct Syncing {
 impl Default for Syncing {
     fn default() -> Syncing {
         Syncing { files_per_pass: 50 }
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Backup {
+    pub keep: usize,
+}
+
+impl Default for Backup {
+    fn default() -> Backup {
+        Backup { keep: 3 }
     }
 }
 

@@ -1,16 +1,19 @@
 //! Copies of the database. A backup replaces an earlier one of the same store, and nothing else.
 
+use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Reader, select, with_remedy};
+use super::file::remove;
+use super::{Reader, damaged, select, with_remedy};
+use crate::model::text::one_line;
 
 /// What a database is, as far as a backup needs to know. It may be of any format.
-struct Contents {
-    is_formds: bool,
-    has_data: bool,
+pub(super) struct Contents {
+    pub is_formds: bool,
+    pub has_data: bool,
     /// None in the formats from before stores had one.
     id: Option<String>,
     had_no_id_once: bool,
@@ -19,7 +22,7 @@ struct Contents {
 }
 
 impl Contents {
-    fn of(connection: &Connection) -> Result<Contents> {
+    pub fn of(connection: &Connection) -> Result<Contents> {
         let tables: Vec<String> =
             select(connection, "SELECT name FROM sqlite_schema WHERE type = 'table'", [], |row| {
                 Ok(row.get(0)?)
@@ -32,7 +35,7 @@ impl Contents {
             had_no_id_once: true,
             first_change: None,
         };
-        for table in ["records", "readings", "plans"].into_iter().filter(|table| has(table)) {
+        for table in ["records", "readings", "plans", "notes"].into_iter().filter(|table| has(table)) {
             contents.has_data |= connection.prepare(&format!("SELECT 1 FROM {table}"))?.exists([])?;
         }
         if has("judgment_changes") {
@@ -47,7 +50,13 @@ impl Contents {
         Ok(contents)
     }
 
-    fn continues(&self, earlier: &Contents) -> bool {
+    /// None for a file that cannot be read, or is not formd's.
+    pub fn of_file(file: &Path) -> Option<Contents> {
+        let connection = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY).ok()?;
+        Contents::of(&connection).ok().filter(|contents| contents.is_formds)
+    }
+
+    pub fn continues(&self, earlier: &Contents) -> bool {
         if earlier.id.is_some() {
             return self.id == earlier.id;
         }
@@ -77,7 +86,7 @@ impl Reader {
             database.display()
         );
         check_replaceable(to, &ours, database)?;
-        copy(&connection, to).map_err(with_remedy)
+        check_whole(&connection).and_then(|()| copy(&connection, to)).map_err(with_remedy)
     }
 }
 
@@ -85,9 +94,7 @@ fn check_replaceable(file: &Path, ours: &Contents, database: &Path) -> Result<()
     if !file.metadata().is_ok_and(|old| old.len() > 0) {
         return Ok(());
     }
-    let opened = Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY);
-    let earlier = opened.ok().and_then(|connection| Contents::of(&connection).ok());
-    let Some(earlier) = earlier.filter(|earlier| earlier.is_formds) else {
+    let Some(earlier) = Contents::of_file(file) else {
         bail!("{} exists, and is no earlier backup that can be read; name another file", file.display());
     };
     let difference = match (ours.has_data, ours.continues(&earlier)) {
@@ -103,12 +110,37 @@ fn check_replaceable(file: &Path, ours: &Contents, database: &Path) -> Result<()
     )
 }
 
+pub(super) fn check_whole(connection: &Connection) -> Result<()> {
+    let finding: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    if finding != "ok" {
+        return Err(damaged(anyhow!(one_line(&finding))));
+    }
+    Ok(())
+}
+
 /// A consistent copy in one file, which appears whole or not at all.
-pub(super) fn copy(connection: &Connection, to: &Path) -> Result<()> {
-    let failed = || format!("cannot write {}", to.display());
+fn copy(connection: &Connection, to: &Path) -> Result<()> {
     let folder = to.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::NamedTempFile::new_in(folder).with_context(failed)?;
-    connection.execute("VACUUM INTO ?", [draft.path().to_str().with_context(failed)?])?;
-    draft.as_file().sync_all().with_context(failed)?;
-    draft.persist(to).map(drop).with_context(failed)
+    let draft =
+        tempfile::NamedTempFile::new_in(folder).with_context(|| format!("cannot write {}", to.display()))?;
+    copy_by_way_of(draft.path(), connection, to)
+}
+
+/// The same in the data folder, for the caller whose turn it is there. What a kill leaves, the next copy removes.
+pub(super) fn copy_beside(connection: &Connection, to: &Path) -> Result<()> {
+    let draft = to.with_file_name("formd.draft");
+    let clear = || {
+        ["formd.draft", "formd.draft-journal"].iter().try_for_each(|name| remove(&to.with_file_name(name)))
+    };
+    clear()?;
+    copy_by_way_of(&draft, connection, to).and(clear())
+}
+
+fn copy_by_way_of(draft: &Path, connection: &Connection, to: &Path) -> Result<()> {
+    let failed = || format!("cannot write {}", to.display());
+    // A name that begins with `file:` would be taken for an address.
+    connection.execute("VACUUM INTO ?", [std::path::absolute(draft)?.to_str().with_context(failed)?])?;
+    // Or a power cut could leave the new name on half a file.
+    File::open(draft).and_then(|draft| draft.sync_all()).with_context(failed)?;
+    std::fs::rename(draft, to).with_context(failed)
 }

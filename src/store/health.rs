@@ -1,36 +1,47 @@
 //! Trouble with the store itself, which therefore cannot be recorded in it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use nix::sys::statvfs::{FsFlags, statvfs};
 
-const LEAST_FREE_BYTES: u128 = 1 << 20;
+const LEAST_FREE_BYTES: u64 = 1 << 20;
 
-fn note_in(folder: &Path) -> PathBuf {
-    folder.join("last-write-error.txt")
-}
+/// A file beside the database, in which the daemon leaves its last failure of one kind for other processes.
+pub struct Note(&'static str);
 
-/// Leaves the daemon's last failure to write where `formd status` finds it, or clears it.
-pub fn record(folder: &Path, failure: Option<&str>) {
-    // On a full or read-only disk this fails too, and `trouble` sees that for itself.
-    let _ = match failure {
-        Some(message) => std::fs::write(note_in(folder), message),
-        None => std::fs::remove_file(note_in(folder)),
-    };
-}
+pub const WRITE: Note = Note("last-write-error.txt");
+pub const BACKUP: Note = Note("last-backup-error.txt");
 
-pub fn has_note(folder: &Path) -> bool {
-    note_in(folder).exists()
-}
-
-pub fn trouble(folder: &Path) -> Option<String> {
-    let noted = std::fs::read_to_string(note_in(folder)).ok().filter(|note| !note.is_empty());
-    let disk = statvfs(folder).ok()?;
-    if disk.flags().contains(FsFlags::ST_RDONLY) {
-        Some(format!("The disk of {} is read-only: mount it writable.", folder.display()))
-    } else if u128::from(disk.blocks_available()) * u128::from(disk.fragment_size()) < LEAST_FREE_BYTES {
-        Some(format!("The disk of {} is full: free some space.", folder.display()))
-    } else {
-        noted.map(|note| format!("The service cannot write: {note}."))
+impl Note {
+    /// On a full or read-only disk this fails too, which readers see for themselves.
+    pub fn leave(&self, folder: &Path, failure: &str) {
+        let _ = std::fs::write(folder.join(self.0), failure);
     }
+
+    pub fn clear(&self, folder: &Path) {
+        let _ = std::fs::remove_file(folder.join(self.0));
+    }
+
+    pub fn read(&self, folder: &Path) -> Option<String> {
+        std::fs::read_to_string(folder.join(self.0)).ok().filter(|note| !note.is_empty())
+    }
+}
+
+pub(super) fn free_bytes(folder: &Path) -> Option<u64> {
+    // A file system that does not tell its size has no blocks at all.
+    let disk = statvfs(folder).ok().filter(|disk| disk.blocks() > 0)?;
+    u64::try_from(u128::from(disk.blocks_available()) * u128::from(disk.fragment_size())).ok()
+}
+
+/// Why nothing new can be stored. `known` is a failure that this process has met itself.
+pub fn trouble(folder: &Path, known: Option<String>) -> Option<String> {
+    if free_bytes(folder).is_some_and(|free| free < LEAST_FREE_BYTES) && !is_read_only(folder) {
+        return Some(format!("The disk of {} is full: free some space.", folder.display()));
+    }
+    known.or_else(|| WRITE.read(folder)).map(|failure| format!("The service cannot write: {failure}."))
+}
+
+/// As this process sees it: a reader's sandbox may show it so, while the daemon writes.
+pub fn is_read_only(folder: &Path) -> bool {
+    statvfs(folder).is_ok_and(|disk| disk.flags().contains(FsFlags::ST_RDONLY))
 }

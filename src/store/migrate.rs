@@ -43,7 +43,7 @@ pub fn run(connection: &mut Connection, database: Option<&Path>) -> Result<()> {
     if let Some(database) = database
         && found > 0
     {
-        super::backup::copy(connection, &database.with_extension(format!("v{found}.backup.db")))?;
+        super::backup::copy_beside(connection, &database.with_extension(format!("v{found}.backup.db")))?;
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Asked again under the lock, since another command may have got here first.

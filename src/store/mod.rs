@@ -1,8 +1,11 @@
 //! All SQL. A [`Writer`] changes facts and publishes; a [`Reader`] can only read judgments.
 
 mod backup;
+pub mod dated;
 mod documents;
 mod facts;
+mod faults;
+mod file;
 pub mod health;
 mod imports;
 mod migrate;
@@ -11,16 +14,17 @@ mod plans;
 mod publish;
 mod reader;
 mod records;
+pub mod restore;
 mod samples;
 pub mod sql;
 mod thresholds;
+pub mod watch;
 mod writer;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
-use rusqlite::ErrorCode;
 use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::de::DeserializeOwned;
@@ -33,10 +37,12 @@ use crate::model::record::RecordKind;
 use crate::model::source::Source;
 pub use documents::{AccountDocument, Cursor};
 pub use facts::FactsView;
+use faults::{damaged, with_remedy};
+pub use file::discard_foreign_log;
 pub use imports::BatchId;
 pub use reader::{Reader, Snapshot};
 pub use records::Version;
-pub use writer::{Transaction, Writer, discard_foreign_log};
+pub use writer::{Transaction, Writer};
 
 pub fn database_in(folder: &Path) -> PathBuf {
     folder.join("formd.db")
@@ -81,7 +87,12 @@ fn word<T: FromStr>(row: &rusqlite::Row, column: usize) -> Result<T> {
 }
 
 fn json<T: DeserializeOwned>(row: &rusqlite::Row, column: usize) -> Result<T> {
-    Ok(serde_json::from_str(text(row, column)?)?)
+    stored(text(row, column)?)
+}
+
+/// JSON that the store holds was whole when it was written.
+pub fn stored<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| damaged(error.into()))
 }
 
 /// Otherwise SQLite prepares a cached statement again for each `kind` bound to it, in case the index of activities applies.
@@ -94,27 +105,7 @@ fn select<T>(
     connection: &rusqlite::Connection,
     sql: &str,
     parameters: impl rusqlite::Params,
-    each: impl FnMut(&rusqlite::Row) -> Result<T>,
+    mut each: impl FnMut(&rusqlite::Row) -> Result<T>,
 ) -> Result<Vec<T>> {
-    connection.prepare_cached(sql)?.query_and_then(parameters, each)?.collect()
-}
-
-/// Adds what to do about it to an error from SQLite.
-fn with_remedy(error: anyhow::Error, database: &Path) -> anyhow::Error {
-    let code = error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
-    let remedy = match code {
-        Some(ErrorCode::DiskFull) => "the disk is full: free some space",
-        Some(ErrorCode::SystemIoFailure) => "the disk failed or is full: check it, and free some space",
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            "another program has it locked: close that program"
-        }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "check its permissions and that its disk is writable; to read the service's data, join the group `formd`"
-        }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
-            "it is damaged or not formd's: restore a backup"
-        }
-        _ => return error,
-    };
-    anyhow!("cannot use {} ({}); {remedy}", database.display(), error.root_cause())
+    connection.prepare_cached(sql)?.query_and_then(parameters, |row| each(row).map_err(damaged))?.collect()
 }

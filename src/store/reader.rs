@@ -1,11 +1,12 @@
 //! Read-only access to the judgments, one consistent snapshot at a time.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, ensure};
-use rusqlite::{Connection, FileControl, MAIN_DB, OpenFlags, params};
+use rusqlite::{Connection, OpenFlags, params};
 
+use super::file::Stamp;
 use super::{FactsView, Transaction, json, migrate, prepare_once, select, with_remedy, word};
 use crate::model::activity::ActivityId;
 use crate::model::activity_row::ActivityRow;
@@ -18,7 +19,8 @@ const CACHE_KIB: i32 = 512;
 
 pub struct Reader {
     path: PathBuf,
-    idle: Mutex<Vec<Connection>>,
+    /// Each with the file as it was when the connection was made.
+    idle: Mutex<Vec<(Connection, Option<Stamp>)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +34,10 @@ impl Reader {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
     }
 
     pub(super) fn connect(&self) -> Result<Connection> {
@@ -52,13 +58,23 @@ impl Reader {
         self.path.try_exists().unwrap_or(true)
     }
 
+    fn idle(&self) -> MutexGuard<'_, Vec<(Connection, Option<Stamp>)>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A process's connections share the WAL's index. Once one has opened it read-only, none can write until all close.
+    pub fn close_idle(&self) {
+        self.idle().clear();
+    }
+
     pub fn read<T>(&self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
         let attempt = || {
-            let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-            // A restored backup is another file under the same name.
-            let reused = idle().pop().filter(|connection| !has_moved(connection));
+            // SQLite does not see that a file has been replaced or copied over, and would answer from its cache.
+            let stamp = Stamp::of(&self.path).ok();
+            self.idle().retain(|(_, then)| *then == stamp);
+            let reused = self.idle().pop();
             let connection = match reused {
-                Some(connection) => connection,
+                Some((connection, _)) => connection,
                 None if self.exists() => self.connect_to_keep()?,
                 None => return work(Snapshot(&empty()?)),
             };
@@ -74,9 +90,9 @@ impl Reader {
                 }
             };
             connection.prepare_cached("ROLLBACK")?.execute([])?;
-            let mut idle = idle();
+            let mut idle = self.idle();
             if idle.len() < IDLE_CONNECTIONS {
-                idle.push(connection);
+                idle.push((connection, stamp));
             }
             result
         };
@@ -87,11 +103,6 @@ impl Reader {
     pub fn read_facts<T>(&self, work: impl FnOnce(FactsView) -> Result<T>) -> Result<T> {
         self.read(|snapshot| work(FactsView(snapshot.0)))
     }
-}
-
-fn has_moved(connection: &Connection) -> bool {
-    let mut moved = 0;
-    connection.file_control(Some(MAIN_DB), FileControl::HasMoved(&mut moved)).is_err() || moved != 0
 }
 
 fn empty() -> Result<Connection> {

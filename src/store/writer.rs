@@ -1,14 +1,13 @@
 //! The connection that may write.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, FileControl, MAIN_DB, TransactionBehavior};
 
-use super::{FactsView, Snapshot, migrate, prepare_once, select, text, with_remedy};
+use super::file::{has_moved, turn_in};
+use super::{FactsView, Snapshot, health, migrate, prepare_once, select, text, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -30,7 +29,7 @@ impl Writer {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         let path = super::database_in(folder);
         // Two commands that both find no database would trip over each other's switch to WAL.
-        let turn = File::open(folder).and_then(|folder| folder.lock().map(|()| folder));
+        let turn = turn_in(folder);
         let connection = connect(&path).map_err(|error| with_remedy(error, &path))?;
         drop(turn);
         Ok(Writer { connection, path })
@@ -38,6 +37,10 @@ impl Writer {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
     }
 
     pub fn facts(&self) -> FactsView<'_> {
@@ -51,11 +54,17 @@ impl Writer {
 
     pub fn transaction<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let attempt = || {
+            ensure!(
+                !has_moved(&self.connection),
+                "{} was deleted or replaced meanwhile",
+                self.path.display()
+            );
             let transaction =
                 rusqlite::Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
             migrate::version(&transaction)?;
             let result = work(&Transaction(&transaction))?;
             transaction.commit()?;
+            health::WRITE.clear(self.folder());
             Ok(result)
         };
         attempt().map_err(|error| with_remedy(error, &self.path))
@@ -66,40 +75,29 @@ impl Drop for Writer {
     /// Empties the WAL. SQLite does so only if a writer is the last to close, and frames that are left in it
     /// would be laid over any backup that is copied to `formd.db`.
     fn drop(&mut self) {
+        // The WAL may be another database's by now.
+        if has_moved(&self.connection) {
+            return;
+        }
         // If this fails the data is still whole, and `discard_foreign_log` guards a restored backup.
         let _ = self.connection.busy_timeout(WAIT_FOR_READERS);
         let _ = self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)");
     }
 }
 
-/// Removes a WAL that a killed process left, if a backup has since been copied over its database.
-///
-/// Call this before the process opens the database: closing a file drops all of the process's locks on it.
-pub fn discard_foreign_log(folder: &Path) -> Result<()> {
-    /// The byte of SQLite's header that is 2 in a database with a WAL, and 1 in a backup.
-    const WRITE_VERSION: usize = 18;
-    let database = super::database_in(folder);
-    let log = database.with_extension("db-wal");
-    if !log.metadata().is_ok_and(|log| log.len() > 0) {
-        return Ok(());
-    }
-    let mut header = [0; WRITE_VERSION + 1];
-    let has_header = File::open(&database).and_then(|mut file| file.read_exact(&mut header)).is_ok();
-    if has_header && header[WRITE_VERSION] == 1 {
-        std::fs::remove_file(&log).with_context(|| format!("cannot remove {}", log.display()))?;
-        // The index only describes the WAL, and need not be there.
-        let _ = std::fs::remove_file(database.with_extension("db-shm"));
-    }
-    Ok(())
-}
-
-fn connect(path: &Path) -> Result<Connection> {
-    let mut connection = Connection::open(path)?;
+/// To the database as it is, in whatever format.
+pub(super) fn connect_as_it_is(path: &Path) -> Result<Connection> {
+    let connection = Connection::open(path)?;
     connection.busy_timeout(WAIT_FOR_LOCK)?;
     connection.set_prepared_statement_cache_capacity(64);
     prepare_once(&connection)?;
     // Without the -wal and -shm files, a user who may only read cannot open the database after a clean stop.
     connection.file_control(Some(MAIN_DB), FileControl::PersistWal(&mut 1))?;
+    Ok(connection)
+}
+
+fn connect(path: &Path) -> Result<Connection> {
+    let mut connection = connect_as_it_is(path)?;
     migrate::version(&connection)?;
     // Checkpointing after every commit lets the next one start the WAL again, so idle polls do not grow it.
     connection.execute_batch(

@@ -67,6 +67,7 @@ fn the_example_config_loads_with_every_line_switched_on() {
         "garmin",
         "intervals",
         "sync",
+        "backup",
         "load",
         "grading",
         "plan",

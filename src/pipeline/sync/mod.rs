@@ -6,6 +6,7 @@ mod originals;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -70,7 +71,7 @@ impl Pipeline<'_> {
         progress: &dyn Fn(&str),
     ) -> Result<Synced> {
         let source = account.source();
-        let _only_sync = self.lock(source, progress).await?;
+        let _only_sync = lock_of(self.writer.folder(), source, progress).await?;
         let began = self.setup.clock.now();
         let inbox = StoreInbox {
             pipeline: self,
@@ -154,19 +155,19 @@ impl Pipeline<'_> {
             _ => None,
         }
     }
+}
 
-    /// The system releases the lock when its holder dies, however it dies.
-    async fn lock(&self, source: Source, progress: &dyn Fn(&str)) -> Result<File> {
-        let path = self.writer.path().with_file_name(format!("sync-{source}.lock"));
-        let lock = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        loop {
-            match lock.try_lock() {
-                Ok(()) => return Ok(lock),
-                Err(TryLockError::WouldBlock) => progress("waiting for another sync to end"),
-                Err(TryLockError::Error(error)) => return Err(error).context("cannot take the sync lock"),
-            }
-            tokio::time::sleep(TRY_LOCK_EVERY).await;
+/// The system releases the lock when its holder dies, however it dies.
+pub(super) async fn lock_of(folder: &Path, source: Source, progress: &dyn Fn(&str)) -> Result<File> {
+    let path = folder.join(format!("sync-{source}.lock"));
+    let lock = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    loop {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::WouldBlock) => progress("waiting for another sync to end"),
+            Err(TryLockError::Error(error)) => return Err(error).context("cannot take the sync lock"),
         }
+        tokio::time::sleep(TRY_LOCK_EVERY).await;
     }
 }
 

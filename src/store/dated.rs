@@ -1,0 +1,66 @@
+//! The backups that the daemon makes by itself, one a day, beside the database.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use chrono::Datelike;
+
+use super::backup::{Contents, check_whole, copy_beside};
+use super::file::{remove, turn_in};
+use super::{Reader, health, with_remedy};
+use crate::model::day::Day;
+
+fn path_of(folder: &Path, day: Day) -> PathBuf {
+    folder.join(format!("formd.{day}.backup.db"))
+}
+
+fn days_in(folder: &Path) -> BTreeSet<Day> {
+    let names = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.file_name());
+    names
+        .filter_map(|name| name.to_str()?.strip_prefix("formd.")?.strip_suffix(".backup.db")?.parse().ok())
+        .collect()
+}
+
+pub fn newest(folder: &Path) -> Option<PathBuf> {
+    days_in(folder).last().map(|day| path_of(folder, *day))
+}
+
+/// Makes today's backup unless it is there or there is nothing to keep, and then removes those that have served.
+/// Returns the one that it made.
+pub fn back_up(folder: &Path, today: Day, keep: usize) -> Result<Option<PathBuf>> {
+    let (reader, file) = (Reader::new(folder), path_of(folder, today));
+    if keep == 0 || file.exists() {
+        return Ok(None);
+    }
+    let attempt = || {
+        let (_turn, connection) = (turn_in(folder)?, reader.connect()?);
+        let ours = Contents::of(&connection)?;
+        if !ours.has_data {
+            return Ok(None);
+        }
+        let needed = 2 * reader.path().metadata()?.len();
+        ensure!(
+            health::free_bytes(folder).is_none_or(|free| free > needed),
+            "it would leave too little room on the disk of {}",
+            folder.display()
+        );
+        check_whole(&connection)?;
+        copy_beside(&connection, &file)?;
+        // One of a store that was lost may be its only copy. One from the future was dated by a wrong clock.
+        let mut days = days_in(folder);
+        days.retain(|day| {
+            *day <= today && Contents::of_file(&path_of(folder, *day)).is_some_and(|old| ours.continues(&old))
+        });
+        days.difference(&kept(&days, keep)).try_for_each(|day| remove(&path_of(folder, *day)))?;
+        Ok(Some(file))
+    };
+    attempt().map_err(|error| with_remedy(error, reader.path()))
+}
+
+/// The last few, and the first of each of the last few months, since a loss may be noticed late.
+fn kept(days: &BTreeSet<Day>, keep: usize) -> BTreeSet<Day> {
+    let mut firsts: Vec<Day> = days.iter().copied().collect();
+    firsts.dedup_by_key(|day| (day.date().year(), day.date().month()));
+    days.iter().rev().take(keep).chain(firsts.iter().rev().take(keep)).copied().collect()
+}

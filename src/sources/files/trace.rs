@@ -19,7 +19,7 @@ use crate::model::source::Source;
 use crate::model::text::{headline, one_line};
 use crate::model::units::{Bpm, Measure, Seconds, sum_known};
 
-pub const LARGEST_FILE: usize = 512 << 20;
+pub const LARGEST_FILE: usize = 128 << 20;
 const MOST_ACTIVITIES: usize = 10_000;
 /// A runner's cadence below this counts one foot.
 const ONE_FOOT_BELOW: f64 = 120.0;

@@ -17,6 +17,7 @@ use crate::sources::sheet;
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
+const LARGE: usize = 8 << 20;
 
 type Archive = ZipArchive<Box<dyn Stream>>;
 
@@ -351,7 +352,16 @@ fn read_rest(contents: &mut dyn Read, size: Option<u64>, limit: usize, bytes: &m
     let too_large = || format!("it is over the limit of {} MiB for a file of its kind", limit >> 20);
     ensure!(declared <= limit as u64, too_large());
     bytes.reserve_exact((declared as usize + 1).saturating_sub(bytes.len()));
-    contents.take(limit as u64).read_to_end(bytes).context("it is cut short or damaged")?;
+    let mut read_up_to = |size: usize, bytes: &mut Vec<u8>| {
+        let more = (size + 1).saturating_sub(bytes.len()) as u64;
+        contents.take(more).read_to_end(bytes).context("it is cut short or damaged")
+    };
+    read_up_to(LARGE.max(declared as usize).min(limit), bytes)?;
+    if bytes.len() > LARGE.max(declared as usize) {
+        // To grow by doubling would hold a large file of unknown size twice.
+        bytes.reserve_exact((limit + 1).saturating_sub(bytes.len()));
+        read_up_to(limit, bytes)?;
+    }
     ensure!(bytes.len() <= limit, too_large());
     Ok(())
 }

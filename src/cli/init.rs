@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, TableLike, table, value};
 
 use super::args::InitSource;
 use super::output::{complain, say};
-use super::owner::with_sudo;
+use super::owner::{readers_of, with_sudo};
 use super::{Context, block_on};
 use crate::clock::Clock;
 use crate::model::account::Owner;
@@ -46,12 +46,12 @@ pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Da
         "--expires is for Garmin's keys, as no others end"
     );
     let Some(link) = setup.links.iter().find(|link| Some(link.source()) == source.account()) else {
-        write(config, &document.to_string(), 0o640)?;
+        write_config(config, &document, locations)?;
         say(format!(
             "Wrote {}\n\n{}\n\n{}",
             config.display(),
             way_in_by_files(&formd),
-            next_steps(&formd, config)
+            next_steps(&formd, config, locations)
         ));
         return Ok(());
     };
@@ -69,8 +69,13 @@ pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Da
         _ => offer_calendar(section, &setup.settings)?,
     }
     write(&key_file, &format!("{}\n", key.expose()), 0o600)?;
-    write(config, &document.to_string(), 0o640)?;
-    say(format!("Wrote {} and {}\n\n{}", config.display(), key_file.display(), next_steps(&formd, config)));
+    write_config(config, &document, locations)?;
+    say(format!(
+        "Wrote {} and {}\n\n{}",
+        config.display(),
+        key_file.display(),
+        next_steps(&formd, config, locations)
+    ));
     if let Err(error) = make_known(locations) {
         complain(format!("warning: {error:#}"));
     }
@@ -177,11 +182,15 @@ fn way_in_by_files(formd: &str) -> String {
     )
 }
 
-fn next_steps(formd: &str, config: &Path) -> String {
-    let start = if config == Path::new(SYSTEM_CONFIG) {
-        "sudo systemctl enable formd && sudo systemctl restart formd".to_owned()
-    } else {
-        format!("{formd} run")
+fn next_steps(formd: &str, config: &Path, locations: &Locations) -> String {
+    let as_a_service = |unit: &str| format!("sudo systemctl enable {unit} && sudo systemctl restart {unit}");
+    let start = match locations.instance() {
+        _ if config == Path::new(SYSTEM_CONFIG) => as_a_service("formd"),
+        Some(name) => {
+            let start = as_a_service(&quoted(&format!("formd@{name}")));
+            format!("{start}\nFirst give it an http.listen of its own, such as \"127.0.0.1:8766\".")
+        }
+        None => format!("{formd} run"),
     };
     format!(
         "Start it:\n  {start}\n\nConnect an agent. Its MCP server command is:\n  {formd} mcp\n\
@@ -193,11 +202,25 @@ fn line() -> Result<String> {
     Ok(std::io::stdin().lines().next().transpose()?.unwrap_or_default())
 }
 
+/// Settings that root writes for a service are left readable by that service.
+fn write_config(config: &Path, document: &DocumentMut, locations: &Locations) -> Result<()> {
+    write(config, &document.to_string(), 0o640)?;
+    let Some(group) = readers_of(&locations.data)? else { return Ok(()) };
+    if config.metadata()?.gid() == 0 {
+        std::os::unix::fs::chown(config, None, Some(group))?;
+    }
+    Ok(())
+}
+
 /// Replaces a file in one step. One that was there keeps its owner and group.
 fn write(path: &Path, text: &str, mode: u32) -> Result<()> {
     let attempt = || -> std::io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
+        if !folder.exists() {
+            std::fs::create_dir_all(folder)?;
+            // Whatever the umask, a service must be able to pass through it.
+            std::fs::set_permissions(folder, PermissionsExt::from_mode(0o755))?;
+        }
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         draft.write_all(text.as_bytes())?;
         let old = path.metadata().ok();

@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use nix::sys::stat::{Mode, umask};
 use nix::unistd::{self, AccessFlags, Gid, Uid, User};
 
@@ -30,16 +30,35 @@ pub fn as_owner_of<T>(folder: &Path, work: impl FnOnce() -> Result<T>) -> Result
     outcome
 }
 
+/// The group that must be able to read settings which root writes for this data folder.
+pub fn readers_of(folder: &Path) -> Result<Option<u32>> {
+    if !Uid::effective().is_root() {
+        return Ok(None);
+    }
+    Ok(other_owner(folder)?.map(|(_, group)| group.as_raw()))
+}
+
+/// The service's folders are `/var/lib/formd`, and `/var/lib/formd-NAME` for a further athlete.
+fn make_for_the_service(folder: &Path) -> Result<()> {
+    let is_further = folder.to_str().is_some_and(|name| name.starts_with(&format!("{SYSTEM_DATA}-")));
+    if folder.exists() || !(is_further || folder == Path::new(SYSTEM_DATA)) {
+        return Ok(());
+    }
+    let Some(service) = User::from_name("formd")? else {
+        ensure!(is_further, "there is no user `formd`: see the manual on installing the service");
+        return Ok(());
+    };
+    std::fs::create_dir_all(folder)?;
+    Ok(unistd::chown(folder, Some(service.uid), Some(service.gid))?)
+}
+
 /// Whom root must become to write there, if anyone. An error where the caller may not write at all.
 fn other_owner(folder: &Path) -> Result<Option<(Uid, Gid)>> {
     umask(Mode::from_bits_truncate(0o027));
     let database = database_in(folder);
     let me = Uid::effective();
-    if me.is_root() && folder == Path::new(SYSTEM_DATA) && !folder.exists() {
-        let service = User::from_name("formd")?
-            .context("there is no user `formd`: see the manual on installing the service")?;
-        std::fs::create_dir_all(folder)?;
-        unistd::chown(folder, Some(service.uid), Some(service.gid))?;
+    if me.is_root() {
+        make_for_the_service(folder)?;
     }
     let found = database.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
     let Some((path, owner)) = found else { return Ok(None) };

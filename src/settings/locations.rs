@@ -50,6 +50,12 @@ impl Locations {
         if self.data_was_named { None } else { demo_folder().ok() }
     }
 
+    /// The name that the service gives a further athlete, whose files are in `/etc/formd-NAME` and `/var/lib/formd-NAME`.
+    pub fn instance(&self) -> Option<&str> {
+        let name = self.data.to_str()?.trim_end_matches('/').strip_prefix(SYSTEM_DATA)?.strip_prefix('-')?;
+        (self.config == Path::new(&format!("/etc/formd-{name}/config.toml"))).then_some(name)
+    }
+
     pub fn are_named(&self) -> bool {
         self.config_was_named
     }

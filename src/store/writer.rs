@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, FileControl, MAIN_DB, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, FileControl, MAIN_DB, TransactionBehavior};
 
 use super::file::{has_moved, turn_in};
-use super::{FactsView, Snapshot, health, migrate, prepare_once, select, text, with_remedy};
+use super::{FactsView, Snapshot, backup, health, migrate, prepare_once, select, text, with_remedy};
 
 /// Long enough to outwait another command's import of a large history.
 const WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
@@ -96,12 +96,30 @@ pub(super) fn connect_as_it_is(path: &Path) -> Result<Connection> {
     Ok(connection)
 }
 
+/// A backup that was copied over the database has no WAL, and can be given one only while no one else has it open.
+fn is_held_out_of_wal(connection: &Connection) -> Result<bool> {
+    connection.execute_batch("PRAGMA page_size = 8192")?;
+    let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
+    if mode == "wal" {
+        return Ok(false);
+    }
+    connection.busy_timeout(WAIT_FOR_READERS)?;
+    let switched = connection.execute_batch("PRAGMA journal_mode = WAL");
+    connection.busy_timeout(WAIT_FOR_LOCK)?;
+    Ok(switched.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)))
+}
+
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = connect_as_it_is(path)?;
     migrate::version(&connection)?;
+    if is_held_out_of_wal(&connection)? {
+        // An idle reader of the database that was there before never lets go, so the backup gets a file of its own.
+        backup::copy_beside(&connection, path)?;
+        connection = connect_as_it_is(path)?;
+    }
     // Checkpointing after every commit lets the next one start the WAL again, so idle polls do not grow it.
     connection.execute_batch(
-        "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1;
+        "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1;
          PRAGMA journal_size_limit = 1048576; PRAGMA cache_size = -1024;",
     )?;
     migrate::run(&mut connection, Some(path))?;

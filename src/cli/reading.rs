@@ -86,7 +86,7 @@ async fn compare(endpoint: &Endpoint, options: &args::Brief, brief: &Brief) -> R
 }
 
 pub fn mcp(context: &Context) -> Result<()> {
-    let server = mcp::Server::new(Arc::new(context.desk()), context.setup.settings.mcp.run_sql);
+    let server = mcp::Server::for_one_client(Arc::new(context.desk()), context.setup.settings.mcp.run_sql);
     block_on(mcp::stdio::serve(server))
 }
 

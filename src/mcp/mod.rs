@@ -26,13 +26,19 @@ pub const LARGEST_MESSAGE: usize = 256 * 1024;
 pub struct Server {
     desk: Arc<Desk>,
     run_sql: bool,
+    /// With several clients, one's slow answer must not hold up the others.
+    is_shared: bool,
     /// Callers' own queries take turns, so that slow ones never hold every thread.
     turn_for_sql: Arc<Mutex<()>>,
 }
 
 impl Server {
-    pub fn new(desk: Arc<Desk>, run_sql: bool) -> Server {
-        Server { desk, run_sql, turn_for_sql: Arc::default() }
+    pub fn for_one_client(desk: Arc<Desk>, run_sql: bool) -> Server {
+        Server { desk, run_sql, is_shared: false, turn_for_sql: Arc::default() }
+    }
+
+    pub fn shared(desk: Arc<Desk>, run_sql: bool) -> Server {
+        Server { is_shared: true, ..Server::for_one_client(desk, run_sql) }
     }
 }
 
@@ -69,13 +75,11 @@ impl ServerHandler for Server {
             .map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
         let (desk, arguments) = (Arc::clone(&self.desk), request.arguments.unwrap_or_default());
         // Without arguments an answer is a lookup, quicker than handing it to another thread.
-        let answer = if arguments.is_empty() {
+        let is_sql = tool.name == tools::RUN_SQL;
+        let answer = if arguments.is_empty() || !(self.is_shared || is_sql) {
             (tool.call)(&desk, &arguments)
         } else {
-            let turn = match tool.name {
-                tools::RUN_SQL => Some(Arc::clone(&self.turn_for_sql).lock_owned().await),
-                _ => None,
-            };
+            let turn = if is_sql { Some(Arc::clone(&self.turn_for_sql).lock_owned().await) } else { None };
             let on_another_thread = tokio::task::spawn_blocking(move || {
                 let _turn = turn;
                 (tool.call)(&desk, &arguments)

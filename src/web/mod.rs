@@ -50,7 +50,7 @@ impl App {
 }
 
 pub async fn serve(listener: TcpListener, desk: Arc<Desk>, access: Access, run_sql: bool) {
-    let tools = mcp::Server::new(Arc::clone(&desk), run_sql);
+    let tools = mcp::Server::shared(Arc::clone(&desk), run_sql);
     // Stateless, so that there are no sessions to expire. `access` checks Host and Origin for every route.
     let stateless = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)

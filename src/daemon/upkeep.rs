@@ -70,6 +70,8 @@ impl Daemon<'_> {
             Some(text) => tracing::error!("{text}"),
             None => tracing::info!("the database can be written again"),
         }
+        // Judging takes many times the memory that waiting does.
+        mimalloc::collect(true);
         outcome.ok()
     }
 

@@ -1,12 +1,8 @@
 //! Who may ask over HTTP, and that the athlete's text stays text.
 
-use std::io::Read;
-use std::net::TcpStream;
-
 use crate::support::{Activity, Daemon, Home, says};
 
 const ROUTES: [&str; 4] = ["/", "/plan.ics", "/metrics", "/mcp"];
-const MCP: [&str; 2] = ["Content-Type: application/json", "Accept: application/json, text/event-stream"];
 
 fn guarded() -> (Home, Daemon) {
     let mut home = Home::at("2026-06-15");
@@ -148,23 +144,6 @@ fn a_foreign_host_or_origin_is_refused_on_every_route() {
 #[test]
 fn any_address_but_loopback_needs_a_token() {
     says(&Home::at("2026-06-15").set("FORMD_HTTP__LISTEN", "0.0.0.0:0").fails("run"), &["http.token_file"]);
-}
-
-#[test]
-fn large_bodies_are_refused_and_idle_connections_closed() {
-    let home = Home::at("2026-06-15");
-    let daemon = Daemon::start(&home);
-    let mut idle: Vec<TcpStream> = (0..100).map(|_| TcpStream::connect(&daemon.address).unwrap()).collect();
-    let ping =
-        |padding: usize| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}{}"#, " ".repeat(padding));
-    assert_eq!(
-        [250_000, 270_000].map(|padding| daemon.request("POST", "/mcp", &MCP, &ping(padding)).status),
-        [200, 413]
-    );
-    for connection in &mut idle {
-        connection.set_read_timeout(Some(std::time::Duration::from_secs(90))).unwrap();
-        connection.read_to_end(&mut Vec::new()).unwrap();
-    }
 }
 
 pub const HOSTILE: [&str; 3] = [

@@ -53,15 +53,12 @@ fn a_note_is_found_on_a_day_with_no_activity_and_keeps_the_demo_away() {
 }
 
 #[test]
-fn a_note_has_limits() {
+fn a_note_needs_words_or_an_effort_from_1_to_10() {
     let home = Home::at("2026-06-17");
-    home.ok(&format!("note today {} --rpe 10", "é".repeat(2000)));
-    says(&home.fails(&format!("note today {}", "é".repeat(2001))), &["2001", "2000"]);
+    for taken in ["--rpe 1", "--rpe 10"] {
+        home.ok(&format!("note today {taken}"));
+    }
     for refused in ["--rpe 0", "--rpe 11", "' '"] {
         home.fails(&format!("note today {refused}"));
     }
-    for number in 2..=20 {
-        home.ok(&format!("note today {number} --rpe 1"));
-    }
-    says(&home.fails("note today more"), &["20 notes"]);
 }

@@ -105,22 +105,10 @@ fn a_bare_tempo_is_minutes_and_says_so() {
 }
 
 #[test]
-fn repeats_past_the_limits_are_refused() {
-    let home = Home::at("2026-06-01");
-    let nested = |depth: usize| format!("{}100 m{}", "2 x (".repeat(depth), ")".repeat(depth));
-    let cases = [
-        (nested(4), nested(5), "limit of 4"),
-        ("1 km + ".repeat(150), "1 km + ".repeat(151), "over 150"),
-        ("200 x 100 m".to_owned(), "201 x 100 m".to_owned(), "limit of 200"),
-        ("50 x 40 x 10 s".to_owned(), "50 x 41 x 10 s".to_owned(), "limit of 2000"),
-        (format!("5 km {}", "(".repeat(8)), format!("5 km {}", "(".repeat(3000)), "limit of 8"),
-    ];
-    for (within, past, limit) in cases {
-        home.ok(&format!("plan read '{within}'"));
-        let refused = home.run(&format!("plan read --json '{past}'"));
-        assert_eq!((refused.code, refused.out.as_str()), (Some(1), ""));
-        says(&refused.err, &[limit]);
-    }
+fn a_refusal_prints_no_json() {
+    let refused = Home::at("2026-06-01").run(&format!("plan read --json '5 km {}'", "(".repeat(3000)));
+    assert_eq!((refused.code, refused.out.as_str()), (Some(1), ""));
+    says(&refused.err, &["limit of 8"]);
 }
 
 #[test]

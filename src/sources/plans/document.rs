@@ -87,7 +87,8 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
         .replace('\r', "\n")
         .replace(['│', '┃'], "|")
         .replace(['─', '━', '┼', '├', '┤'], "-");
-    let lines: Vec<&str> = text.lines().map(|line| line.trim_start_matches('>')).collect();
+    let lines: Vec<&str> =
+        text.lines().map(|line| line.trim_start_matches('>')).take(MOST_LINES + 1).collect();
     ensure!(lines.len() <= MOST_LINES, "it has over {MOST_LINES} lines, which is the limit");
     let mut blocks: Vec<Block> = Vec::new();
     let (mut follows_gap, mut in_table) = (true, false);

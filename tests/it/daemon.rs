@@ -6,7 +6,7 @@ use nix::sys::signal::Signal;
 
 use crate::support::garmin::KEY;
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Home, eventually, says};
+use crate::support::{Activity, Daemon, Home, eventually, project, says};
 
 #[test]
 fn it_syncs_on_schedule_serves_through_an_outage_and_recovers() {
@@ -113,4 +113,19 @@ fn an_empty_store_says_where_the_demo_went() {
     says(&home.ok(&format!("{way_in} brief")), &["Marathon in 39 days"]);
     home.ok("log 2026-01-01 run --distance 5km");
     assert!(!home.ok("brief").contains("demo"));
+}
+
+#[test]
+fn under_systemd_a_bad_setting_ends_it_for_good_and_says_why() {
+    let mut home = Home::at("2026-06-15");
+    home.write("config.toml", "http.token_file = 'missing'");
+    assert_eq!(home.run("run").code, Some(1));
+    let socket = home.path("notify");
+    let systemd = UnixDatagram::bind(&socket).unwrap();
+    let code = home.set("NOTIFY_SOCKET", &socket).run("run").code.unwrap();
+    let unit = std::fs::read_to_string(project("systemd/formd.service")).unwrap();
+    says(&unit, &[&format!("\nRestartPreventExitStatus={code}\n")]);
+    let mut message = [0; 200];
+    systemd.recv(&mut message).unwrap();
+    says(&String::from_utf8_lossy(&message), &["STATUS=", "http.token_file"]);
 }

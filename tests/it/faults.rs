@@ -1,15 +1,11 @@
-//! Kills, bad replies and a troubled database.
-
-use std::process::Stdio;
-use std::time::Instant;
+//! Bad replies, a wrong clock and a troubled database.
 
 use rusqlite::Connection;
 use serde_json::json;
 
 use crate::mcp::Client;
-use crate::support::garmin::export;
 use crate::support::server::Answer;
-use crate::support::{Activity, Daemon, Home, Kind, StandIn, day, eventually, items, project, says};
+use crate::support::{Activity, Daemon, Home, Kind, eventually, items, project, says};
 
 const TODAY: &str = "2026-06-15";
 const PLAN: &str = "2026-06-13,Long 25 km\n2026-06-14,Easy 8 km\n2026-06-15,Rest\n";
@@ -27,60 +23,6 @@ fn first_format(home: &Home) {
         )
         .unwrap();
     database.pragma_update(None, "user_version", 1).unwrap();
-}
-
-/// FORMD_KILLS sets the number of kills, for a longer run.
-#[test]
-fn a_kill_at_any_point_ends_in_the_same_judgments() {
-    let kills: usize = std::env::var("FORMD_KILLS").map_or(15, |kills| kills.parse().unwrap());
-    let garmin = StandIn::start(Kind::Garmin);
-    garmin.fill_a_year(TODAY);
-    let exported = export(&garmin.account().activities);
-    let site = StandIn::start(Kind::Intervals);
-    site.fill_a_year(TODAY);
-    site.account()
-        .activities
-        .extend((400..1000).map(|back| Activity::run(&day(TODAY, -back), 8.0).load(60.0)));
-    site.account().events = vec![
-        json!({ "category": "WORKOUT", "start_date_local": "2026-06-14T00:00:00", "name": "Easy 8 km" }),
-    ];
-    type Prepare<'a> = &'a dyn Fn(&mut Home);
-    let scenes: [(&str, Prepare); 5] = [
-        ("sync", &|home| home.set("FORMD_INTERVALS__PLAN", "true").connect(&site)),
-        ("sync", &|home| home.connect(&garmin)),
-        ("import a_summarizedActivities.json", &|home| {
-            drop(home.write("a_summarizedActivities.json", &exported))
-        }),
-        ("judge", &|home| first_format(home)),
-        ("judge", &|home| {
-            home.ok("demo");
-            home.set("FORMD_LOAD__CTL_DAYS", "30").now("2026-06-20");
-        }),
-    ];
-    let mut random = fastrand::Rng::with_seed(7);
-    for (command, prepare) in scenes {
-        let prepared = || {
-            let mut home = Home::at(TODAY);
-            prepare(&mut home);
-            home
-        };
-        let (undisturbed, began) = (prepared(), Instant::now());
-        undisturbed.ok(command);
-        let (takes, expected) = (began.elapsed(), undisturbed.judgments());
-        let mut landed = 0;
-        while landed < kills / scenes.len() {
-            let home = prepared();
-            let mut victim =
-                home.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-            std::thread::sleep(takes.mul_f64(random.f64()));
-            victim.kill().unwrap();
-            // A process that had already ended does not count.
-            landed += usize::from(victim.wait().unwrap().code().is_none());
-            home.ok(command);
-            assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
-            assert!(home.judgments() == expected, "`{command}` ended differently after a kill");
-        }
-    }
 }
 
 fn survives(fault: Answer, parts: &[&str]) {
@@ -136,7 +78,7 @@ fn a_clock_that_jumps_ahead_and_back_leaves_no_trace_in_the_judgments() {
     home.plan(PLAN);
     home.ok("sync");
     let before = home.judgments();
-    for wrong in ["2031-01-01", "2001-01-01"] {
+    for wrong in ["2031-01-01", "2026-05-20"] {
         home.now(wrong).ok("sync");
         home.now(TODAY).ok("sync");
         assert_eq!(home.judgments(), before, "after {wrong}");
@@ -144,6 +86,37 @@ fn a_clock_that_jumps_ahead_and_back_leaves_no_trace_in_the_judgments() {
     garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
     home.ok("sync");
     assert_eq!(home.verdicts(), ["missed", "missed", "rest"]);
+}
+
+#[test]
+fn a_clock_that_is_not_set_syncs_nothing_and_costs_nothing_afterwards() {
+    for kind in [Kind::Garmin, Kind::Intervals] {
+        let (mut home, site) = Home::connected_to(kind, "1970-01-01");
+        site.fill_a_year(TODAY);
+        says(&home.fails("sync"), &["1970-01-01", "not been set"]);
+        assert_eq!(site.take_requests(), [""; 0]);
+        home.now(TODAY).plan(PLAN);
+        home.ok("sync --full");
+        let requests_of_a_sync = |home: &mut Home| {
+            site.take_requests();
+            home.now(TODAY).ok("sync");
+            site.take_requests().len()
+        };
+        let idle = requests_of_a_sync(&mut home);
+        let log = |home: &Home| home.select("SELECT concat_ws(' ', at, kind, date) FROM judgment_changes");
+        let before = (home.judgments(), log(&home));
+        for wrong in ["1970-01-01", "2000-01-01", "2023-02-15", "2026-05-01"] {
+            says(&home.now(wrong).fails("sync"), &["the clock says", wrong]);
+            let daemon = Daemon::start(&home);
+            assert_eq!(daemon.get("/healthz").status, 503);
+            says(&daemon.log(), &["the clock says"]);
+            assert_eq!(daemon.stop(), Some(0));
+            assert_eq!(site.take_requests(), [""; 0]);
+            assert!((home.judgments(), log(&home)) == before, "{wrong}");
+        }
+        assert_eq!(requests_of_a_sync(&mut home), idle);
+        home.ok("status");
+    }
 }
 
 #[test]

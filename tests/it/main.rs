@@ -17,6 +17,7 @@ mod grading;
 mod http;
 mod imports;
 mod intervals;
+mod kills;
 mod lasting;
 mod layers;
 mod limits;

@@ -131,6 +131,8 @@ fn the_tool_surface_is_small_read_only_and_as_recorded() {
     for tool in tools {
         assert_eq!(tool.annotations.as_ref().unwrap().read_only_hint, Some(true));
         assert!(tool.description.as_ref().unwrap().contains('?'));
+        // Gemini refuses every tool of a server if one has a format that it does not know.
+        assert!(!json!(tool).to_string().contains(r#""format":"#), "{}", tool.name);
         let (file, now) =
             (project(&format!("tests/snapshots/{}.json", tool.name)), format!("{:#}\n", json!(tool)));
         if std::env::var_os("FORMD_UPDATE_SNAPSHOTS").is_some() {

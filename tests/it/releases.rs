@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Home, has, project, says};
 
-const LAST_MORNING: &str = "2026-06-17T07:00:00Z";
+pub const LAST_MORNING: &str = "2026-06-17T07:00:00Z";
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(project("tests/releases/v3").join(name)).unwrap()

@@ -4,7 +4,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::support::{Activity, BINARY, Daemon, Home, Ran, eventually, fit, project, says};
+use crate::support::{Activity, BINARY, Daemon, Home, Ran, eventually, fit, project, says, shared};
 
 const TODAY: &str = "2026-06-15";
 /// Numbers that need no entry in the system's lists of users.
@@ -72,10 +72,42 @@ fn outlasts(prepare: impl Fn(&Home) -> Command, set_broken: impl Fn(&Home, bool)
     let daemon = Daemon::of(&home, command);
     eventually("the daemon notices", || daemon.log().contains("ERROR"));
     says(&home.fails("status"), &[advice]);
-    says(&daemon.get("/").body, &["Easy 8 km"]);
+    says(&daemon.get("/").body, &["Easy 8 km", advice]);
+    says(&daemon.get("/metrics").body, &["formd_stale 1"]);
+    assert_eq!(daemon.get("/healthz").status, 503);
+    assert_eq!(home.load()["freshness"]["stale"], true);
     set_broken(&home, false);
     eventually("it recovers", || home.verdicts() == ["done on_target"] && home.run("status").code == Some(0));
+    eventually("it says so", || daemon.get("/healthz").status == 200);
     assert_eq!(home.select("PRAGMA integrity_check"), ["ok"]);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_daemon_that_starts_on_a_read_only_folder_writes_once_it_can() {
+    let (mut home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    as_installed(&home);
+    home.set("FORMD_GARMIN__SCHEDULE", "* * * * * *").plan("2026-06-15,Easy 8 km\n");
+    home.ok("sync");
+    Ran::of(home.program("chmod").args(["-R", "a-w", "data"])).ok();
+    let daemon = Daemon::of(&home, as_user(&home, SERVICE, SERVICE, "run"));
+    assert_eq!(daemon.get("/healthz").status, 503);
+    says(&daemon.get("/").body, &["Easy 8 km", "permissions"]);
+    garmin.account().activities.push(Activity::run(TODAY, 8.0));
+    Ran::of(home.program("chmod").args(["-R", "u+w", "data"])).ok();
+    eventually("it recovers", || {
+        home.verdicts() == ["done on_target"] && daemon.get("/healthz").status == 200
+    });
+}
+
+#[test]
+#[ignore = "needs root"]
+fn settings_that_root_writes_are_readable_by_the_service() {
+    let home = Home::at(TODAY);
+    as_installed(&home);
+    home.ok("init --source none --config second/config.toml");
+    Ran::of(&mut as_user(&home, SERVICE, SERVICE, "judge --config second/config.toml")).ok();
 }
 
 #[test]
@@ -156,7 +188,7 @@ fn systemd_accepts_the_units_and_finds_them_tight() {
         let report = Ran::of(home.program("systemd-analyze").args([
             "security",
             "--offline=true",
-            "--threshold=20",
+            "--threshold=15",
             service,
         ]))
         .ok();
@@ -184,6 +216,7 @@ fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
         ]))
         .ok()
     };
+    Ran::of(home.program("lintian").args(["--fail-on", "error", &package])).ok();
     dpkg(&home, "--install", &package);
     for file in [
         "lib/systemd/system/formd.service",
@@ -197,6 +230,7 @@ fn the_package_runs_the_demo_and_its_removal_keeps_the_data() {
         .set("FORMD_DATA_DIR", &format!("{root}/var/lib/formd"));
     chmod(&home.path(""), 0o755);
     says(&Ran::of(home.program(&format!("{root}/usr/bin/formd")).arg("demo")).ok(), &["TSB"]);
+    imports_a_real_export(&format!("{root}/usr/bin/formd"));
     dpkg(&home, "--purge", "formd");
     assert!(!std::fs::exists(format!("{root}/usr/bin/formd")).unwrap());
     assert_ne!(std::fs::metadata(format!("{root}/var/lib/formd/formd.db")).unwrap().uid(), 0);
@@ -209,11 +243,18 @@ fn cargo_installs_it_from_git() {
     install.args(["install", "--locked", "--git", &url, "--root", &home.path("root"), "--target-dir"]);
     Ran::of(install.arg(project("target"))).ok();
     says(&Ran::of(home.program(&home.path("root/bin/formd")).arg("demo")).ok(), &["TSB"]);
+    imports_a_real_export(&home.path("root/bin/formd"));
+}
+
+fn imports_a_real_export(installed: &str) {
+    let home = Home::at(TODAY);
+    Ran::of(home.program(installed).args(["import", &shared("samples/export/triathlete-2022.zip")])).ok();
+    assert!(home.count() > 4000);
 }
 
 /// One after the other, since they share the release build's folder.
 #[test]
-#[ignore = "needs root and dpkg-dev, and makes release builds"]
+#[ignore = "needs root, dpkg-dev, lintian and ../shared, and makes release builds"]
 fn it_installs_from_git_and_as_a_package() {
     cargo_installs_it_from_git();
     the_package_runs_the_demo_and_its_removal_keeps_the_data();

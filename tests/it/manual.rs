@@ -16,23 +16,46 @@ fn blocks(path: &str, language: &str) -> Vec<String> {
     found
 }
 
-#[test]
-fn the_readmes_commands_work() {
-    let home = Home::at("2026-06-17");
-    let runs: Vec<Activity> = (1..30).map(|back| Activity::run(&day("2026-06-17", -back), 8.0)).collect();
-    home.write("garmin-export.zip", zipped(&[("me_0_summarizedActivities.json", export(&runs).as_bytes())]));
-    home.write("plan.csv", &blocks("README.md", "csv")[0]);
-    let lines = blocks("README.md", "sh").concat();
+/// What a page's commands print, given its plan and an export of a month's runs.
+fn follow(page: &str, export_name: &str, today: &str) -> String {
+    let home = Home::at(today);
+    let runs: Vec<Activity> = (1..30).map(|back| Activity::run(&day(today, -back), 8.0)).collect();
+    home.write(export_name, zipped(&[("me_0_summarizedActivities.json", export(&runs).as_bytes())]));
+    home.write("plan.csv", &blocks(page, "csv")[0]);
+    let lines = blocks(page, "sh").concat();
     let commands: Vec<&str> =
         lines.lines().filter_map(|line| line.strip_prefix("formd ")?.split('#').next()).collect();
     assert!(commands.len() >= 5);
-    for command in commands {
-        // These two need a key, and have their own tests.
-        home.ok(&if ["init", "run"].contains(&command.trim()) {
-            format!("{command} --help")
-        } else {
-            command.to_owned()
-        });
+    // The daemon does not end, and has its own tests.
+    let run = |command: &str| home.ok(if command.trim() == "run" { "run --help" } else { command });
+    commands.into_iter().map(run).collect()
+}
+
+#[test]
+fn the_readmes_commands_work() {
+    says(&follow("README.md", "garmin-export.zip", "2026-06-17"), &["Tempo 8 km", "TSB"]);
+}
+
+#[test]
+fn the_first_steps_lead_to_the_advice_that_they_show() {
+    says(&follow("docs/start.md", "export.zip", "2026-06-15"), &[&blocks("docs/start.md", "text")[0]]);
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let pages = std::fs::read_dir(project("docs")).unwrap().map(|page| page.unwrap().path());
+    for page in pages.chain([project("README.md")]).filter(|page| page.extension().unwrap() == "md") {
+        for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.parent().unwrap().join(&found[1]) };
+            assert!(target.exists(), "{} in {page:?}", &found[0]);
+            let Some(anchor) = found.get(2) else { continue };
+            let contents = std::fs::read_to_string(target).unwrap().to_lowercase().replace(['.', '`'], "");
+            let mut headings = contents.lines().filter_map(|line| line.strip_prefix('#'));
+            let is_it = |heading: &str| heading.trim_matches(['#', ' ']).replace(' ', "-") == anchor.as_str();
+            assert!(headings.any(is_it), "{} in {page:?}", &found[0]);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The JSON files of Garmin's "Export Your Data". Their units differ from the API's.
 
 use std::fmt;
+use std::sync::mpsc::sync_channel;
 
 use anyhow::{Result, anyhow, ensure};
 use serde::de::{Deserializer, SeqAccess, Visitor};
@@ -32,6 +33,7 @@ pub const FORMAT: Format = Format {
 };
 
 const LARGEST_RECORD: usize = 1 << 20;
+const PARSED_AHEAD: usize = 6;
 const MOST_ZONE_SETS: usize = 20;
 const RACE_EVENT: i64 = 1;
 
@@ -73,7 +75,24 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
     Ok(Split::Done)
 }
 
+/// Parses on another core while this one stores.
 fn split_activities(text: &str, output: &mut Output) -> Result<()> {
+    let (sender, parsed) = sync_channel(PARSED_AHEAD);
+    std::thread::scope(|scope| {
+        let parsing = move || each_activity(text, &mut |record| Ok(sender.send(record)?));
+        let parser = std::thread::Builder::new().spawn_scoped(scope, parsing)?;
+        for record in parsed {
+            match record {
+                Some(record) => (output.take)(record),
+                None => output.report.unreadable_records += 1,
+            }
+        }
+        parser.join().map_err(|_| anyhow!("it could not be read"))?
+    })
+}
+
+/// None for one with no id or no start.
+fn each_activity(text: &str, visit: &mut dyn FnMut(Option<Record>) -> Result<()>) -> Result<()> {
     #[derive(serde::Deserialize)]
     struct Part<'a> {
         #[serde(borrow, rename = "summarizedActivitiesExport")]
@@ -83,13 +102,8 @@ fn split_activities(text: &str, output: &mut Output) -> Result<()> {
         let part: Part = serde_json::from_str(part.get())?;
         each_item(part.activities.map_or("[]", RawValue::get), &mut |item| {
             let item = parse(item)?;
-            match json::id(&item["activityId"]) {
-                Some(id) if start_of(&item).is_some() => {
-                    (output.take)(json::record(Source::Export, RecordKind::Activity, id, item));
-                }
-                _ => output.report.unreadable_records += 1,
-            }
-            Ok(())
+            let id = json::id(&item["activityId"]).filter(|_| start_of(&item).is_some());
+            visit(id.map(|id| json::record(Source::Export, RecordKind::Activity, id, item)))
         })
     })
 }

@@ -176,6 +176,15 @@ def judging(ten: Path, hundred: Path) -> None:
     ratio("Judging 100 years, against 10", 12, 5, lambda: formd(hundred, "judge"), lambda: formd(ten, "judge"))
 
 
+def after_judging(process: subprocess.Popen[str]) -> float:
+    """The daemon's memory, a moment after it has judged ten times."""
+    for _ in range(10):
+        process.send_signal(signal.SIGHUP)
+        time.sleep(0.5)
+    time.sleep(1)
+    return resident(process.pid)
+
+
 def page(ten: Path) -> None:
     with daemon(ten) as (process, port):
         connection = http.client.HTTPConnection("127.0.0.1", port)
@@ -200,10 +209,13 @@ def page(ten: Path) -> None:
         size, largest = max((len(get(path)), path) for path in paths)
         report("The largest page for ten years", size / 1000, 150, "kB", largest)
         ratio("Today's page, against /healthz", 30, 500, lambda: get("/?range=all"), lambda: get("/healthz"))
-        for _ in range(10):
-            process.send_signal(signal.SIGHUP)
-            time.sleep(0.5)
-        report("Memory of the idle daemon", resident(process.pid), 40, "MiB")
+        report("Memory of the idle daemon", after_judging(process), 40, "MiB")
+
+
+def long_history(thirty: Path) -> None:
+    formd(thirty, "demo", "--years", "30")
+    with daemon(thirty) as (process, _):
+        report("Memory of the idle daemon, after judging 30 years", after_judging(process), 40, "MiB")
 
 
 def importing(scratch: Path) -> None:
@@ -355,6 +367,7 @@ def main() -> None:
         answers(ten, hundred)
         judging(ten, hundred)
         page(ten)
+        long_history(scratch / "30")
         if EXPORT.exists():
             importing(scratch)
             importing_samples(scratch)

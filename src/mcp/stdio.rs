@@ -1,6 +1,6 @@
 //! MCP on standard input and output, at the pace at which the client takes its answers.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rmcp::model::{GetExtensions, JsonRpcMessage};
 use rmcp::service::{RxJsonRpcMessage, ServerInitializeError, TxJsonRpcMessage};
 use rmcp::transport::Transport;
@@ -19,9 +19,12 @@ pub async fn serve(server: Server) -> Result<()> {
     let (mut read_ahead, input) = tokio::io::duplex(MOST_UNREAD);
     tokio::spawn(async move { tokio::io::copy(&mut tokio::io::stdin(), &mut read_ahead).await });
     let lines = AsyncRwTransport::new(input, tokio::io::stdout()).with_max_line_length(LARGEST_MESSAGE);
-    match server.serve(Paced { lines, in_hand: watch::Sender::new(0) }).await {
+    match server.serve(Paced { lines, in_hand: watch::Sender::new(0), has_ended: false }).await {
         Ok(running) => Ok(running.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(ServerInitializeError::TransportError { error, .. }) => {
+            bail!("cannot write the output: {}", error.error)
+        }
         Err(error) => Err(error.into()),
     }
 }
@@ -30,6 +33,22 @@ pub async fn serve(server: Server) -> Result<()> {
 struct Paced<T> {
     lines: T,
     in_hand: watch::Sender<usize>,
+    has_ended: bool,
+}
+
+impl<T> Paced<T> {
+    /// Once told that the input has ended, the server gives the last answers only a few seconds to be read.
+    async fn all_is_written(&mut self) {
+        let mut in_hand = self.in_hand.subscribe();
+        loop {
+            let _ = in_hand.wait_for(|count| *count == 0).await;
+            // An answer may be on its way from its handler to `send`.
+            tokio::task::yield_now().await;
+            if *in_hand.borrow() == 0 {
+                return;
+            }
+        }
+    }
 }
 
 /// Counts for as long as it lives, so a request that is cancelled or gets no answer is counted off too.
@@ -70,7 +89,12 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Paced<T> {
 
     async fn receive(&mut self) -> Option<RxJsonRpcMessage<RoleServer>> {
         self.in_hand.subscribe().wait_for(|count| *count < MOST_IN_HAND).await.ok()?;
-        let mut message = self.lines.receive().await?;
+        let received = if self.has_ended { None } else { self.lines.receive().await };
+        let Some(mut message) = received else {
+            self.has_ended = true;
+            self.all_is_written().await;
+            return None;
+        };
         if let JsonRpcMessage::Request(request) = &mut message {
             request.request.extensions_mut().insert(InHand::new(&self.in_hand));
         }

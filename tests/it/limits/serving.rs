@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -26,19 +26,22 @@ fn demo() -> Home {
     home
 }
 
-/// Sends every line before it reads any answer.
-fn over_stdio(home: &Home, lines: &[String]) -> Vec<String> {
+/// Sends every line before any answer is read.
+fn asked_over_stdio(home: &Home, lines: &[String]) -> Child {
     let hello = json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": { "name": "a", "version": "1" } });
     let hello = json!({ "jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello });
-    let mut server = capped(home, "mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let mut input = server.stdin.take().unwrap();
-    writeln!(input, "{hello}\n{}", lines.join("\n")).unwrap();
+    let server = capped(home, "mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(server.stdin.as_ref().unwrap(), "{hello}\n{}", lines.join("\n")).unwrap();
+    server
+}
+
+fn over_stdio(home: &Home, lines: &[String]) -> Vec<String> {
+    let mut server = asked_over_stdio(home, lines);
     let answers = BufReader::new(server.stdout.take().unwrap()).lines().skip(1).take(lines.len());
     let answers = answers.map(|line| line.unwrap().chars().take(200).collect()).collect();
     let peak = peak_mib(server.id());
     println!("{peak:>4} MiB          mcp, with {} requests", lines.len());
     assert!((1..=MOST_RESIDENT_MIB).contains(&peak), "{peak} MiB");
-    drop(input);
     assert!(server.wait().unwrap().success());
     answers
 }
@@ -49,6 +52,18 @@ fn thousands_of_calls_at_once_are_all_answered() {
     let calls: Vec<String> = (1..=5000).map(|id| call(id, "get_training_plan_progress", json!({}))).collect();
     let answers = over_stdio(&demo(), &calls);
     assert_eq!(answers.iter().filter(|answer| answer.contains("\"result\"")).count(), 5000);
+}
+
+#[test]
+#[ignore = "reads only after a pause"]
+fn a_slow_reader_gets_every_answer_after_its_input_has_ended() {
+    let list = |id: usize| json!({ "jsonrpc": "2.0", "id": id, "method": "tools/list" }).to_string();
+    let home = Home::at(TODAY);
+    let mut server = asked_over_stdio(&home, &[1, 2, 3].map(list));
+    drop(server.stdin.take());
+    std::thread::sleep(Duration::from_secs(8));
+    let written = String::from_utf8(server.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(written.lines().filter(|line| serde_json::from_str::<Value>(line).is_ok()).count(), 4);
 }
 
 #[test]

@@ -52,6 +52,20 @@ fn make_for_the_service(folder: &Path) -> Result<()> {
     Ok(unistd::chown(folder, Some(service.uid), Some(service.gid))?)
 }
 
+/// A backup that was put there with `sudo cp` is root's, and so would be whatever root then made beside it.
+fn hand_over_roots_files(folder: &Path) -> Result<()> {
+    let Some(owner) = folder.metadata().ok().filter(|owner| owner.uid() != 0) else { return Ok(()) };
+    for ending in ["db", "db-wal", "db-shm"] {
+        let path = database_in(folder).with_extension(ending);
+        // Never through a link, which the folder's owner could point at any file.
+        if path.symlink_metadata().is_ok_and(|file| file.is_file() && file.nlink() == 1 && file.uid() == 0) {
+            std::os::unix::fs::lchown(&path, Some(owner.uid()), Some(owner.gid()))
+                .with_context(|| format!("cannot give {} to its folder's owner", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
 /// Whom root must become to write there, if anyone. An error where the caller may not write at all.
 fn other_owner(folder: &Path) -> Result<Option<(Uid, Gid)>> {
     umask(Mode::from_bits_truncate(0o027));
@@ -59,6 +73,7 @@ fn other_owner(folder: &Path) -> Result<Option<(Uid, Gid)>> {
     let me = Uid::effective();
     if me.is_root() {
         make_for_the_service(folder)?;
+        hand_over_roots_files(folder)?;
     }
     let found = database.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
     let Some((path, owner)) = found else { return Ok(None) };

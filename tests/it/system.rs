@@ -50,6 +50,9 @@ fn the_group_reads_after_a_clean_stop_and_sudo_locks_no_one_out() {
     for command in ["import private.fit", "log yesterday run --distance 8km", "brief", "backup copy.db"] {
         home.ok(command);
     }
+    std::fs::remove_file(home.path("data/formd.db")).unwrap();
+    chmod(&home.write("data/formd.db", std::fs::read(home.path("copy.db")).unwrap()), 0o640);
+    home.ok("restore copy.db");
     for file in std::fs::read_dir(home.path("data")).unwrap().map(|file| file.unwrap().metadata().unwrap()) {
         assert_eq!((file.uid(), file.gid(), file.mode() & 0o777), (SERVICE, SERVICE, 0o640));
     }

@@ -1,6 +1,7 @@
 //! `formd init`: the first set-up, and each renewal of the key.
 
 use std::io::{IsTerminal, Write};
+use std::net::SocketAddr;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
@@ -34,6 +35,9 @@ pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Da
     let setup = Setup::new(settings, Clock::from_environment()?);
     let text = if config.exists() { std::fs::read_to_string(config)? } else { EXAMPLE.to_owned() };
     let mut document: DocumentMut = text.parse()?;
+    if let Some(name) = locations.instance().filter(|_| !config.exists()) {
+        document = for_a_further_athlete(name)?;
+    }
     let formd = command_name(locations, config)?;
 
     let (source, typed) = match source {
@@ -80,6 +84,18 @@ pub fn run(locations: &Locations, source: Option<InitSource>, expires: Option<Da
         complain(format!("warning: {error:#}"));
     }
     Ok(())
+}
+
+/// With a port that no other athlete has, and a first line by which a purge of the package knows the folder.
+fn for_a_further_athlete(name: &str) -> Result<DocumentMut> {
+    let folders = std::fs::read_dir("/etc")?.flatten();
+    let ours = folders.filter(|folder| folder.file_name().to_string_lossy().starts_with("formd"));
+    let others = ours.filter_map(|folder| Settings::load(Some(&folder.path().join("config.toml"))).ok());
+    let usual = Settings::default().http.listen;
+    let last = others.map(|other| other.http.listen.port()).fold(usual.port(), u16::max);
+    let mut document: DocumentMut = format!("# For formd@{name}.service.\n{EXAMPLE}").parse()?;
+    document["http"]["listen"] = value(SocketAddr::new(usual.ip(), last.saturating_add(1)).to_string());
+    Ok(document)
 }
 
 /// Readers know only what was judged, and until then would say that no account is connected.
@@ -186,10 +202,7 @@ fn next_steps(formd: &str, config: &Path, locations: &Locations) -> String {
     let as_a_service = |unit: &str| format!("sudo systemctl enable {unit} && sudo systemctl restart {unit}");
     let start = match locations.instance() {
         _ if config == Path::new(SYSTEM_CONFIG) => as_a_service("formd"),
-        Some(name) => {
-            let start = as_a_service(&quoted(&format!("formd@{name}")));
-            format!("{start}\nFirst give it an http.listen of its own, such as \"127.0.0.1:8766\".")
-        }
+        Some(name) => as_a_service(&quoted(&format!("formd@{name}"))),
         None => format!("{formd} run"),
     };
     format!(

@@ -69,8 +69,8 @@ impl Desk {
     }
 
     /// Whether the database is another one than when `watch` last looked.
-    pub fn was_replaced(&self, watch: &mut Watch) -> Result<bool> {
-        watch.was_replaced(&self.reader)
+    pub fn follow_replacement(&self, watch: &mut Watch) -> Result<bool> {
+        watch.follow(&self.reader)
     }
 
     pub fn close_idle_connections(&self) {

@@ -8,7 +8,8 @@ use crate::model::account::{AccountState, Lapse};
 use crate::model::day::{Day, Moment};
 use crate::model::judgment::Freshness;
 use crate::model::source::Source;
-use crate::store::health;
+use crate::model::text::quoted;
+use crate::store::{dated, health};
 
 #[derive(Serialize)]
 pub struct Status {
@@ -84,6 +85,16 @@ impl View<'_> {
 }
 
 impl Desk {
+    /// A warning, where the backups are of another store than the database.
+    pub fn lost_store(&self) -> Option<String> {
+        let backup = dated::of_a_lost_store(self.reader.folder())?;
+        Some(format!(
+            "The database was lost or started anew: `formd restore {}` brings the earlier one back. \
+             If you want no more of it, remove its backups.",
+            quoted(&backup.to_string_lossy())
+        ))
+    }
+
     pub fn status(&self) -> anyhow::Result<Status> {
         let folder = self.reader.folder();
         let read_only = || format!("The disk of {} is read-only: mount it writable.", folder.display());
@@ -93,6 +104,7 @@ impl Desk {
         status
             .warnings
             .extend(health::BACKUP.read(folder).map(|why| format!("The daily backup failed: {why}.")));
+        status.warnings.extend(self.lost_store());
         Ok(status)
     }
 }

@@ -61,6 +61,7 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access:
     }
     let for_the_plan = Timer::new(setup.settings.garmin.schedule.cron("garmin")?, &ticks)?;
     notify(NotifyState::Ready);
+    daemon.back_up_if_due();
     let outcome = tokio::select! {
         outcome = try_join(daemon.poll_plan_source(for_the_plan), try_join_all(polls)) => outcome.map(drop),
         outcome = daemon.judge_each_new_day(ticks) => outcome,
@@ -101,7 +102,7 @@ async fn next(ticks: &mut watch::Receiver<()>) -> Result<()> {
 impl Daemon<'_> {
     fn judge(&self, cause: Cause) -> bool {
         let published = self.pipeline().and_then(|pipeline| pipeline.publish(cause));
-        self.settle(published).inspect(log_changes).is_some()
+        self.settle(upkeep::Job::Judging, published).inspect(log_changes).is_some()
     }
 
     async fn judge_each_new_day(&self, mut ticks: watch::Receiver<()>) -> Result<()> {
@@ -114,8 +115,14 @@ impl Daemon<'_> {
             if is_current.is_ok() {
                 notify(NotifyState::Watchdog);
             }
-            let is_well = is_the_same && is_current.unwrap_or(false) && !self.is_failing();
-            if !is_well && !self.judge(Cause::NewDay) {
+            let is_well =
+                is_the_same && is_current.unwrap_or(false) && !self.has_failed(upkeep::Job::Judging);
+            if is_well {
+                continue;
+            }
+            if self.judge(Cause::NewDay) {
+                self.back_up_if_due();
+            } else {
                 tokio::time::sleep(REST_AFTER_FAILURE).await;
             }
         }

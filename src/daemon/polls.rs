@@ -1,11 +1,14 @@
 //! Each account, and the plan's source, is polled on its own, so that one that is down or slow holds up no other.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use croner::Cron;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::watch;
 
-use super::{Client, Daemon, log_changes, next, schedule};
+use super::upkeep::Job;
+use super::{Client, Daemon, REST_AFTER_FAILURE, log_changes, next, schedule};
 use crate::model::account::{SyncError, SyncStatus};
 use crate::model::source::Source;
 use crate::model::text::one_line;
@@ -13,10 +16,7 @@ use crate::pipeline::Cause;
 use crate::pipeline::sync::Synced;
 use crate::sources::account::PassReport;
 
-enum Polled {
-    Nothing,
-    Written,
-}
+const LONGEST_REST: Duration = Duration::from_secs(60);
 
 /// What a poll waits for: its schedule, or a reload.
 pub(super) struct Timer {
@@ -33,23 +33,28 @@ impl Timer {
 
 impl Daemon<'_> {
     pub(super) async fn poll_account(&self, mut client: Client<'_>, mut timer: Timer) -> Result<()> {
+        let source = client.link.source();
         loop {
-            let is_stored = self.settle_poll(self.sync(&mut client).await);
-            let failures = self.status_of(client.link.source()).map_or(0, |status| status.failures);
-            self.wait(&mut timer, failures.max(u32::from(!is_stored))).await?;
+            self.until_stored(Job::Sync(source), async || self.sync(&mut client).await).await;
+            self.wait(&mut timer, self.status_of(source).map_or(0, |status| status.failures)).await?;
         }
     }
 
     pub(super) async fn poll_plan_source(&self, mut timer: Timer) -> Result<()> {
         loop {
-            let is_stored = self.settle_poll(self.follow_plan_source().await);
-            self.wait(&mut timer, u32::from(!is_stored)).await?;
+            self.until_stored(Job::PlanSource, async || self.follow_plan_source().await).await;
+            self.wait(&mut timer, 0).await?;
         }
     }
 
-    /// A poll that had nothing to write says nothing of whether the database can be written.
-    fn settle_poll(&self, outcome: Result<Polled>) -> bool {
-        matches!(outcome, Ok(Polled::Nothing)) || self.settle(outcome).is_some()
+    /// Answers are stale while a poll cannot store, so that is tried again sooner than an account's own failure.
+    async fn until_stored(&self, job: Job, mut poll: impl AsyncFnMut() -> Result<()>) {
+        let mut rest = REST_AFTER_FAILURE;
+        while self.settle(job, poll().await).is_none() {
+            tokio::time::sleep(rest).await;
+            rest = (rest * 2).min(LONGEST_REST);
+        }
+        self.back_up_if_due();
     }
 
     async fn wait(&self, timer: &mut Timer, failures: u32) -> Result<()> {
@@ -70,25 +75,24 @@ impl Daemon<'_> {
         self.desk.view(|view| Ok(view.account(source).map(|account| account.sync.clone()))).ok()?
     }
 
-    async fn follow_plan_source(&self) -> Result<Polled> {
+    async fn follow_plan_source(&self) -> Result<()> {
         let pipeline = self.pipeline()?;
         if !pipeline.is_demo()?
             && let Some(error) = pipeline.follow_plan_source().await?
         {
             tracing::warn!("plan.source could not be read, so the plan is as it was: {}", one_line(&error));
         }
-        if !pipeline.connected()?.is_empty() {
-            return Ok(Polled::Nothing);
+        if pipeline.connected()?.is_empty() {
+            log_changes(&pipeline.publish(Cause::Rejudged)?);
         }
-        log_changes(&pipeline.publish(Cause::Rejudged)?);
-        Ok(Polled::Written)
+        Ok(())
     }
 
-    async fn sync(&self, client: &mut Client<'_>) -> Result<Polled> {
+    async fn sync(&self, client: &mut Client<'_>) -> Result<()> {
         let (account, source) = (client.link.account, client.link.source());
         let pipeline = self.pipeline()?;
         if !pipeline.connected()?.iter().any(|link| link.source() == source) {
-            return Ok(Polled::Nothing);
+            return Ok(());
         }
         let service = match client.service(self.setup) {
             Ok(service) => service,
@@ -99,9 +103,7 @@ impl Daemon<'_> {
                     error: Some(SyncError { message, needs_person: true }),
                     ..PassReport::default()
                 };
-                return pipeline
-                    .record_sync(source, self.setup.clock.now(), &report, 0)
-                    .map(|_| Polled::Written);
+                return pipeline.record_sync(source, self.setup.clock.now(), &report, 0).map(drop);
             }
         };
         let before = self.status_of(source).unwrap_or_default();
@@ -110,7 +112,7 @@ impl Daemon<'_> {
             Some(_) => tracing::debug!(%source, "sync: {step}"),
         };
         log(source, &pipeline.sync(account, service, false, &progress).await?, &before);
-        Ok(Polled::Written)
+        Ok(())
     }
 }
 

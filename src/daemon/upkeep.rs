@@ -1,19 +1,30 @@
 //! The daemon's care of its database: opening it, telling of each failure once, and the daily backup.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::Daemon;
 use crate::model::day::Day;
+use crate::model::source::Source;
 use crate::model::text::one_line;
 use crate::pipeline::{ClockNotSet, Pipeline, database_in};
 use crate::store::watch::Watch;
 use crate::store::{dated, health};
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Job {
+    Judging,
+    Sync(Source),
+    PlanSource,
+}
+
 #[derive(Default)]
 pub(super) struct Upkeep {
     watch: RefCell<Watch>,
+    /// Why each job last failed to write. That another can write does not mend it.
+    failures: RefCell<BTreeMap<Job, String>>,
     /// A backup that failed is not tried again that day.
     backup_failed_on: Cell<Option<Day>>,
 }
@@ -21,11 +32,8 @@ pub(super) struct Upkeep {
 impl Daemon<'_> {
     /// A database that cannot even be opened needs a person. One that cannot be written just now does not.
     pub(super) fn check_at_start(&self) -> Result<()> {
-        if let Some(backup) = dated::newest(self.folder).filter(|_| !database_in(self.folder).exists()) {
-            tracing::warn!(
-                "the database is gone, and is started anew; `formd restore {}` brings it back",
-                backup.display()
-            );
+        if let Some(warning) = self.desk.lost_store() {
+            tracing::warn!("{warning}");
         }
         match Pipeline::open_if_clock_is_set(self.setup, self.folder) {
             Err(error) if !error.is::<ClockNotSet>() => Err(error),
@@ -33,13 +41,13 @@ impl Daemon<'_> {
         }
     }
 
-    /// Whether it has been replaced since the last look.
+    /// Returns whether the database has been replaced since the last look.
     pub(super) fn look_at_the_database(&self) -> Result<bool> {
-        let was_replaced = self.desk.was_replaced(&mut self.upkeep.watch.borrow_mut())?;
+        let was_replaced = self.desk.follow_replacement(&mut self.upkeep.watch.borrow_mut())?;
         if was_replaced {
             tracing::warn!("{} was replaced; going on with the new one", database_in(self.folder).display());
             self.upkeep.backup_failed_on.set(None);
-            health::BACKUP.clear(self.folder);
+            health::clear_findings(self.folder);
         }
         Ok(was_replaced)
     }
@@ -53,42 +61,47 @@ impl Daemon<'_> {
         Pipeline::open_if_clock_is_set(self.setup, self.folder)
     }
 
-    pub(super) fn is_failing(&self) -> bool {
-        self.desk.write_failure().is_some()
+    fn is_failing(&self) -> bool {
+        !self.upkeep.failures.borrow().is_empty()
     }
 
-    /// Ends a job that has written, or has failed to. A failure is left where every reader finds it.
-    pub(super) fn settle<T>(&self, outcome: Result<T>) -> Option<T> {
-        let failure = outcome.as_ref().err().map(|error| one_line(&format!("{error:#}")));
-        let before = std::mem::replace(&mut *self.desk.write_failure(), failure.clone());
-        match &failure {
-            Some(text) => health::WRITE.leave(self.folder, text),
-            None => self.back_up(),
+    pub(super) fn has_failed(&self, job: Job) -> bool {
+        self.upkeep.failures.borrow().contains_key(&job)
+    }
+
+    /// Ends a job. A failure to write is left where every reader finds it.
+    pub(super) fn settle<T>(&self, job: Job, outcome: Result<T>) -> Option<T> {
+        let mut failures = self.upkeep.failures.borrow_mut();
+        if let Err(error) = &outcome {
+            let failure = one_line(&format!("{error:#}"));
+            if !failures.values().any(|told| *told == failure) {
+                tracing::error!("{failure}");
+            }
+            failures.insert(job, failure);
+        } else if failures.remove(&job).is_some() && failures.is_empty() {
+            tracing::info!("the database can be written again");
+            health::WRITE.clear(self.folder);
         }
-        match &failure {
-            _ if failure == before => {}
-            Some(text) => tracing::error!("{text}"),
-            None => tracing::info!("the database can be written again"),
+        let first = failures.values().next();
+        if let Some(failure) = first {
+            health::WRITE.leave(self.folder, failure);
         }
+        *self.desk.write_failure() = first.cloned();
         // Judging takes many times the memory that waiting does.
         mimalloc::collect(true);
         outcome.ok()
     }
 
-    fn back_up(&self) {
+    pub(super) fn back_up_if_due(&self) {
         let Ok(today) = self.desk.view(|view| Ok(view.today)) else { return };
-        if self.upkeep.backup_failed_on.get() == Some(today) {
+        if self.has_failed(Job::Judging) || self.upkeep.backup_failed_on.get() == Some(today) {
             return;
         }
         match dated::back_up(self.folder, today, self.setup.settings.backup.keep) {
-            Ok(made) => {
-                made.inspect(|file| tracing::info!("backed up to {}", file.display()));
-                health::BACKUP.clear(self.folder);
-            }
+            Ok(Some(file)) => tracing::info!("backed up to {}", file.display()),
+            Ok(None) => {}
             Err(error) => {
-                let failure = one_line(&format!("{error:#}"));
-                tracing::error!("the daily backup failed: {failure}");
-                health::BACKUP.leave(self.folder, &failure);
+                tracing::error!("the daily backup failed: {}", one_line(&format!("{error:#}")));
                 self.upkeep.backup_failed_on.set(Some(today));
             }
         }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::sync::lock_of;
 use super::{Cause, Pipeline, Setup};
+use crate::store::health;
 pub use crate::store::restore::Backup;
 
 /// Returns the restored store, and where the database that was there is kept.
@@ -25,6 +26,7 @@ pub async fn run<'a>(
     let tried = Pipeline::open(setup, staged.folder()).and_then(|pipeline| pipeline.publish(Cause::Rejudged));
     tried.context("the backup cannot be judged, so nothing was changed")?;
     let kept = staged.put_in_place(folder, setup.clock.now())?;
+    health::clear_findings(folder);
     let pipeline = Pipeline::open(setup, folder)?;
     pipeline.publish(Cause::Rejudged)?;
     Ok((pipeline, kept))

@@ -3,12 +3,11 @@
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use rusqlite::{Connection, OpenFlags};
+use anyhow::{Context, Result, bail, ensure};
+use rusqlite::{Connection, OpenFlags, ffi};
 
 use super::file::remove;
-use super::{Reader, damaged, select, with_remedy};
-use crate::model::text::one_line;
+use super::{Reader, select, with_remedy};
 
 /// What a database is, as far as a backup needs to know. It may be of any format.
 pub(super) struct Contents {
@@ -113,7 +112,7 @@ fn check_replaceable(file: &Path, ours: &Contents, database: &Path) -> Result<()
 pub(super) fn check_whole(connection: &Connection) -> Result<()> {
     let finding: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
     if finding != "ok" {
-        return Err(damaged(anyhow!(one_line(&finding))));
+        bail!(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), Some(finding)));
     }
     Ok(())
 }

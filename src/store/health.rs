@@ -11,6 +11,7 @@ pub struct Note(&'static str);
 
 pub const WRITE: Note = Note("last-write-error.txt");
 pub const BACKUP: Note = Note("last-backup-error.txt");
+pub const DAMAGE: Note = Note("damage-found.txt");
 
 impl Note {
     /// On a full or read-only disk this fails too, which readers see for themselves.
@@ -33,12 +34,20 @@ pub(super) fn free_bytes(folder: &Path) -> Option<u64> {
     u64::try_from(u128::from(disk.blocks_available()) * u128::from(disk.fragment_size())).ok()
 }
 
-/// Why nothing new can be stored. `known` is a failure that this process has met itself.
+/// They were about a database that has since been replaced, or backed up whole.
+pub fn clear_findings(folder: &Path) {
+    BACKUP.clear(folder);
+    DAMAGE.clear(folder);
+}
+
+/// Why the store cannot be relied on. `known` is a failure that this process has met itself.
 pub fn trouble(folder: &Path, known: Option<String>) -> Option<String> {
     if free_bytes(folder).is_some_and(|free| free < LEAST_FREE_BYTES) && !is_read_only(folder) {
         return Some(format!("The disk of {} is full: free some space.", folder.display()));
     }
-    known.or_else(|| WRITE.read(folder)).map(|failure| format!("The service cannot write: {failure}."))
+    let cannot_write =
+        known.or_else(|| WRITE.read(folder)).map(|why| format!("The service cannot write: {why}."));
+    cannot_write.or_else(|| DAMAGE.read(folder).map(|why| format!("The daily backup failed: {why}.")))
 }
 
 /// As this process sees it: a reader's sandbox may show it so, while the daemon writes.

@@ -27,14 +27,17 @@ struct Lineage {
     /// Restoring raises it too.
     schema_version: i64,
     last_change: i64,
+    /// A backup has none.
+    has_wal: bool,
 }
 
 impl Lineage {
     fn of(reader: &Reader) -> Result<Lineage> {
-        let sql = "SELECT id, schema_version, (SELECT coalesce(max(rowid), 0) FROM judgment_changes)
-                   FROM identity, pragma_schema_version";
-        let (id, schema_version, last_change) = reader.connect()?.query_row(sql, [], |row| row.try_into())?;
-        Ok(Lineage { id, schema_version, last_change })
+        let sql = "SELECT id, schema_version, (SELECT coalesce(max(rowid), 0) FROM judgment_changes),
+                   journal_mode = 'wal' FROM identity, pragma_schema_version, pragma_journal_mode";
+        let (id, schema_version, last_change, has_wal) =
+            reader.connect()?.query_row(sql, [], |row| row.try_into())?;
+        Ok(Lineage { id, schema_version, last_change, has_wal })
     }
 
     fn continues(&self, earlier: &Lineage) -> bool {
@@ -44,9 +47,10 @@ impl Lineage {
 }
 
 impl Watch {
-    /// Whether it is another database than at the last look. It is an error if the one that was there is gone: to start
-    /// anew unasked would hide the loss, and get in the way of whoever is putting a backup there.
-    pub fn was_replaced(&mut self, reader: &Reader) -> Result<bool> {
+    /// Clears what a replaced database has left, and returns whether it is another one than at the last look.
+    /// It is an error if the one that was there is gone: to start anew unasked would hide the loss, and get in the way of
+    /// whoever is putting a backup there.
+    pub fn follow(&mut self, reader: &Reader) -> Result<bool> {
         let stamp = match Stamp::of(reader.path()) {
             Ok(stamp) if stamp.size > 0 => stamp,
             Err(error) if error.kind() != ErrorKind::NotFound => return Ok(false),
@@ -66,14 +70,19 @@ impl Watch {
                 (Some(now), Some(before)) => !now.continues(before),
                 _ => false,
             };
-            self.was_gone || seen.stamp.inode != stamp.inode || has_other_rows
+            self.was_gone || self.has_another_inode(stamp) || has_other_rows
         });
-        if is_another || lineage.is_none() {
+        // Looking at the header costs the process its locks, so not where SQLite has seen a sound database with its WAL.
+        if !lineage.as_ref().is_some_and(|lineage| lineage.has_wal) || self.has_another_inode(stamp) {
             discard_foreign_log(reader.folder())?;
         }
         let earlier = self.seen.take().and_then(|seen| seen.lineage).filter(|_| !is_another);
         *self = Watch { seen: Some(Seen { stamp, lineage: lineage.or(earlier) }), was_gone: false };
         Ok(is_another)
+    }
+
+    fn has_another_inode(&self, stamp: Stamp) -> bool {
+        self.seen.as_ref().is_some_and(|seen| seen.stamp.inode != stamp.inode)
     }
 }
 

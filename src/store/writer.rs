@@ -97,22 +97,23 @@ pub(super) fn connect_as_it_is(path: &Path) -> Result<Connection> {
 }
 
 /// A backup that was copied over the database has no WAL, and can be given one only while no one else has it open.
-fn is_held_out_of_wal(connection: &Connection) -> Result<bool> {
+/// Returns false if someone has.
+fn try_to_start_wal(connection: &Connection) -> Result<bool> {
     connection.execute_batch("PRAGMA page_size = 8192")?;
     let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
     if mode == "wal" {
-        return Ok(false);
+        return Ok(true);
     }
     connection.busy_timeout(WAIT_FOR_READERS)?;
     let switched = connection.execute_batch("PRAGMA journal_mode = WAL");
     connection.busy_timeout(WAIT_FOR_LOCK)?;
-    Ok(switched.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)))
+    Ok(!switched.is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)))
 }
 
 fn connect(path: &Path) -> Result<Connection> {
     let mut connection = connect_as_it_is(path)?;
     migrate::version(&connection)?;
-    if is_held_out_of_wal(&connection)? {
+    if !try_to_start_wal(&connection)? {
         // An idle reader of the database that was there before never lets go, so the backup gets a file of its own.
         backup::copy_beside(&connection, path)?;
         connection = connect_as_it_is(path)?;

@@ -266,9 +266,11 @@ fn the_daemon_keeps_the_last_days_and_the_first_of_the_last_months() {
 
     // Those of a store that was lost outlive any number of the new one's.
     std::fs::remove_file(home.path("data/formd.db")).unwrap();
+    says(&home.fails("status"), &["was lost", &kept[5]]);
     says(&Daemon::start(&home).log(), &["started anew", &kept[5]]);
     home.set("FORMD_BACKUP__KEEP", "1").ok("log today ride --duration 1h");
     (7..10).for_each(|date| run_a_day(&mut home, &format!("2026-05-0{date}")));
+    says(&home.run("status").out, &["was lost", &kept[5]]);
     assert_eq!(files(&home, "backup")[..6], kept);
     assert_eq!(files(&home, "backup")[6..], ["formd.2026-05-07.backup.db", "formd.2026-05-09.backup.db"]);
 }
@@ -303,6 +305,16 @@ fn damage_that_no_judging_meets_is_found_by_the_daily_backup() {
     bytes[start + 8..start + 12].fill(0xff);
     home.write("data/formd.db", bytes);
     run_a_day(&mut home, "2026-06-16");
-    says(&home.run("status").out, &["daily backup failed", "damaged", "formd.2026-06-15.backup.db"]);
+    says(&home.fails("status"), &["daily backup failed", "damaged", "formd.2026-06-15.backup.db"]);
     assert_eq!(files(&home, "backup.db"), ["formd.2026-06-15.backup.db"]);
+    home.ok("restore data/formd.2026-06-15.backup.db");
+    home.ok("status");
+}
+
+#[test]
+fn a_backup_that_a_wrong_clock_dated_does_not_pass_for_the_newest() {
+    let (mut home, _) = backed_up();
+    run_a_day(&mut home, "2036-01-01");
+    run_a_day(&mut home, TODAY);
+    assert_eq!(files(&home, "backup"), ["formd.2026-06-15.backup.db"]);
 }

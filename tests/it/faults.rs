@@ -120,6 +120,22 @@ fn a_clock_that_is_not_set_syncs_nothing_and_costs_nothing_afterwards() {
 }
 
 #[test]
+fn a_sync_that_cannot_write_is_not_hidden_by_a_judging_that_can() {
+    let (home, garmin) = Home::connected(TODAY);
+    garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");
+    home.ok("sync");
+    let lock = home.path("data/sync-garmin.lock");
+    std::fs::remove_file(&lock).and_then(|()| std::fs::create_dir(&lock)).unwrap();
+    let daemon = Daemon::start(&home);
+    eventually("the sync fails", || daemon.log().contains("ERROR"));
+    home.ok("judge");
+    eventually("status says why", || home.run("status").out.contains("sync-garmin.lock"));
+    assert!(daemon.get("/healthz").status == 503 && !daemon.log().contains("written again"));
+    std::fs::remove_dir(&lock).unwrap();
+    eventually("it recovers", || daemon.get("/healthz").status == 200);
+}
+
+#[test]
 fn the_daemon_outlasts_a_locked_database() {
     let (mut home, garmin) = Home::connected(TODAY);
     garmin.account().uploaded("2026-06-01", "2026-06-15 09:00");

@@ -32,7 +32,8 @@ pub fn to_csv(planned: &[Planned], units: Unit) -> Result<Vec<u8>> {
 fn row(workout: &Workout, units: Unit) -> Result<Entry> {
     let notes = workout.repeats.map(|repeats| format!("{} x {}", repeats.count, length(repeats.each, units)));
     let mut row = Entry {
-        text: workout.text.clone(),
+        // As it will be written, since a blanked character may change its reading.
+        text: printable(&workout.text).trim().to_owned(),
         notes: notes.unwrap_or_default(),
         form: Form::Row,
         cells: cells(workout, units),
@@ -42,12 +43,16 @@ fn row(workout: &Workout, units: Unit) -> Result<Entry> {
         for read in readings(&row).iter().flatten() {
             overrule(&mut row.cells, workout, read, units);
         }
-        if readings(&row).iter().all(|read| read[..] == *std::slice::from_ref(workout)) {
+        if readings(&row).iter().all(|read| is_read_back(workout, read)) {
             break;
         }
         row.cells.steps = Some(serde_json::to_string(&workout.steps)?);
     }
     Ok(row)
+}
+
+fn is_read_back(workout: &Workout, read: &[Workout]) -> bool {
+    matches!(read, [only] if Workout { text: workout.text.clone(), ..only.clone() } == *workout)
 }
 
 /// In each unit that the plan around the row may have.

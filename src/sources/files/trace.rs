@@ -1,5 +1,6 @@
 //! One activity of a TCX or GPX file: gathered point by point, kept as a record, and read as a recording.
 
+use std::mem::take;
 use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
@@ -143,23 +144,24 @@ impl Trace {
         Ok(())
     }
 
-    fn points(&self, since: impl Fn(i64) -> u32) -> Vec<Point> {
+    /// They are not kept, since the analysis needs the room.
+    fn take_points(&mut self, since: impl Fn(i64) -> u32) -> Vec<Point> {
         let has_own_distance =
             self.points.iter().any(|(_, point)| point.distance_dm.is_some_and(|distance| distance > 0));
-        let place = |(&(second, point), &by_position): (&(i64, Point), &Option<i32>)| Point {
+        let place = |((second, point), by_position): ((i64, Point), Option<i32>)| Point {
             second: since(second),
             distance_dm: if has_own_distance { point.distance_dm } else { by_position },
             ..point
         };
-        self.points.iter().zip(&self.by_position).map(place).collect()
+        take(&mut self.points).into_iter().zip(take(&mut self.by_position)).map(place).collect()
     }
 
     /// None where it has no time at all.
-    fn record(self, source: Source, is_whole: bool) -> Result<Option<(Record, Option<Sport>)>> {
+    fn record(mut self, source: Source, is_whole: bool) -> Result<Option<(Record, Option<Sport>)>> {
         let Some(start) = self.start else { return Ok(None) };
         let since =
             |second: i64| u32::try_from(second - start.second).unwrap_or(u32::MAX - 1).min(u32::MAX - 1);
-        let mut points = self.points(since);
+        let mut points = self.take_points(since);
         let named = named_type(&self.sport);
         let kind = named.clone().unwrap_or_else(|| sampled::likely_type(&points));
         if kind.sport() == Sport::Run {

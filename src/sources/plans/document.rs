@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Parser};
 
 use crate::model::text::pattern;
-use crate::sources::sheet::Line;
+use crate::sources::sheet::{Line, Size};
 
 const MOST_LINES: usize = 50_000;
 const MOST_COLUMNS: usize = 200;
@@ -91,7 +91,7 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
         text.lines().map(|line| line.trim_start_matches('>')).take(MOST_LINES + 1).collect();
     ensure!(lines.len() <= MOST_LINES, "it has over {MOST_LINES} lines, which is the limit");
     let mut blocks: Vec<Block> = Vec::new();
-    let (mut follows_gap, mut in_table) = (true, false);
+    let (mut follows_gap, mut in_table, mut size) = (true, false, Size::default());
     for (index, line) in lines.iter().enumerate() {
         let (number, next) = (index + 1, lines.get(index + 1).copied().unwrap_or_default());
         let trimmed = line.trim();
@@ -108,6 +108,7 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
             continue;
         } else if is_a_row || is_a_divider {
             let row = Line { number, cells: cells(trimmed) };
+            size.add(1, row.cells.len())?;
             // Empty lines between rows do not end a table, but a new header does.
             let goes_on = in_table || !is_table_rule(next);
             match blocks.last_mut() {

@@ -142,13 +142,13 @@ fn csv_lines(text: &str, separator: u8) -> Result<(Vec<Line>, bool)> {
 
 /// How much of a file has been kept so far.
 #[derive(Default)]
-struct Size {
+pub struct Size {
     rows: usize,
     cells: usize,
 }
 
 impl Size {
-    fn add(&mut self, rows: usize, cells: usize) -> Result<()> {
+    pub fn add(&mut self, rows: usize, cells: usize) -> Result<()> {
         (self.rows, self.cells) = (self.rows + rows, self.cells + cells);
         ensure!(self.rows <= MOST_ROWS, "it has over {MOST_ROWS} rows, which is the limit");
         ensure!(self.cells <= MOST_CELLS, "its rows span over {MOST_CELLS} cells, which is the limit");

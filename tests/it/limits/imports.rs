@@ -68,8 +68,9 @@ fn a_record_and_its_nesting() {
 fn a_table() {
     edge(IMPORT, "large.csv", 32 * MIB, |size| padded(DAILY, size), "32 MiB");
     edge(IMPORT, "rows.csv", 200_000, |rows| DAILY.to_owned() + &"a\n".repeat(rows - 2), "200000 rows");
-    let wide = format!("{}a\r\n", "abcdefghijklmno,".repeat(199));
-    let of_cells = |cells: usize| DAILY.to_owned() + &wide.repeat(9999) + &",a".repeat(cells - 1_999_805);
+    let wide = format!("2026-06-13,50{}\r\n", ",abcdefghijklmno".repeat(198));
+    let of_cells =
+        |cells: usize| DAILY.to_owned() + &wide.repeat(9999) + "2026-06-12" + &",".repeat(cells - 1_999_805);
     edge(IMPORT, "cells.csv", 2_000_000, of_cells, "2000000 cells");
     given(IMPORT, "row.csv", DAILY.to_owned() + &",".repeat(2 * MIB - 16_384)).ok();
     refused(IMPORT, "row.csv", DAILY.to_owned() + &",".repeat(2 * MIB + 16_384), "2 MiB");

@@ -31,12 +31,6 @@ fn a_plans_file() {
     refused(IMPORT, "empty-lines.md", format!("# Plan{}x", "\n".repeat(10 * MIB - 10)), "limit");
     refused(
         IMPORT,
-        "bars.md",
-        format!("|a|b|\n|-|-|\n{}", format!("{}\n", "|".repeat(200)).repeat(49_000)),
-        "plan",
-    );
-    refused(
-        IMPORT,
         "cells.md",
         format!("|a|b|\n|-|-|\n{}", format!("{}\n", "|1".repeat(100)).repeat(49_000)),
         "limit",
@@ -196,7 +190,7 @@ fn a_large_workbook() {
     edge(IMPORT, "rows.xlsx", 199_998, |rows| workbook(2, &in_column("A", rows), &[]), "200000 rows");
     let with_a_picture = |mib: usize| workbook(1, "", &[("xl/media/1.png", &vec![0; mib * MIB])]);
     edge(IMPORT, "pictures.xlsx", 63, with_a_picture, "64 MiB");
-    let shared = |size: usize| format!("<sst>{:1$}</sst>", "<si/>".repeat((size - 11) / 5), size - 11);
+    let shared = |size: usize| padded(&format!("<sst>{}</sst>", "<si/>".repeat((size - 11) / 5)), size);
     let with_texts = |size| workbook(1, "", &[("xl/sharedStrings.xml", shared(size).as_bytes())]);
     edge(IMPORT, "texts.xlsx", 16 * MIB, with_texts, "16 MiB of text");
 

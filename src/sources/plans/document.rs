@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Parser};
 
 use crate::model::text::pattern;
-use crate::sources::sheet::{Line, Size};
+use crate::sources::sheet::{Line, MOST_CELLS, Size};
 
 const MOST_LINES: usize = 50_000;
 const MOST_COLUMNS: usize = 200;
@@ -71,7 +71,7 @@ pub fn aligned(text: &str) -> Vec<Line> {
         }
         Line { number, cells }
     };
-    rows.map(row).collect()
+    rows.map(row).take(MOST_CELLS / starts.len().max(1)).collect()
 }
 
 /// What a chat's answer has inside its one code fence, on the lines where it stands.

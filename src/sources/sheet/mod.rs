@@ -13,7 +13,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_ROWS: usize = 200_000;
 const MOST_COLUMNS: usize = 200;
 /// An empty cell takes memory too, so those in a row that holds anything count.
-const MOST_CELLS: usize = 2_000_000;
+pub const MOST_CELLS: usize = 2_000_000;
 const LONGEST_ROW: u64 = 2 << 20;
 
 #[derive(Debug, Clone)]

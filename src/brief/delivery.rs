@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use lettre::message::{Mailboxes, MultiPart};
@@ -111,8 +111,10 @@ async fn email(host: &str, settings: &Email, brief: &Brief) -> Result<()> {
     let port = settings.port.unwrap_or(SUBMISSION_PORT);
     let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
     // A local server's certificate is mostly self-signed, and there is no one between us and it to guard against.
-    let parameters =
-        TlsParameters::builder(host.to_owned()).dangerous_accept_invalid_certs(is_local).build()?;
+    let parameters = TlsParameters::builder(host.to_owned())
+        .dangerous_accept_invalid_certs(is_local)
+        .dangerous_accept_invalid_hostnames(is_local)
+        .build()?;
     let tls = match port {
         IMPLICIT_TLS_PORT => Tls::Wrapper(parameters),
         _ if is_local => Tls::Opportunistic(parameters),
@@ -124,7 +126,8 @@ async fn email(host: &str, settings: &Email, brief: &Brief) -> Result<()> {
         let password = Secret::read(file, "brief.email.password_file")?;
         transport = transport.credentials(Credentials::new(user.clone(), password.expose().to_owned()));
     }
-    Ok(transport.build().send(message).await.map(drop)?)
+    // Its message holds its causes already.
+    transport.build().send(message).await.map(drop).map_err(|error| anyhow!("{error}"))
 }
 
 /// EHLO takes a full domain name or else an address (RFC 5321), and strict servers refuse a bare host name.

@@ -40,6 +40,10 @@ fn row(workout: &Workout, units: Unit) -> Result<Entry> {
         ..Entry::default()
     };
     for _ in 0..2 {
+        // A bare number in the text cannot be read without a unit, unless the column says that it is no distance.
+        if readings(&row).iter().any(Vec::is_empty) {
+            row.cells.distance.get_or_insert(NO_TARGET.to_owned());
+        }
         for read in readings(&row).iter().flatten() {
             overrule(&mut row.cells, workout, read, units);
         }

@@ -78,7 +78,7 @@ fn outlasts(prepare: impl Fn(&Home) -> Command, set_broken: impl Fn(&Home, bool)
     says(&daemon.get("/").body, &["Easy 8 km", advice]);
     says(&daemon.get("/metrics").body, &["formd_stale 1"]);
     assert_eq!(daemon.get("/healthz").status, 503);
-    assert_eq!(home.load()["freshness"]["stale"], true);
+    assert_eq!(home.progress()["freshness"]["stale"], true);
     set_broken(&home, false);
     eventually("it recovers", || home.verdicts() == ["done on_target"] && home.run("status").code == Some(0));
     eventually("it says so", || daemon.get("/healthz").status == 200);
@@ -95,8 +95,8 @@ fn a_daemon_that_starts_on_a_read_only_folder_writes_once_it_can() {
     home.ok("sync");
     Ran::of(home.program("chmod").args(["-R", "a-w", "data"])).ok();
     let daemon = Daemon::of(&home, as_user(&home, SERVICE, SERVICE, "run"));
-    assert_eq!(daemon.get("/healthz").status, 503);
-    says(&daemon.get("/").body, &["Easy 8 km", "permissions"]);
+    eventually("it says so", || daemon.get("/healthz").status == 503);
+    says(&daemon.get("/").body, &["Easy 8 km", "cannot write"]);
     garmin.account().activities.push(Activity::run(TODAY, 8.0));
     Ran::of(home.program("chmod").args(["-R", "u+w", "data"])).ok();
     eventually("it recovers", || {

@@ -120,7 +120,8 @@ fn csv_lines(text: &str, separator: u8) -> Result<(Vec<Line>, bool)> {
         if !has_record? {
             return Ok((lines, unclosed));
         }
-        if record.as_slice().is_empty() {
+        // An empty row is one by whichever separator it is read.
+        if record.as_slice().bytes().all(|byte| byte == b' ' || SEPARATORS.contains(&byte)) {
             continue;
         }
         let (line, byte) = record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));

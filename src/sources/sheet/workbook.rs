@@ -88,7 +88,7 @@ fn of_xlsx(bytes: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
 /// Its reader fills in the whole area between the cells that hold anything, and rows and cells may be repeated.
 fn check_open_document(content: &str) -> Result<()> {
     let repeats = |tag: &str| {
-        let count = pattern!(r#"^[^>]*-repeated\s*=\s*["']([0-9]+)"#).captures(tag);
+        let count = pattern!(r#"^[^<>]*-repeated\s*=\s*["']([0-9]+)"#).captures(tag);
         count.map_or(1, |count| count[1].parse().unwrap_or(usize::MAX))
     };
     let (mut rows, mut height, mut width, mut size) = (0_usize, 0, 0, 0_usize);

@@ -42,7 +42,7 @@ pub fn clear_findings(folder: &Path) {
 
 /// Why the store cannot be relied on. `known` is a failure that this process has met itself.
 pub fn trouble(folder: &Path, known: Option<String>) -> Option<String> {
-    if free_bytes(folder).is_some_and(|free| free < LEAST_FREE_BYTES) && !is_read_only(folder) {
+    if free_bytes(folder).is_some_and(|free| free < LEAST_FREE_BYTES) {
         return Some(format!("The disk of {} is full: free some space.", folder.display()));
     }
     let cannot_write =

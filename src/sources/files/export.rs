@@ -110,6 +110,7 @@ fn each_activity(text: &str, visit: &mut dyn FnMut(Option<Record>) -> Result<()>
 
 /// The file has a set for each sport, and they are read together.
 fn split_zones(text: &str, output: &mut Output) -> Result<()> {
+    check_size(text)?;
     let mut sets = Vec::new();
     each_item(text, &mut |item| {
         if sets.len() < MOST_ZONE_SETS {
@@ -123,8 +124,13 @@ fn split_zones(text: &str, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
+fn check_size(record: &str) -> Result<()> {
+    ensure!(record.len() <= LARGEST_RECORD, "a record is over the limit of {} MiB", LARGEST_RECORD >> 20);
+    Ok(())
+}
+
 fn parse(item: &RawValue) -> Result<Value> {
-    ensure!(item.get().len() <= LARGEST_RECORD, "a record is over the limit of {} MiB", LARGEST_RECORD >> 20);
+    check_size(item.get())?;
     Ok(serde_json::from_str(item.get())?)
 }
 

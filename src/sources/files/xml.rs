@@ -6,6 +6,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
 const DEEPEST: usize = 64;
+const LONGEST_NAME: usize = 1000;
 /// An element's text is read to this many bytes.
 const LONGEST_TEXT: usize = 500;
 
@@ -49,6 +50,16 @@ pub fn number(text: &str) -> Option<f64> {
 /// Visits all that can be read. Returns what is wrong with the rest, if the file does not end as it should.
 pub fn walk(bytes: &[u8], visitor: &mut impl Visitor) -> Result<Option<String>> {
     let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
+    // The reader makes several copies of a name.
+    let is_too_long = |tag: &str| {
+        tag.len() > LONGEST_NAME
+            && !tag.starts_with('!')
+            && !tag.bytes().take(LONGEST_NAME + 1).any(|byte| byte == b'>' || byte.is_ascii_whitespace())
+    };
+    ensure!(
+        !whole.split('<').skip(1).any(is_too_long),
+        "an element's name is over the limit of {LONGEST_NAME} bytes"
+    );
     let mut reader = Reader::from_str(&whole);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;

@@ -68,11 +68,13 @@ pub struct Found<'d> {
     /// One that the file's opening names, for dates that have none.
     pub year: Option<i32>,
     pub doubts: &'d mut Doubts,
+    /// In bytes.
+    words: usize,
 }
 
 impl<'d> Found<'d> {
     pub fn new(doubts: &'d mut Doubts) -> Found<'d> {
-        Found { weeks: Vec::new(), items: Vec::new(), counts_down: false, year: None, doubts }
+        Found { weeks: Vec::new(), items: Vec::new(), counts_down: false, year: None, doubts, words: 0 }
     }
 
     pub fn week(&mut self, label: WeekLabel, line: usize) -> usize {
@@ -86,6 +88,8 @@ impl<'d> Found<'d> {
             "it has over {} workouts, which is the limit",
             super::MOST_WORKOUTS
         );
+        self.words += super::words_in(&item.entry);
+        super::check_words(self.words)?;
         self.items.push(item);
         Ok(())
     }

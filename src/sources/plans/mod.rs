@@ -42,6 +42,7 @@ pub const LARGEST: usize = 10 << 20;
 const MOST_WORKOUTS: usize = 5000;
 pub const MOST_A_DAY: usize = 12;
 pub const LONGEST_DAYS: i64 = 5 * 366;
+const MOST_WORDS: usize = 3 << 20;
 const LONGEST_NOTES: usize = 8000;
 const OPENING_LINES: usize = 12;
 /// A plan that goes on for longer than this after its last race may have a goal that was not read as one.
@@ -89,11 +90,26 @@ pub fn read(bytes: &[u8], options: Options) -> Result<Draft> {
         (of_blocks(&blocks, options, &mut doubts)?, opening(&blocks))
     };
     ensure!(entries.len() <= 4 * MOST_WORKOUTS, "it has over {MOST_WORKOUTS} workouts, which is the limit");
+    check_words(entries.iter().map(|dated| words_in(&dated.entry)).sum())?;
     context::give(&mut entries, &opening, &mut doubts);
     let mut draft = Draft::of(entries, doubts)?;
     let span = checked_span(&draft)?;
     shift(&mut draft, span, first_week, options.anchor)?;
     Ok(draft)
+}
+
+fn words_in(entry: &Entry) -> usize {
+    entry.text.len() + entry.notes.len()
+}
+
+/// Reading takes a second or two for each megabyte of them.
+fn check_words(bytes: usize) -> Result<()> {
+    ensure!(
+        bytes <= MOST_WORDS,
+        "its workouts have over {} MiB of text and notes, which is the limit",
+        MOST_WORDS >> 20
+    );
+    Ok(())
 }
 
 fn is_a_plan(lines: &[Line]) -> bool {

@@ -61,6 +61,10 @@ fn a_record_and_its_nesting() {
         track.replacen("<trk>", &("<x>".repeat(depth - 1) + &"</x>".repeat(depth - 1) + "<trk>"), 1)
     };
     edge(IMPORT, "deep.gpx", 64, deep, "limit of 64");
+    let named = |size: usize| track.replacen("<trk>", &format!("<{} /><trk>", "x".repeat(size)), 1);
+    edge(IMPORT, "named.gpx", 1000, named, "1000 bytes");
+    let zones = r#"[{"sport":"DEFAULT","maxHeartRateUsed":186}]"#;
+    edge(IMPORT, "a_heartRateZones.json", MIB, |size| padded(zones, size), "1 MiB");
 }
 
 #[test]

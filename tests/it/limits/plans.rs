@@ -93,6 +93,10 @@ fn calendar(rules: &[&str], more: &str) -> String {
     format!("BEGIN:VCALENDAR\n{events}{more}END:VCALENDAR\n")
 }
 
+fn within_its_event(rule: &str, lines: &str) -> String {
+    calendar(&[rule], "").replace("END:VEVENT", &format!("{lines}END:VEVENT"))
+}
+
 /// Cancelled, so that only its occurrences count, and not as workouts.
 fn cancelled(times: usize) -> String {
     format!(
@@ -108,6 +112,12 @@ fn a_calendar() {
     edge(IMPORT, "deep.ics", 8, nested, "nested deeper");
     edge(IMPORT, "often.ics", 30_000, |times| calendar(&[ONCE], &cancelled(times)), "more than 30000 times");
     let padded_rule = |size: usize| calendar(&[&format!("FREQ=DAILY;COUNT={:0>1$}", 1, size - 23)], "");
+    // It has four values besides.
+    let with_values = |count: usize| within_its_event(ONCE, &"X-A:b\n".repeat(count - 4));
+    edge(IMPORT, "values.ics", 2000, with_values, "2000 values");
+    // Its rule has one.
+    let with_marks = |count: usize| calendar(&[ONCE], &format!("CATEGORIES:{}a\n", "a,".repeat(count - 1)));
+    edge(IMPORT, "marks.ics", 400_000, with_marks, "400000 commas");
     edge(IMPORT, "wordy.ics", 2000, padded_rule, "2000 bytes");
     refused(IMPORT, "seconds.ics", calendar(&["FREQ=SECONDLY;COUNT=999999"], ""), "more often than daily");
 
@@ -129,6 +139,10 @@ fn a_calendar() {
 fn a_large_calendar() {
     const ONCE: &str = "FREQ=DAILY;COUNT=1";
     let never = |count: usize| [vec![ONCE], vec!["FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"; count]].concat();
+    // Of a description, 8,000 characters are kept for each day, beside the 4 of its title.
+    let description = format!("DESCRIPTION:{}\n", "x".repeat(9 * MIB));
+    let described = |days: usize| within_its_event(&format!("FREQ=DAILY;COUNT={days}"), &description);
+    edge(IMPORT, "described.ics", 3 * MIB / 8004, described, "3 MiB of text and notes");
     edge(IMPORT, "never.ics", 20, |count| calendar(&never(count), ""), "over 20 of its events");
     let in_all =
         |times: usize| calendar(&[ONCE], &(cancelled(30_000).repeat(6) + &cancelled(times - 180_001)));

@@ -10,7 +10,7 @@ use calcard::icalendar::{ICalendar, ICalendarComponent, ICalendarProperty as Pro
 use calcard::{Entry as Parsed, Parser};
 
 use super::labels::{self, DayLabel, WeekLabel};
-use super::{Dated, Doubts, MOST_WORKOUTS, Options};
+use super::{Dated, Doubts, LONGEST_NOTES, MOST_WORKOUTS, Options};
 use crate::model::day::Day;
 use crate::model::entry::{Entry, Form, Units};
 use crate::model::text::{headline, pattern};
@@ -24,6 +24,10 @@ const MOST_IN_ALL: usize = 200_000;
 const MOST_RARE_RULES: usize = 20;
 const LONGEST_RULE: usize = 2000;
 const MOST_LINES: usize = 200_000;
+/// Each may begin a value, which takes far more room once it is parsed.
+const MOST_MARKS: usize = 400_000;
+/// An exception for each day of the longest plan.
+const MOST_IN_AN_EVENT: usize = 2000;
 const BANNER_DAYS: i64 = 5;
 /// A series that began longer ago than this, and still goes on, is a habit and not the plan's start.
 const HABIT_AFTER_DAYS: i64 = 365;
@@ -49,6 +53,11 @@ pub fn read(text: &str, options: Options, doubts: &mut Doubts) -> Result<(Vec<Da
         let zones = Zones::of(calendar);
         for component in calendar.components.iter().filter(|component| component.component_type.is_event()) {
             let place = format!("event {} ({:?})", events.len() + 1, headline(summary(component)));
+            let values: usize = component.entries.iter().map(|entry| entry.values.len().max(1)).sum();
+            ensure!(
+                values <= MOST_IN_AN_EVENT,
+                "{place} has over {MOST_IN_AN_EVENT} values, which is the limit"
+            );
             events.push(Event::of(component, &zones, options.timezone).context(place)?);
         }
     }
@@ -111,8 +120,11 @@ fn place(event: &Event) -> String {
     format!("{} ({:?})", event.day(), headline(summary(event.component)))
 }
 
+/// Cut where no more of it would be kept, since each occurrence has a copy.
 fn text_of<'c>(component: &'c ICalendarComponent, property: &Property) -> &'c str {
-    component.property(property).and_then(|entry| entry.values.first()?.as_text()).unwrap_or_default()
+    let text =
+        component.property(property).and_then(|entry| entry.values.first()?.as_text()).unwrap_or_default();
+    text.char_indices().nth(LONGEST_NOTES).map_or(text, |(end, _)| &text[..end])
 }
 
 fn summary(component: &ICalendarComponent) -> &str {
@@ -204,6 +216,11 @@ fn parse(text: &str) -> Result<Vec<ICalendar>> {
     let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
     let lines: Vec<&str> = lines.map(tidy).take(MOST_LINES + 1).collect();
     ensure!(lines.len() <= MOST_LINES, "the calendar has over {MOST_LINES} lines, which is the limit");
+    let marks = text.bytes().filter(|byte| b",;".contains(byte)).count();
+    ensure!(
+        marks <= MOST_MARKS,
+        "the calendar has over {MOST_MARKS} commas and semicolons, which is the limit"
+    );
     let mut depth: usize = 0;
     for line in &lines {
         let starts =

@@ -152,6 +152,7 @@ fn of_text(text: &str) -> Result<Vec<Block>> {
         // After the sheets, whose cells may list steps as YAML would.
         foreign::refuse_yaml(text)?;
     }
+    check_words(text.len())?;
     document::blocks(text)
 }
 

@@ -29,12 +29,9 @@ fn a_plans_file() {
     let lines = |count: usize| format!("- 2026-06-16: Easy 5 km{}", "\n#".repeat(count - 1));
     edge(IMPORT, "long.md", 50_000, lines, "50000 lines");
     refused(IMPORT, "empty-lines.md", format!("# Plan{}x", "\n".repeat(10 * MIB - 10)), "limit");
-    refused(
-        IMPORT,
-        "cells.md",
-        format!("|a|b|\n|-|-|\n{}", format!("{}\n", "|1".repeat(100)).repeat(49_000)),
-        "limit",
-    );
+    let wide = format!("|a|b|\n|-|-|\n{}", format!("|1{}\n", "|".repeat(200)).repeat(10_000));
+    refused(IMPORT, "cells.md", wide, "2000000 cells");
+    edge(IMPORT, "wordy.md", 3 * MIB, |size| padded("- 2026-06-16: Easy 5 km\n", size), "3 MiB");
 }
 
 #[test]

@@ -61,6 +61,7 @@ fn what_fuzzing_has_found_stays_sound() {
     assert!(workout_text("Warmup\n- 10m Z1\n- 5m Z1\r Pace"));
     assert!(workout_text("km s\u{0}1\u{0}km s\u{0}1\u{0}\u{0}Easy 8 km\u{0}Easy 8 kmbing"));
     assert!(workout_text("k. ]i40 mSw0> gu, 6x100 hard, 100 easy, 4xname50 fast, 200 cd"));
+    assert!(plan_file("date,workout,distance\n2026-06-16,\u{1f},8 mi\n".as_bytes(), 0));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::rows::is_blank;
 use crate::model::entry::{Cells, Entry, Form, Units};
 use crate::model::plan::Planned;
 use crate::model::text::printable;
@@ -32,8 +33,7 @@ pub fn to_csv(planned: &[Planned], units: Unit) -> Result<Vec<u8>> {
 fn row(workout: &Workout, units: Unit) -> Result<Entry> {
     let notes = workout.repeats.map(|repeats| format!("{} x {}", repeats.count, length(repeats.each, units)));
     let mut row = Entry {
-        // As it will be written, since a blanked character may change its reading.
-        text: printable(&workout.text).trim().to_owned(),
+        text: as_written(workout),
         notes: notes.unwrap_or_default(),
         form: Form::Row,
         cells: cells(workout, units),
@@ -53,6 +53,12 @@ fn row(workout: &Workout, units: Unit) -> Result<Entry> {
         row.cells.steps = Some(serde_json::to_string(&workout.steps)?);
     }
     Ok(row)
+}
+
+/// A blanked character may change how a text is read, and a row with no text would be named by its columns.
+fn as_written(workout: &Workout) -> String {
+    let text = printable(&workout.text).trim().to_owned();
+    if is_blank(&text) { workout.kind.to_string() } else { text }
 }
 
 fn is_read_back(workout: &Workout, read: &[Workout]) -> bool {

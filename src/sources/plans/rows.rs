@@ -90,7 +90,7 @@ fn was_planned(line: &Line, columns: &Columns) -> bool {
     has_target || line.cell(columns.time_done).is_empty()
 }
 
-fn is_blank(cell: &str) -> bool {
+pub(super) fn is_blank(cell: &str) -> bool {
     cell.chars().all(|c| matches!(c, '-' | '–' | '—'))
         || ["n/a", "na", "null"].contains(&cell.to_lowercase().as_str())
 }

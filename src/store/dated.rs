@@ -31,10 +31,13 @@ pub fn newest(folder: &Path) -> Option<PathBuf> {
 
 /// The newest backup of a store that was lost, and that the present database is no continuation of.
 pub fn of_a_lost_store(folder: &Path) -> Option<PathBuf> {
-    let reader = Reader::new(folder);
+    let (reader, days) = (Reader::new(folder), days_in(folder));
+    if days.is_empty() {
+        return None;
+    }
     let ours = if reader.exists() { Some(Contents::of(&reader.connect().ok()?).ok()?) } else { None };
     let is_another = |old: Contents| !ours.as_ref().is_some_and(|ours| ours.continues(&old));
-    let mut files = days_in(folder).into_iter().rev().map(|day| path_of(folder, day));
+    let mut files = days.into_iter().rev().map(|day| path_of(folder, day));
     files.find(|file| Contents::of_file(file).is_some_and(is_another))
 }
 

@@ -101,9 +101,7 @@ impl Desk {
         let trouble = health::is_read_only(folder).then(read_only).or_else(|| self.trouble());
         let mut status =
             self.view(|view| Ok(status(view, self.reader.path().display().to_string(), trouble)))?;
-        status
-            .warnings
-            .extend(health::BACKUP.read(folder).map(|why| format!("The daily backup failed: {why}.")));
+        status.warnings.extend(health::failed_backup(folder, &health::BACKUP));
         status.warnings.extend(self.lost_store());
         Ok(status)
     }

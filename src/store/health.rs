@@ -23,7 +23,7 @@ impl Note {
         let _ = std::fs::remove_file(folder.join(self.0));
     }
 
-    pub fn read(&self, folder: &Path) -> Option<String> {
+    fn read(&self, folder: &Path) -> Option<String> {
         std::fs::read_to_string(folder.join(self.0)).ok().filter(|note| !note.is_empty())
     }
 }
@@ -47,7 +47,12 @@ pub fn trouble(folder: &Path, known: Option<String>) -> Option<String> {
     }
     let cannot_write =
         known.or_else(|| WRITE.read(folder)).map(|why| format!("The service cannot write: {why}."));
-    cannot_write.or_else(|| DAMAGE.read(folder).map(|why| format!("The daily backup failed: {why}.")))
+    cannot_write.or_else(|| failed_backup(folder, &DAMAGE))
+}
+
+/// The warning for a note that the daily backup has left.
+pub fn failed_backup(folder: &Path, note: &Note) -> Option<String> {
+    note.read(folder).map(|why| format!("The daily backup failed: {why}."))
 }
 
 /// As this process sees it: a reader's sandbox may show it so, while the daemon writes.

@@ -17,6 +17,7 @@ use crate::sources::sheet;
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
+/// A file of unknown size is given room for its limit once it has passed this.
 const LARGE: usize = 8 << 20;
 
 type Archive = ZipArchive<Box<dyn Stream>>;
@@ -356,8 +357,9 @@ fn read_rest(contents: &mut dyn Read, size: Option<u64>, limit: usize, bytes: &m
         let more = (size + 1).saturating_sub(bytes.len()) as u64;
         contents.take(more).read_to_end(bytes).context("it is cut short or damaged")
     };
-    read_up_to(LARGE.max(declared as usize).min(limit), bytes)?;
-    if bytes.len() > LARGE.max(declared as usize) {
+    let expected = LARGE.max(declared as usize);
+    read_up_to(expected.min(limit), bytes)?;
+    if bytes.len() > expected {
         // To grow by doubling would hold a large file of unknown size twice.
         bytes.reserve_exact((limit + 1).saturating_sub(bytes.len()));
         read_up_to(limit, bytes)?;

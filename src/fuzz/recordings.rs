@@ -9,7 +9,8 @@ use crate::model::record::{Fact, Record};
 use crate::model::units::{Metres, PoolUnit, Seconds};
 use crate::model::workout::Length;
 use crate::sources;
-use crate::sources::files::{FORMATS, File, Options, Output, Report, Split};
+use crate::sources::files::workers::{Done, Job};
+use crate::sources::files::{Options, Split};
 
 /// With the size and the checksum that make it whole, since a fuzzer would never guess those.
 fn sealed(fit: &[u8]) -> Vec<u8> {
@@ -24,16 +25,9 @@ fn sealed(fit: &[u8]) -> Vec<u8> {
 pub fn recording_file(bytes: &[u8], seal: bool) -> bool {
     let is_fit = bytes.get(8..12) == Some(b".FIT");
     let bytes = if is_fit && seal { sealed(bytes) } else { bytes.to_vec() };
-    let Some(format) = FORMATS.iter().find(|format| format.is_a_recording && (format.may_be)("", &bytes))
-    else {
-        return false;
-    };
     let options = Options { unit: None, pool: PoolUnit::M, timezone: chrono_tz::UTC };
-    let mut records = Vec::new();
-    let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
-    if !matches!((format.split)(&File { name: "a", bytes: &bytes, options }, &mut output), Ok(Split::Done)) {
-        return false;
-    }
+    let done = Job::for_head(&bytes, options).map(|job| job.run(bytes.as_slice()));
+    let Some(Done { split: Ok(Split::Done), records, .. }) = done else { return false };
     let mut facts = Facts::default();
     for record in records {
         add(record, &mut facts);

@@ -8,7 +8,7 @@ use crate::model::facts::Facts;
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
 use crate::model::units::{PoolUnit, Unit};
-use crate::sources::files::{FORMATS, File, Options, Output, Report, Split};
+use crate::sources::files::{FORMATS, File, Options, Output, Report, Split, Splitter};
 use crate::sources::plans::{Doubts, Draft};
 use crate::sources::{self, garmin, intervals};
 
@@ -28,8 +28,11 @@ pub fn table_file(bytes: &[u8], flags: u8) -> bool {
     let mut records = Vec::new();
     let mut output = Output { take: &mut |record| records.push(record), report: &mut Report::default() };
     let file = File { name, bytes, options };
-    let formats = FORMATS.iter().filter(|format| !format.is_a_recording && (format.may_be)(name, bytes));
-    let mut splits = formats.map(|format| (format.split)(&file, &mut output));
+    let formats = FORMATS.iter().filter(|format| (format.may_be)(name, bytes));
+    let mut splits = formats.filter_map(|format| match format.split {
+        Splitter::Whole(split) => Some(split(&file, &mut output)),
+        Splitter::Recording(_) => None,
+    });
     if !matches!(splits.find(|split| !matches!(split, Ok(Split::OtherFormat))), Some(Ok(Split::Done))) {
         return false;
     }

@@ -8,7 +8,7 @@ use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{File, Format, Output, Split};
+use super::{File, Format, Output, Split, Splitter};
 use crate::model::activity::{Recording, Start};
 use crate::model::activity_type::ActivityType;
 use crate::model::day::Day;
@@ -27,8 +27,7 @@ pub const FORMAT: Format = Format {
     may_be: |name, head| kind_of_file(name, head).is_some(),
     is_promised_by: |_| false,
     largest: 128 << 20,
-    is_a_recording: false,
-    split,
+    split: Splitter::Whole(split),
     reader: Reader { source: Source::Export, version: 3, read },
 };
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::trace::{self, Fix, Trace, Traces};
 use super::xml::{self, Element, Visitor};
-use super::{File, Format, Output, Split};
+use super::{Format, OpenFile, Output, Split, Splitter};
 use crate::model::source::Source;
 use crate::sources::Reader;
 
@@ -13,15 +13,14 @@ pub const FORMAT: Format = Format {
     may_be: |_, head| xml::opens(head, "gpx"),
     is_promised_by: |path| path.ends_with(".gpx"),
     largest: trace::LARGEST_FILE,
-    is_a_recording: true,
-    split,
+    split: Splitter::Recording(split),
     reader: Reader { source: Source::Gpx, version: 1, read: trace::read },
 };
 
-fn split(file: &File, output: &mut Output) -> Result<Split> {
+fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
     let mut gpx = Gpx::default();
-    let fault = xml::walk(file.bytes, &mut gpx)?;
-    gpx.traces.hand_over(Source::Gpx, fault, file, output)
+    let fault = xml::walk(file.contents, &mut gpx)?;
+    gpx.traces.hand_over(Source::Gpx, fault, file.name, output)
 }
 
 #[derive(Default)]

@@ -14,12 +14,13 @@ mod strava;
 mod tcx;
 mod trace;
 mod walk;
-mod workers;
+pub mod workers;
 mod xml;
 
 use std::collections::BTreeSet;
+use std::io::Read;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono_tz::Tz;
 
 use super::Reader;
@@ -41,6 +42,19 @@ pub static FORMATS: [Format; 8] = [
 
 /// A format is told from this many bytes.
 const HEAD: usize = 4096;
+/// Why a file's bytes could not be read.
+const BROKEN: &str = "it is cut short or damaged";
+
+fn head_of(contents: &mut dyn Read) -> Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(HEAD);
+    contents.take(HEAD as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+fn check_size(size: u64, largest: usize) -> Result<()> {
+    ensure!(size <= largest as u64, "it is over the limit of {} MiB for a file of its kind", largest >> 20);
+    Ok(())
+}
 
 pub struct Format {
     /// What a message calls it, with its article.
@@ -51,12 +65,20 @@ pub struct Format {
     pub is_promised_by: fn(&str) -> bool,
     /// In bytes.
     pub largest: usize,
-    /// A file holds a device's own recording, and `may_be` is sure of it. Such files are split side by side.
-    pub is_a_recording: bool,
-    /// Hands over the file's records, one at a time.
-    pub split: fn(&File, &mut Output) -> Result<Split>,
+    pub split: Splitter,
     pub reader: Reader,
 }
+
+/// Hands over a file's records, one at a time.
+pub enum Splitter {
+    /// Of a file that is held in memory, and may yet turn out to be of another format.
+    Whole(SplitWhole),
+    /// Of a device's own recording, which `may_be` is sure of. Such files are split side by side, as they are read.
+    Recording(SplitOpen),
+}
+
+type SplitWhole = fn(&File, &mut Output) -> Result<Split>;
+type SplitOpen = fn(OpenFile, &mut Output) -> Result<Split>;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -72,6 +94,12 @@ pub struct File<'a> {
     /// Without its folders.
     pub name: &'a str,
     pub bytes: &'a [u8],
+    pub options: Options,
+}
+
+pub struct OpenFile<'a> {
+    pub name: &'a str,
+    pub contents: &'a mut dyn Read,
     pub options: Options,
 }
 

@@ -2,13 +2,13 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::workers::Job;
-use super::{FORMATS, HEAD, Options};
+use super::{Options, head_of};
 use crate::model::activity::Recording;
 use crate::model::record::{Fact, Record, RecordId, RecordKind};
 use crate::model::source::Source;
@@ -17,7 +17,6 @@ use crate::sources;
 
 /// A download holds one file. This bounds the search in one that does not.
 const MEMBERS_SEARCHED: usize = 10;
-const LARGEST_MEMBER: u64 = 64 << 20;
 
 /// The record that an import of the file would have made.
 #[derive(Serialize, Deserialize)]
@@ -74,17 +73,11 @@ fn records_in(download: &[u8]) -> Result<Vec<Record>> {
 }
 
 /// None for a file of no format that devices record in.
-fn records_of(file: impl Read) -> Result<Option<Vec<Record>>> {
-    let mut bytes = Vec::new();
-    file.take(LARGEST_MEMBER + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST_MEMBER, "it is over the limit of {} MiB", LARGEST_MEMBER >> 20);
-    let head = &bytes[..bytes.len().min(HEAD)];
-    let Some(format) = FORMATS.iter().find(|format| format.is_a_recording && (format.may_be)("", head))
-    else {
-        return Ok(None);
-    };
+fn records_of(mut file: impl Read) -> Result<Option<Vec<Record>>> {
+    let head = head_of(&mut file)?;
     let options = Options { unit: None, pool: PoolUnit::M, timezone: chrono_tz::UTC };
-    let done = Job { path: String::new(), name: String::new(), bytes, format, options }.run();
+    let Some(job) = Job::for_head(&head, options) else { return Ok(None) };
+    let done = job.run(head.as_slice().chain(file));
     done.split.map(|_| Some(done.records))
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::trace::{self, Fix, Stamp, Trace, Traces};
 use super::xml::{self, Element, Visitor};
-use super::{File, Format, Output, Split};
+use super::{Format, OpenFile, Output, Split, Splitter};
 use crate::model::activity::{Lap, LapRole};
 use crate::model::source::Source;
 use crate::model::units::{Bpm, Measure};
@@ -15,17 +15,16 @@ pub const FORMAT: Format = Format {
     may_be: |_, head| xml::opens(head, "trainingcenterdatabase"),
     is_promised_by: |path| path.ends_with(".tcx"),
     largest: trace::LARGEST_FILE,
-    is_a_recording: true,
-    split,
+    split: Splitter::Recording(split),
     reader: Reader { source: Source::Tcx, version: 1, read: trace::read },
 };
 
 const MOST_LAPS: usize = 10_000;
 
-fn split(file: &File, output: &mut Output) -> Result<Split> {
+fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
     let mut tcx = Tcx::default();
-    let fault = xml::walk(file.bytes, &mut tcx)?;
-    tcx.traces.hand_over(Source::Tcx, fault, file, output)
+    let fault = xml::walk(file.contents, &mut tcx)?;
+    tcx.traces.hand_over(Source::Tcx, fault, file.name, output)
 }
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 
 use super::sampled::{self, Odometer, Sampled};
-use super::{File, Output, Split, sport_names, xml};
+use super::{Output, Split, sport_names, xml};
 use crate::analysis;
 use crate::model::activity::{ActivityId, Lap, Recording, Sport, Start};
 use crate::model::activity_type::ActivityType;
@@ -241,11 +241,10 @@ impl Traces {
         mut self,
         source: Source,
         fault: Option<String>,
-        file: &File,
+        name: &str,
         output: &mut Output,
     ) -> Result<Split> {
         self.end(source, false)?;
-        let name = file.name;
         match fault {
             Some(fault) if self.ended.iter().all(|(record, _)| record.samples.is_none()) => bail!(fault),
             Some(fault) => output.report.warn_of_part(name, &fault),

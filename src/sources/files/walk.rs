@@ -4,20 +4,22 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use flate2::read::MultiGzDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::{Place, Stream};
 use super::bundle::{self, Bundles};
 use super::workers::{Done, Job, Workers};
-use super::{FORMATS, File, Format, HEAD, Options, Output, Report, Sink, Split};
+use super::{
+    BROKEN, FORMATS, File, Options, Output, Report, Sink, Split, SplitWhole, Splitter, check_size, head_of,
+};
 use crate::sources::sheet;
 
 const MOST_UNPACKED: u64 = 32 << 30;
 const MOST_MEMBERS: usize = 500_000;
 const DEEPEST_ARCHIVE: usize = 3;
-/// A file of unknown size is given room for its limit once it has passed this.
+/// Past this, a recording is not held in memory, and another file of unknown size is given room for its limit.
 const LARGE: usize = 8 << 20;
 
 type Archive = ZipArchive<Box<dyn Stream>>;
@@ -176,9 +178,12 @@ impl Walk<'_> {
         if !infer::archive::is_gz(&head) {
             return self.offer(path, name, head, contents, Some(place.size().map_err(anyhow::Error::from)?));
         }
-        let mut unzipped = MultiGzDecoder::new(head.as_slice().chain(contents));
+        // It bounds nothing, and is there to count.
+        let mut unzipped = MultiGzDecoder::new(head.as_slice().chain(contents)).take(u64::MAX);
         let head = head_of(&mut unzipped).context("the gzipped file is cut short or damaged")?;
-        self.offer(path, name.trim_end_matches(".gz"), head, &mut unzipped, None)
+        let split = self.offer(path, name.trim_end_matches(".gz"), head, &mut unzipped, None);
+        self.count_unpacked(u64::MAX - unzipped.limit())?;
+        split
     }
 
     /// Offers a file to each format in turn. Of a gzipped one, the size is not known beforehand.
@@ -192,19 +197,19 @@ impl Walk<'_> {
     ) -> Result<Split, Stop> {
         let mut bytes = head.clone();
         for format in FORMATS.iter().filter(|format| (format.may_be)(name, &head)) {
-            let outcome = read_rest(rest, size, format.largest, &mut bytes);
-            if size.is_none() {
-                self.count_unpacked(bytes.len() as u64)?;
-            }
-            outcome?;
-            if format.is_a_recording {
-                let (path, name) = (path.to_owned(), name.to_owned());
-                self.workers.start(Job { path, name, bytes, format, options: self.options });
-                self.collect_while(Workers::are_full).map_err(Stop::SinkFailed)?;
-                return Ok(Split::Done);
-            }
-            self.collect_while(|_| true).map_err(Stop::SinkFailed)?;
-            let split = self.split(format, path, &File { name, bytes: &bytes, options: self.options })?;
+            check_size(size.unwrap_or_default(), format.largest)?;
+            let split = match format.split {
+                Splitter::Recording(split) => {
+                    let job =
+                        Job { name: name.to_owned(), split, largest: format.largest, options: self.options };
+                    return self.recording(path, job, bytes, rest).map(|()| Split::Done);
+                }
+                Splitter::Whole(split) => {
+                    read_rest(rest, size, format.largest, &mut bytes)?;
+                    self.collect_while(|_| true).map_err(Stop::SinkFailed)?;
+                    self.split(split, path, &File { name, bytes: &bytes, options: self.options })?
+                }
+            };
             if split != Split::OtherFormat {
                 return Ok(split);
             }
@@ -212,25 +217,44 @@ impl Walk<'_> {
         Ok(Split::OtherFormat)
     }
 
+    /// A small one goes to a worker. A large one is split here and alone, since its samples need the room.
+    fn recording(
+        &mut self,
+        path: &str,
+        job: Job,
+        mut bytes: Vec<u8>,
+        rest: &mut dyn Read,
+    ) -> Result<(), Stop> {
+        read_past(LARGE, rest, &mut bytes)?;
+        if bytes.len() <= LARGE {
+            self.workers.start(path, job, bytes);
+            return self.collect_while(Workers::are_full).map_err(Stop::SinkFailed);
+        }
+        self.collect_while(|_| true).map_err(Stop::SinkFailed)?;
+        self.take_in(path, job.run(bytes.as_slice().chain(rest))).map_err(Stop::SinkFailed)
+    }
+
     /// Takes in what the workers have made, oldest first.
     fn collect_while(&mut self, is_due: impl Fn(&Workers) -> bool) -> Result<()> {
         while is_due(&self.workers)
-            && let Some((path, Done { split, records, report })) = self.workers.next()
+            && let Some((path, done)) = self.workers.next()
         {
-            self.report.notes.extend(report.notes);
-            self.report.warnings.extend(report.warnings);
-            match split {
-                Ok(Split::Done) => {
-                    self.bundles
-                        .attached(&path, records)
-                        .into_iter()
-                        .for_each(|record| self.sink.take(record));
-                    self.sink.end_file(true)?;
-                    self.report.files_read += 1;
-                }
-                Ok(split) => self.settle(&path, false, split),
-                Err(error) => self.report.failures.push(format!("{path}: {error:#}")),
+            self.take_in(&path, done)?;
+        }
+        Ok(())
+    }
+
+    fn take_in(&mut self, path: &str, Done { split, records, report }: Done) -> Result<()> {
+        self.report.notes.extend(report.notes);
+        self.report.warnings.extend(report.warnings);
+        match split {
+            Ok(Split::Done) => {
+                self.bundles.attached(path, records).into_iter().for_each(|record| self.sink.take(record));
+                self.sink.end_file(true)?;
+                self.report.files_read += 1;
             }
+            Ok(split) => self.settle(path, false, split),
+            Err(error) => self.report.failures.push(format!("{path}: {error:#}")),
         }
         Ok(())
     }
@@ -247,7 +271,7 @@ impl Walk<'_> {
     }
 
     /// A file that fails adds nothing.
-    fn split(&mut self, format: &Format, path: &str, file: &File) -> Result<Split, Stop> {
+    fn split(&mut self, split: SplitWhole, path: &str, file: &File) -> Result<Split, Stop> {
         let is_index = self.index.as_deref() == Some(path);
         let take = &mut |record| {
             if is_index {
@@ -256,7 +280,7 @@ impl Walk<'_> {
             self.sink.take(record);
         };
         let mut output = Output { take, report: self.report };
-        let split = (format.split)(file, &mut output);
+        let split = split(file, &mut output);
         let is_whole = matches!(split, Ok(Split::Done));
         if is_index && split.is_err() {
             self.bundles.forget_index();
@@ -342,28 +366,21 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-fn head_of(contents: &mut dyn Read) -> Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(HEAD);
-    contents.take(HEAD as u64).read_to_end(&mut head)?;
-    Ok(head)
+/// Reads on to one byte past `limit`, so that a longer file shows.
+fn read_past(limit: usize, contents: &mut dyn Read, bytes: &mut Vec<u8>) -> Result<()> {
+    let more = (limit + 1).saturating_sub(bytes.len()) as u64;
+    contents.take(more).read_to_end(bytes).map(drop).context(BROKEN)
 }
 
 fn read_rest(contents: &mut dyn Read, size: Option<u64>, limit: usize, bytes: &mut Vec<u8>) -> Result<()> {
-    let declared = size.unwrap_or_default();
-    let too_large = || format!("it is over the limit of {} MiB for a file of its kind", limit >> 20);
-    ensure!(declared <= limit as u64, too_large());
-    bytes.reserve_exact((declared as usize + 1).saturating_sub(bytes.len()));
-    let mut read_up_to = |size: usize, bytes: &mut Vec<u8>| {
-        let more = (size + 1).saturating_sub(bytes.len()) as u64;
-        contents.take(more).read_to_end(bytes).context("it is cut short or damaged")
-    };
-    let expected = LARGE.max(declared as usize);
-    read_up_to(expected.min(limit), bytes)?;
+    let declared = size.unwrap_or_default() as usize;
+    bytes.reserve_exact((declared + 1).saturating_sub(bytes.len()));
+    let expected = LARGE.max(declared);
+    read_past(expected.min(limit), contents, bytes)?;
     if bytes.len() > expected {
         // To grow by doubling would hold a large file of unknown size twice.
         bytes.reserve_exact((limit + 1).saturating_sub(bytes.len()));
-        read_up_to(limit, bytes)?;
+        read_past(limit, contents, bytes)?;
     }
-    ensure!(bytes.len() <= limit, too_large());
-    Ok(())
+    check_size(bytes.len() as u64, limit)
 }

@@ -1,11 +1,12 @@
 //! Splits files of recordings on every core, and hands the results back in the order of the files.
 
 use std::collections::VecDeque;
+use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
-use super::{File, Format, Options, Output, Report, Split};
+use super::{BROKEN, FORMATS, OpenFile, Options, Output, Report, Split, SplitOpen, Splitter, check_size};
 use crate::model::record::Record;
 
 /// Enough to keep the cores busy while results are stored, and little enough to leave memory flat.
@@ -13,11 +14,9 @@ const MOST_WAITING: usize = 32;
 const MOST_BYTES_WAITING: usize = 16 << 20;
 
 pub struct Job {
-    /// With its folders and archives.
-    pub path: String,
     pub name: String,
-    pub bytes: Vec<u8>,
-    pub format: &'static Format,
+    pub split: SplitOpen,
+    pub largest: usize,
     pub options: Options,
 }
 
@@ -27,15 +26,36 @@ pub struct Done {
     pub report: Report,
 }
 
+impl Done {
+    fn failed(error: anyhow::Error) -> Done {
+        Done { split: Err(error), records: Vec::new(), report: Report::default() }
+    }
+}
+
 impl Job {
-    pub fn run(&self) -> Done {
+    /// For a file with no name. None where it is of no format that devices record in.
+    pub fn for_head(head: &[u8], options: Options) -> Option<Job> {
+        FORMATS.iter().find_map(|format| match format.split {
+            Splitter::Recording(split) if (format.may_be)("", head) => {
+                Some(Job { name: String::new(), split, largest: format.largest, options })
+            }
+            _ => None,
+        })
+    }
+
+    pub fn run(&self, contents: impl Read) -> Done {
         let (mut records, mut report) = (Vec::new(), Report::default());
-        let file = File { name: &self.name, bytes: &self.bytes, options: self.options };
-        let split = (self.format.split)(
-            &file,
-            &mut Output { take: &mut |record| records.push(record), report: &mut report },
-        );
-        Done { split, records, report }
+        let room = self.largest as u64 + 1;
+        let mut contents = contents.take(room);
+        let file = OpenFile { name: &self.name, contents: &mut contents, options: self.options };
+        let split =
+            (self.split)(file, &mut Output { take: &mut |record| records.push(record), report: &mut report });
+        // A packed file's size and checksum are known only at its end.
+        let rest = io::copy(&mut contents, &mut io::sink()).context(BROKEN);
+        match check_size(room - contents.limit(), self.largest).and(rest) {
+            Ok(_) => Done { split, records, report },
+            Err(error) => Done::failed(error),
+        }
     }
 }
 
@@ -46,11 +66,11 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(&mut self, job: Job) {
+    pub fn start(&mut self, path: &str, job: Job, bytes: Vec<u8>) {
         let (sender, receiver) = sync_channel(1);
-        self.waiting.push_back((job.path.clone(), job.bytes.len(), receiver));
+        self.waiting.push_back((path.to_owned(), bytes.len(), receiver));
         // Nobody listens any more if the import has failed meanwhile.
-        rayon::spawn_fifo(move || drop(sender.send(job.run())));
+        rayon::spawn_fifo(move || drop(sender.send(job.run(bytes.as_slice()))));
     }
 
     pub fn are_full(&self) -> bool {
@@ -61,11 +81,6 @@ impl Workers {
     /// Waits for the oldest job, and returns it with its path.
     pub fn next(&mut self) -> Option<(String, Done)> {
         let (path, _, receiver) = self.waiting.pop_front()?;
-        let lost = |_| Done {
-            split: Err(anyhow!("it could not be read")),
-            records: Vec::new(),
-            report: Report::default(),
-        };
-        Some((path, receiver.recv().unwrap_or_else(lost)))
+        Some((path, receiver.recv().unwrap_or_else(|_| Done::failed(anyhow!("it could not be read")))))
     }
 }

@@ -1,12 +1,19 @@
 //! A walk through an XML file, in one pass. An entity that the file declares is never expanded, and nothing is fetched.
 
-use anyhow::{Result, ensure};
+use std::io::{BufReader, Read};
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
+use super::BROKEN;
+
 const DEEPEST: usize = 64;
 const LONGEST_NAME: usize = 1000;
+/// A tag, a comment or the text between them, which is all that is held of the file at a time.
+const LARGEST_PIECE: u64 = 8 << 20;
 /// An element's text is read to this many bytes.
 const LONGEST_TEXT: usize = 500;
 
@@ -48,25 +55,29 @@ pub fn number(text: &str) -> Option<f64> {
 }
 
 /// Visits all that can be read. Returns what is wrong with the rest, if the file does not end as it should.
-pub fn walk(bytes: &[u8], visitor: &mut impl Visitor) -> Result<Option<String>> {
-    let (whole, ..) = encoding_rs::UTF_8.decode(bytes);
-    // The reader makes several copies of a name.
-    let is_too_long = |tag: &str| {
-        tag.len() > LONGEST_NAME
-            && !tag.starts_with('!')
-            && !tag.bytes().take(LONGEST_NAME + 1).any(|byte| byte == b'>' || byte.is_ascii_whitespace())
-    };
-    ensure!(
-        !whole.split('<').skip(1).any(is_too_long),
-        "an element's name is over the limit of {LONGEST_NAME} bytes"
-    );
-    let mut reader = Reader::from_str(&whole);
+pub fn walk(contents: &mut dyn Read, visitor: &mut impl Visitor) -> Result<Option<String>> {
+    let decoded =
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(contents);
+    let mut reader = Reader::from_reader(BufReader::new(decoded).take(0));
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
     let (mut open, mut text): (Vec<String>, String) = (Vec::new(), String::new());
+    let mut piece = Vec::new();
     loop {
-        match reader.read_event() {
+        piece.clear();
+        reader.get_mut().set_limit(LARGEST_PIECE + 1);
+        let event = reader.read_event_into(&mut piece);
+        ensure!(
+            reader.get_ref().limit() > 0,
+            "a tag, comment or text is over the limit of {} MiB",
+            LARGEST_PIECE >> 20
+        );
+        match event {
             Ok(Event::Start(element)) => {
+                ensure!(
+                    element.name().into_inner().len() <= LONGEST_NAME,
+                    "an element's name is over the limit of {LONGEST_NAME} bytes"
+                );
                 ensure!(open.len() < DEEPEST, "its elements are nested deeper than the limit of {DEEPEST}");
                 let name = element.local_name().into_inner().to_ascii_lowercase();
                 visitor.open(&name, &Element(&element))?;
@@ -85,6 +96,7 @@ pub fn walk(bytes: &[u8], visitor: &mut impl Visitor) -> Result<Option<String>> 
             Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) => {
                 return Ok(Some("it is cut short".to_owned()));
             }
+            Err(quick_xml::Error::Io(error)) => return Err(error).context(BROKEN),
             Err(_) => return Ok(Some(format!("it is damaged at byte {}", reader.error_position()))),
             Ok(_) => {}
         }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{File, Format, Output, Split};
+use super::{File, Format, Output, Split, Splitter};
 use crate::model::activity::{ActivityId, Start};
 use crate::model::record::{Fact, Record, RecordKind};
 use crate::model::source::Source;
@@ -26,8 +26,7 @@ pub const FORMAT: Format = Format {
     // The folders of Garmin's export, which start with DI_, hold other tables.
     is_promised_by: |path| path.ends_with(".csv") && !path.contains("di_"),
     largest: 32 << 20,
-    is_a_recording: false,
-    split,
+    split: Splitter::Whole(split),
     reader: Reader { source: Source::Csv, version: 3, read },
 };
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{File, Format, Output, Split};
+use super::{File, Format, Output, Split, Splitter};
 use crate::model::day::Day;
 use crate::model::metric::{Method, Metric, Reading};
 use crate::model::record::{Fact, Record, RecordKind};
@@ -23,14 +23,17 @@ pub const FORMAT: Format = Format {
     may_be: sheet::may_be,
     is_promised_by: |_| false,
     largest: 32 << 20,
-    is_a_recording: false,
-    split: |file, output| split(Source::Daily, sheet::find(file.bytes, columns::of_any_table)?, file, output),
+    split: Splitter::Whole(|file, output| {
+        split(Source::Daily, sheet::find(file.bytes, columns::of_any_table)?, file, output)
+    }),
     reader: Reader { source: Source::Daily, version: 1, read },
 };
 
 pub const WHOOP: Format = Format {
     name: "Whoop's export",
-    split: |file, output| split(Source::Whoop, sheet::find(file.bytes, columns::of_whoop)?, file, output),
+    split: Splitter::Whole(|file, output| {
+        split(Source::Whoop, sheet::find(file.bytes, columns::of_whoop)?, file, output)
+    }),
     reader: Reader { source: Source::Whoop, ..FORMAT.reader },
     ..FORMAT
 };

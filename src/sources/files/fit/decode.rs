@@ -1,9 +1,9 @@
 //! Goes through a FIT file's messages, and gathers those of each file in a chain.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
+use std::io::Read;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use chrono::DateTime;
 use rustyfit::profile::mesgdef;
 use rustyfit::profile::typedef::{File, Intensity, MesgNum};
@@ -13,7 +13,7 @@ use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 use super::samples::Recorder;
 use super::summary::{Lap, Night, Session};
 use super::zones::Settings;
-use crate::sources::files::sampled;
+use crate::sources::files::{BROKEN, sampled};
 
 static CRC: crc::Crc<u16, crc::Table<16>> = crc::Crc::<u16, crc::Table<16>>::new(&crc::CRC_16_ARC);
 const MOST_LAPS: usize = 10_000;
@@ -38,8 +38,10 @@ pub struct Part {
 }
 
 /// The last may be cut short.
-pub fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
-    let bytes = with_a_size(bytes);
+pub fn parts(contents: &mut dyn Read) -> Result<Vec<Part>> {
+    let mut bytes = Vec::new();
+    contents.read_to_end(&mut bytes).context(BROKEN)?;
+    give_a_size(&mut bytes);
     let (mut parts, mut part) = (Vec::new(), Part::default());
     // The library's own check leaves the header out, which fails a sound file whose header has no CRC of its own.
     let mut decoder = Box::new(Decoder::builder().checksum(false).build());
@@ -80,14 +82,12 @@ pub fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
 }
 
 /// A watch writes the size of the data last, so one that lost power leaves it at zero.
-fn with_a_size(bytes: &[u8]) -> Cow<'_, [u8]> {
+fn give_a_size(bytes: &mut [u8]) {
     const SIZE: std::ops::Range<usize> = 4..8;
-    let mut bytes = Cow::Borrowed(bytes);
     if bytes.get(SIZE) == Some(&[0; 4]) {
         let beyond_the_end = u32::try_from(bytes.len()).unwrap_or(u32::MAX);
-        bytes.to_mut()[SIZE].copy_from_slice(&beyond_the_end.to_le_bytes());
+        bytes[SIZE].copy_from_slice(&beyond_the_end.to_le_bytes());
     }
-    bytes
 }
 
 impl Part {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::sampled::{self, Sampled};
-use super::{File, Format, Output, Split};
+use super::{Format, OpenFile, Output, Split, Splitter};
 use crate::analysis;
 use crate::model::activity::{ActivityId, Lap};
 use crate::model::day::Day;
@@ -28,17 +28,16 @@ pub const FORMAT: Format = Format {
     may_be: |_, head| head.get(8..12) == Some(b".FIT"),
     is_promised_by: |path| path.ends_with(".fit"),
     largest: 64 << 20,
-    is_a_recording: true,
-    split,
+    split: Splitter::Recording(split),
     reader: Reader { source: Source::Fit, version: 2, read },
 };
 
 /// A file that is cut short is worth reading from this many points.
 const FEWEST_POINTS: usize = 10;
 
-fn split(file: &File, output: &mut Output) -> Result<Split> {
+fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
     let mut split = Split::NothingToUse;
-    for part in decode::parts(file.bytes)? {
+    for part in decode::parts(file.contents)? {
         if part.is_cut_short {
             ensure!(split == Split::Done || part.recorder.points.len() >= FEWEST_POINTS, decode::CUT_SHORT);
             output.report.warn_of_part(file.name, decode::CUT_SHORT);

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{File, Format, Output, Split, original};
+use super::{File, Format, Output, Split, Splitter, original};
 use crate::model::activity::{ActivityId, Recording, Sport, Start};
 use crate::model::measured::Measured;
 use crate::model::record::{Fact, Record, RecordKind};
@@ -23,8 +23,7 @@ pub const FORMAT: Format = Format {
     may_be: sheet::may_be,
     is_promised_by: |_| false,
     largest: 32 << 20,
-    is_a_recording: false,
-    split,
+    split: Splitter::Whole(split),
     reader: Reader { source: Source::Strava, version: 1, read },
 };
 

@@ -28,8 +28,11 @@ pub const VERSION: u32 = 1;
 /// Packs and analyses samples. None where they hold no reading.
 pub fn capture(samples: &Samples) -> Result<Option<Capture>> {
     ensure!(samples.points.len() <= MOST_SAMPLES, too_many());
+    if samples.points.iter().all(|point| point.is_blank()) {
+        return Ok(None);
+    }
     let track = Track::of(samples)?;
-    if track.is_empty() || samples.points.iter().all(|point| point.is_blank()) {
+    if track.is_empty() {
         return Ok(None);
     }
     let packed = packing::pack(samples)?;
@@ -70,9 +73,13 @@ fn analyse(track: &Track, lap_starts: &[u32]) -> Analysis {
 }
 
 fn laps(track: &Track, starts: &[u32]) -> Vec<LapFigures> {
-    let edges: Vec<usize> = starts.iter().map(|start| track.index_at(*start)).chain([track.len()]).collect();
-    let figures = |edges: &[usize]| {
-        let lap = track.bout(edges[0]..edges[1].max(edges[0]));
+    // A lap ends where the next in time begins, in whatever order the file has them.
+    let mut in_order: Vec<(u32, usize)> = starts.iter().copied().zip(0..).collect();
+    in_order.sort_unstable();
+    let figures = |(place, &start): (usize, &u32)| {
+        let next = in_order.get(in_order.partition_point(|lap| *lap <= (start, place)));
+        let lap =
+            track.bout(track.index_at(start)..next.map_or(track.len(), |(next, _)| track.index_at(*next)));
         LapFigures {
             grading: lap.grading,
             power: lap.power.map(|power| power.0.round() as u16),
@@ -80,5 +87,30 @@ fn laps(track: &Track, starts: &[u32]) -> Vec<LapFigures> {
             late_heart_rate: lap.late_heart_rate.map(|rate| rate.0.round() as u8),
         }
     };
-    edges.windows(2).map(figures).collect()
+    starts.iter().enumerate().map(figures).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::samples::{Outline, Point};
+
+    #[test]
+    fn laps_out_of_order_each_keep_their_own_samples() {
+        let rates = [120, 140, 160];
+        let point = |second: u32| Point {
+            second,
+            heart_rate: Some(rates[second as usize / 100]),
+            ..Point::default()
+        };
+        let outline = Outline {
+            sport: Sport::Run,
+            pauses: Vec::new(),
+            has_unmarked_pauses: false,
+            lap_starts: vec![100, 0, 200],
+        };
+        let captured = capture(&Samples::new(outline, (0..300).map(point).collect())).unwrap().unwrap();
+        let by_lap: Vec<_> = captured.analysis.laps.iter().map(|lap| lap.heart_rate).collect();
+        assert_eq!(by_lap, [140, 120, 160].map(Some));
+    }
 }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use chrono_tz::Tz;
 
+use super::versions::KnownVersions;
 use super::{Cause, Pipeline, records};
 use crate::model::activity::{ActivityId, Start};
 use crate::model::activity_row::ActivityRow;
@@ -89,6 +90,7 @@ struct Intake<'a> {
     transaction: &'a Transaction<'a>,
     batch: BatchId,
     arrivals: Vec<Arrival>,
+    versions: KnownVersions,
     /// How many arrivals there were before the file that is being read, once it has given any.
     file_began_at: Option<usize>,
     failure: Option<anyhow::Error>,
@@ -110,6 +112,7 @@ impl Sink for Intake<'_> {
             Some(_) if is_whole => self.transaction.keep_part(),
             Some(began_at) => {
                 self.arrivals.truncate(began_at);
+                self.versions = KnownVersions::default();
                 self.transaction.drop_part()
             }
         }
@@ -119,7 +122,14 @@ impl Sink for Intake<'_> {
 impl<'a> Intake<'a> {
     fn new(transaction: &'a Transaction<'a>, import: ImportId) -> Result<Intake<'a>> {
         let batch = transaction.add_batch(import)?;
-        Ok(Intake { transaction, batch, arrivals: Vec::new(), file_began_at: None, failure: None })
+        Ok(Intake {
+            transaction,
+            batch,
+            arrivals: Vec::new(),
+            versions: KnownVersions::default(),
+            file_began_at: None,
+            failure: None,
+        })
     }
 
     fn store(&mut self, record: Record) -> Result<()> {
@@ -130,11 +140,10 @@ impl<'a> Intake<'a> {
         }
         let body = record.body.to_string();
         let has_other_versions = transaction.facts().has_record(&record.id)?;
-        let same =
-            if has_other_versions { transaction.facts().version_with(&record.id, &body)? } else { None };
-        let version = match same {
-            Some(same) => same,
-            None => transaction.add_version(&record, &body)?,
+        let version = if has_other_versions {
+            self.versions.find_or_add(transaction, &record, &body)?
+        } else {
+            transaction.add_version(&record, &body)?
         };
         transaction.add_to_batch(self.batch, version)?;
         let fact = if has_other_versions {

@@ -13,6 +13,7 @@ mod setup;
 pub mod sync;
 mod thresholds;
 pub mod undo;
+mod versions;
 
 use std::path::Path;
 

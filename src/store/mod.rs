@@ -41,7 +41,7 @@ use faults::{damaged, with_remedy};
 pub use file::discard_foreign_log;
 pub use imports::BatchId;
 pub use reader::{Reader, Snapshot};
-pub use records::Version;
+pub use records::{Version, VersionId};
 pub use writer::{Transaction, Writer};
 
 pub fn database_in(folder: &Path) -> PathBuf {

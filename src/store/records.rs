@@ -50,10 +50,12 @@ impl FactsView<'_> {
         Ok(found.exists(params![id.source, id.kind, id.key])?)
     }
 
-    pub fn version_with(self, id: &RecordId, body: &str) -> Result<Option<VersionId>> {
-        let sql = "SELECT version FROM records WHERE (source, kind, key) = (?, ?, ?) AND body = ? ORDER BY version DESC LIMIT 1";
-        let parameters = params![id.source, id.kind, id.key, body];
-        Ok(select(self.0, sql, parameters, |row| Ok(VersionId(row.get(0)?)))?.pop())
+    /// In the order of arrival.
+    pub fn bodies(self, id: &RecordId) -> Result<Vec<(VersionId, String)>> {
+        let sql = "SELECT version, body FROM records WHERE (source, kind, key) = (?, ?, ?) ORDER BY version";
+        select(self.0, sql, params![id.source, id.kind, id.key], |row| {
+            Ok((VersionId(row.get(0)?), row.get(1)?))
+        })
     }
 
     pub fn record_ids(self, source: Source) -> Result<Vec<RecordId>> {

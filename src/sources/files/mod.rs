@@ -11,6 +11,7 @@ pub mod original;
 mod sampled;
 mod sport_names;
 mod strava;
+mod tally;
 mod tcx;
 mod trace;
 mod walk;

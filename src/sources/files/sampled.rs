@@ -46,6 +46,10 @@ pub fn capture(samples: &Samples) -> Result<Option<(Sampled, Capture)>> {
 }
 
 impl Sampled {
+    pub fn timer_seconds(&self) -> usize {
+        self.timer.0 as usize
+    }
+
     /// The recording with these samples, and with their totals where it has none.
     pub fn fill(self, recording: Recording) -> Recording {
         let is_a_run = recording.sport == Sport::Run;

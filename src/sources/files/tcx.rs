@@ -19,8 +19,6 @@ pub const FORMAT: Format = Format {
     reader: Reader { source: Source::Tcx, version: 1, read: trace::read },
 };
 
-const MOST_LAPS: usize = 10_000;
-
 fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
     let mut tcx = Tcx::default();
     let fault = xml::walk(file.contents, &mut tcx)?;
@@ -44,7 +42,8 @@ impl Visitor for Tcx {
         match name {
             "trackpoint" => self.fix = Some(Fix::default()),
             "track" => trace.interrupt(),
-            "lap" if trace.laps.len() < MOST_LAPS => {
+            "lap" => {
+                self.traces.tally.laps.add(1)?;
                 let began = element.attribute("starttime").and_then(|time| Stamp::read(&time));
                 if let Some(began) = began {
                     trace.saw(began);

@@ -10,6 +10,7 @@ use serde_json::json;
 use serde_with::skip_serializing_none;
 
 use super::sampled::{self, Odometer, Sampled};
+use super::tally::Tally;
 use super::{Output, Split, sport_names, xml};
 use crate::analysis;
 use crate::model::activity::{ActivityId, Lap, Recording, Sport, Start};
@@ -21,7 +22,6 @@ use crate::model::text::{headline, one_line};
 use crate::model::units::{Bpm, Measure, Seconds, sum_known};
 
 pub const LARGEST_FILE: usize = 128 << 20;
-const MOST_ACTIVITIES: usize = 10_000;
 /// A runner's cadence below this counts one foot.
 const ONE_FOOT_BELOW: f64 = 120.0;
 
@@ -157,8 +157,14 @@ impl Trace {
     }
 
     /// None where it has no time at all.
-    fn record(mut self, source: Source, is_whole: bool) -> Result<Option<(Record, Option<Sport>)>> {
+    fn record(
+        mut self,
+        source: Source,
+        is_whole: bool,
+        tally: &mut Tally,
+    ) -> Result<Option<(Record, Option<Sport>)>> {
         let Some(start) = self.start else { return Ok(None) };
+        tally.activities.add(1)?;
         let since =
             |second: i64| u32::try_from(second - start.second).unwrap_or(u32::MAX - 1).min(u32::MAX - 1);
         let mut points = self.take_points(since);
@@ -179,6 +185,7 @@ impl Trace {
             lap_starts: laps.iter().filter_map(|lap| lap.start).map(|start| start.0 as u32).collect(),
         };
         let (sampled, capture) = sampled::capture(&Samples::new(outline, points))?.unzip();
+        tally.timer_seconds.add(sampled.as_ref().map_or(0, Sampled::timer_seconds))?;
         let guessed = named.is_none().then(|| kind.sport());
         let id = ActivityId::derived(source, &format!("{} {}", start.second, kind.sport()));
         let body =
@@ -221,17 +228,14 @@ fn count_both_feet(points: &mut [Point]) {
 #[derive(Default)]
 pub struct Traces {
     pub current: Option<Trace>,
+    pub tally: Tally,
     ended: Vec<(Record, Option<Sport>)>,
 }
 
 impl Traces {
     pub fn end(&mut self, source: Source, is_whole: bool) -> Result<()> {
         if let Some(trace) = self.current.take() {
-            ensure!(
-                self.ended.len() < MOST_ACTIVITIES,
-                "it has more activities than the limit of {MOST_ACTIVITIES}"
-            );
-            self.ended.extend(trace.record(source, is_whole)?);
+            self.ended.extend(trace.record(source, is_whole, &mut self.tally)?);
         }
         Ok(())
     }

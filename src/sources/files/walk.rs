@@ -10,6 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::archive::{Place, Stream};
 use super::bundle::{self, Bundles};
+use super::tally::RecordTally;
 use super::workers::{Done, Job, Workers};
 use super::{
     BROKEN, FORMATS, File, Options, Output, Report, Sink, Split, SplitWhole, Splitter, check_size, head_of,
@@ -273,14 +274,21 @@ impl Walk<'_> {
     /// A file that fails adds nothing.
     fn split(&mut self, split: SplitWhole, path: &str, file: &File) -> Result<Split, Stop> {
         let is_index = self.index.as_deref() == Some(path);
+        let (mut tally, mut within_limits) = (RecordTally::default(), Ok(()));
         let take = &mut |record| {
+            if within_limits.is_ok() {
+                within_limits = tally.add(&record);
+            }
+            if within_limits.is_err() {
+                return;
+            }
             if is_index {
                 self.bundles.note(&record);
             }
             self.sink.take(record);
         };
         let mut output = Output { take, report: self.report };
-        let split = split(file, &mut output);
+        let split = split(file, &mut output).and_then(|split| within_limits.map(|()| split));
         let is_whole = matches!(split, Ok(Split::Done));
         if is_index && split.is_err() {
             self.bundles.forget_index();

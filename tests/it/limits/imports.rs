@@ -1,4 +1,4 @@
-//! What `formd import` takes: archives, tables, JSON and recordings.
+//! What `formd import` takes: archives, tables, JSON, XML and the size of each kind of file.
 
 use std::io::Cursor;
 
@@ -6,7 +6,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{MIB, edge, given, padded, refused};
 use crate::support::intervals::gzipped;
-use crate::support::{Track, fit, says, zipped};
+use crate::support::{Track, fit, zipped};
 
 const IMPORT: &str = "import";
 const DAILY: &str = "date,resting_hr\n2026-06-14,50\n";
@@ -63,6 +63,9 @@ fn a_record_and_its_nesting() {
     edge(IMPORT, "deep.gpx", 64, deep, "limit of 64");
     let named = |size: usize| track.replacen("<trk>", &format!("<{} /><trk>", "x".repeat(size)), 1);
     edge(IMPORT, "named.gpx", 1000, named, "1000 bytes");
+    let commented =
+        |size: usize| track.replacen("<trk>", &format!("<!--{}--><trk>", " ".repeat(size - 7)), 1);
+    edge(IMPORT, "commented.gpx", 8 * MIB, commented, "8 MiB");
     let zones = r#"[{"sport":"DEFAULT","maxHeartRateUsed":186}]"#;
     edge(IMPORT, "a_heartRateZones.json", MIB, |size| padded(zones, size), "1 MiB");
 }
@@ -103,17 +106,17 @@ fn a_files_size() {
 
 #[test]
 #[ignore = "takes a while in a debug build"]
-fn a_recordings_samples() {
-    let began = "2026-05-01T00:00:00Z".parse::<chrono::DateTime<chrono::Utc>>().unwrap();
-    let with_samples = |count: i64| {
-        let point = |second: i64| {
-            let (time, north) =
-                ((began + chrono::TimeDelta::seconds(second)).format("%FT%TZ"), second as f64 * 1e-5);
-            format!("<trkpt lat=\"{north:.5}\" lon=\"8\"><time>{time}</time></trkpt>")
-        };
-        format!("<gpx><trk><trkseg>{}</trkseg></trk></gpx>", (0..count).map(point).collect::<String>())
+fn a_files_records() {
+    // All of one night, and each different.
+    let night = |index: usize| {
+        NIGHT.replace("21000", &format!("21000,\"awakeSleepSeconds\":{}.{index}", index % 600))
     };
-    assert!(!given(IMPORT, "long.gpx", with_samples(1_000_000)).ok().contains("limit"));
-    let past = given(IMPORT, "longer.gpx", with_samples(1_000_001));
-    says(&(past.out + &past.err), &["limit of 1000000"]);
+    let nights = |count| format!("[{}]", (0..count).map(night).collect::<Vec<_>>().join(","));
+    edge(IMPORT, "a_sleepData.json", 200_000, nights, "records than the limit of 200000");
+    let began = "2005-01-01T08:00:00".parse::<chrono::NaiveDateTime>().unwrap();
+    let run =
+        |index| format!("Running,{},5.0,00:30:00\n", began + chrono::TimeDelta::hours(3 * index as i64));
+    let runs =
+        |count| "Activity Type,Date,Distance,Time\n".to_owned() + &(0..count).map(run).collect::<String>();
+    edge("import --unit km", "Activities.csv", 50_000, runs, "activities than the limit of 50000");
 }

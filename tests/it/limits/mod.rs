@@ -3,6 +3,7 @@
 
 mod imports;
 mod plans;
+mod recordings;
 mod serving;
 
 use std::fs::File;

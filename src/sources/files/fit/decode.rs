@@ -13,11 +13,10 @@ use rustyfit::{Decoder, DecoderError, DecoderEvent, StreamingIterator};
 use super::samples::Recorder;
 use super::summary::{Lap, Night, Session};
 use super::zones::Settings;
+use crate::sources::files::tally::Tally;
 use crate::sources::files::{BROKEN, sampled};
 
 static CRC: crc::Crc<u16, crc::Table<16>> = crc::Crc::<u16, crc::Table<16>>::new(&crc::CRC_16_ARC);
-const MOST_LAPS: usize = 10_000;
-const MOST_SESSIONS: usize = 1000;
 const LARGEST_UTC_OFFSET: i64 = 15 * 3600;
 pub const CUT_SHORT: &str = "the FIT file is cut short";
 
@@ -35,10 +34,11 @@ pub struct Part {
     pub recorder: Recorder,
     pub nights: Vec<Night>,
     pub is_cut_short: bool,
+    pub has_too_many_samples: bool,
 }
 
 /// The last may be cut short.
-pub fn parts(contents: &mut dyn Read) -> Result<Vec<Part>> {
+pub fn parts(contents: &mut dyn Read, tally: &mut Tally) -> Result<Vec<Part>> {
     let mut bytes = Vec::new();
     contents.read_to_end(&mut bytes).context(BROKEN)?;
     give_a_size(&mut bytes);
@@ -50,6 +50,7 @@ pub fn parts(contents: &mut dyn Read) -> Result<Vec<Part>> {
     while let Some(event) = stream.next() {
         match event {
             Ok(DecoderEvent::FileHeader(header)) => {
+                tally.chained_files.add(1)?;
                 let length =
                     usize::from(header.size).saturating_add(header.data_size as usize).saturating_add(2);
                 match unchecked.split_at_checked(length) {
@@ -60,7 +61,15 @@ pub fn parts(contents: &mut dyn Read) -> Result<Vec<Part>> {
                     None => part.is_cut_short = true,
                 }
             }
-            Ok(DecoderEvent::Message(message)) => part.take(message),
+            Ok(DecoderEvent::Message(message))
+                if message.num == MesgNum::RECORD && tally.samples.is_full() =>
+            {
+                part.has_too_many_samples = true;
+            }
+            Ok(DecoderEvent::Message(message)) => {
+                count(message, tally)?;
+                part.take(message);
+            }
             Ok(DecoderEvent::Crc(_)) => parts.push(std::mem::take(&mut part).finished()),
             Ok(_) => {}
             // Some devices pad the end of a whole file.
@@ -81,6 +90,23 @@ pub fn parts(contents: &mut dyn Read) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
+/// Counts the messages of which each is kept.
+fn count(message: &Message, tally: &mut Tally) -> Result<()> {
+    match message.num {
+        MesgNum::RECORD => tally.samples.add(1),
+        MesgNum::SESSION => tally.activities.add(1),
+        MesgNum::LAP => tally.laps.add(1),
+        MesgNum::HRV_STATUS_SUMMARY => tally.nights.add(1),
+        MesgNum::EVENT
+        | MesgNum::LENGTH
+        | MesgNum::WORKOUT_STEP
+        | MesgNum::ZONES_TARGET
+        | MesgNum::HR_ZONE
+        | MesgNum::TIME_IN_ZONE => tally.other_messages.add(1),
+        _ => Ok(()),
+    }
+}
+
 /// A watch writes the size of the data last, so one that lost power leaves it at zero.
 fn give_a_size(bytes: &mut [u8]) {
     const SIZE: std::ops::Range<usize> = 4..8;
@@ -95,10 +121,8 @@ impl Part {
         match message.num {
             MesgNum::FILE_ID => self.file_type = Some(mesgdef::FileId::from(message).r#type),
             MesgNum::SPORT => drop(self.sport.get_or_insert_with(|| message.into())),
-            MesgNum::SESSION if self.sessions.len() < MOST_SESSIONS => {
-                self.sessions.push(mesgdef::Session::from(message).into());
-            }
-            MesgNum::LAP if self.laps.len() < MOST_LAPS => self.laps.push(mesgdef::Lap::from(message).into()),
+            MesgNum::SESSION => self.sessions.push(mesgdef::Session::from(message).into()),
+            MesgNum::LAP => self.laps.push(mesgdef::Lap::from(message).into()),
             MesgNum::WORKOUT_STEP => {
                 let step = mesgdef::WorkoutStep::from(message);
                 self.steps.insert(step.message_index.0, step.intensity);

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::sampled::{self, Sampled};
+use super::tally::Tally;
 use super::{Format, OpenFile, Output, Split, Splitter};
 use crate::analysis;
 use crate::model::activity::{ActivityId, Lap};
@@ -36,8 +37,8 @@ pub const FORMAT: Format = Format {
 const FEWEST_POINTS: usize = 10;
 
 fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
-    let mut split = Split::NothingToUse;
-    for part in decode::parts(file.contents)? {
+    let (mut split, mut tally) = (Split::NothingToUse, Tally::default());
+    for part in decode::parts(file.contents, &mut tally)? {
         if part.is_cut_short {
             ensure!(split == Split::Done || part.recorder.points.len() >= FEWEST_POINTS, decode::CUT_SHORT);
             output.report.warn_of_part(file.name, decode::CUT_SHORT);
@@ -49,7 +50,7 @@ fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
         let mut warn = |fault: anyhow::Error| {
             output.report.warnings.push(format!("{}: only its summary was read, since {fault}", file.name));
         };
-        for record in activities(&part, &mut warn).into_iter().chain(nights) {
+        for record in activities(&part, &mut tally, &mut warn)?.into_iter().chain(nights) {
             (output.take)(record);
             split = Split::Done;
         }
@@ -64,7 +65,7 @@ fn split(file: OpenFile, output: &mut Output) -> Result<Split> {
 }
 
 /// A record for each session and, where there are several, one for the whole.
-fn activities(part: &Part, warn: &mut dyn FnMut(anyhow::Error)) -> Vec<Record> {
+fn activities(part: &Part, tally: &mut Tally, warn: &mut dyn FnMut(anyhow::Error)) -> Result<Vec<Record>> {
     let record =
         |id: ActivityId, summary: Summary| Record::new(Source::Fit, RecordKind::Activity, id, json!(summary));
     let sessions = part.sessions();
@@ -80,6 +81,7 @@ fn activities(part: &Part, warn: &mut dyn FnMut(anyhow::Error)) -> Vec<Record> {
         let cut = session.cut(legs.get(place + 1), &laps);
         session.swimming_time = part.recorder.swimming_time(&cut.during);
         let (sampled, capture) = capture(part, &cut).map_err(&mut *warn).unwrap_or_default().unzip();
+        tally.timer_seconds.add(sampled.as_ref().map_or(0, Sampled::timer_seconds))?;
         let (id, load_peak) = (session.id(), session.training_load_peak);
         let summary = Summary::Session {
             session: Box::new(session),
@@ -92,11 +94,11 @@ fn activities(part: &Part, warn: &mut dyn FnMut(anyhow::Error)) -> Vec<Record> {
         earlier_load_peak = Some(load_peak);
     }
     records.extend(whole.map(|id| record(id, Summary::Whole { legs })));
-    records
+    Ok(records)
 }
 
 fn capture(part: &Part, cut: &Cut) -> Result<Option<(Sampled, Capture)>> {
-    ensure!(!part.recorder.has_too_many, analysis::too_many());
+    ensure!(!part.has_too_many_samples, analysis::too_many());
     sampled::capture(&part.recorder.samples(cut))
 }
 

@@ -7,7 +7,7 @@ use rustyfit::profile::typedef::{Event, EventType, LengthType, MesgNum};
 use rustyfit::proto::{Message, Value};
 
 use crate::model::activity::Sport;
-use crate::model::samples::{MOST_SAMPLES, Outline, Point, Samples, decimetres};
+use crate::model::samples::{Outline, Point, Samples, decimetres};
 use crate::model::units::{Metres, Seconds};
 use crate::sources::files::sampled::Odometer;
 
@@ -36,7 +36,6 @@ struct Length {
 #[derive(Default)]
 pub struct Recorder {
     pub points: Vec<Point>,
-    pub has_too_many: bool,
     /// For each point, the distance by its position or its speed, until a point has a distance of its own.
     reckoned: Vec<Option<i32>>,
     has_own_distance: bool,
@@ -68,7 +67,6 @@ fn narrow<T: TryFrom<u32>>(value: &Value) -> Option<T> {
 impl Recorder {
     pub fn take(&mut self, message: &Message) {
         match message.num {
-            MesgNum::RECORD if self.points.len() >= MOST_SAMPLES => self.has_too_many = true,
             MesgNum::RECORD => self.take_record(message),
             MesgNum::EVENT => self.take_event(&mesgdef::Event::from(message)),
             MesgNum::LENGTH => {

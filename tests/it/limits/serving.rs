@@ -2,14 +2,15 @@
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::ops::Range;
+use std::process::{Child, ChildStdin, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::{MIB, MOST_RESIDENT_MIB, TODAY, capped, padded, peak_mib, run};
 use crate::support::server::Answer;
-use crate::support::{Daemon, Home, items, says};
+use crate::support::{Activity, Daemon, Home, eventually, items, says};
 
 const MCP: [&str; 2] = ["Content-Type: application/json", "Accept: application/json, text/event-stream"];
 const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
@@ -64,6 +65,32 @@ fn a_slow_reader_gets_every_answer_after_its_input_has_ended() {
     std::thread::sleep(Duration::from_secs(8));
     let written = String::from_utf8(server.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(written.lines().filter(|line| serde_json::from_str::<Value>(line).is_ok()).count(), 4);
+}
+
+#[test]
+#[ignore = "reads only after a pause"]
+fn input_is_read_ahead_so_far_and_the_rest_waits() {
+    const LINE: usize = 128 * 1024;
+    let request =
+        |id: usize, method: &str| json!({ "jsonrpc": "2.0", "id": id, "method": method }).to_string();
+    let home = Home::at(TODAY);
+    // Their answers are not read, so the server stops taking requests.
+    let lists: Vec<String> = (1..=100).map(|id| request(id, "tools/list")).collect();
+    let mut server = asked_over_stdio(&home, &lists);
+    let send = |mut input: ChildStdin, ids: Range<usize>| {
+        std::thread::spawn(move || {
+            ids.for_each(|id| writeln!(input, "{}{}", request(id, "ping"), " ".repeat(LINE - 100)).unwrap());
+            input
+        })
+    };
+    let within = send(server.stdin.take().unwrap(), 1000..1000 + 16 * MIB / LINE);
+    eventually("16 MiB are taken", || within.is_finished());
+    let past = send(within.join().unwrap(), 2000..2004);
+    std::thread::sleep(Duration::from_secs(3));
+    assert!(!past.is_finished());
+    drop(past);
+    let written = server.wait_with_output().unwrap().stdout;
+    assert_eq!(written.lines().count(), 1 + lists.len() + 16 * MIB / LINE + 4);
 }
 
 #[test]
@@ -133,6 +160,21 @@ fn a_client_that_stops_reading_or_sending_loses_its_connection() {
 }
 
 #[test]
+#[ignore = "waits for most of two timeouts"]
+fn a_slow_client_inside_the_limits_is_served() {
+    let home = Home::at(TODAY);
+    let daemon = Daemon::of(&home, capped(&home, "run"));
+    let mut slow = connect(&daemon);
+    std::thread::sleep(Duration::from_secs(7));
+    let (headers, length) = (MCP.join("\r\n"), PING.len());
+    write!(slow, "POST /mcp HTTP/1.1\r\nHost: localhost\r\n{headers}\r\nContent-Length: {length}\r\n\r\n")
+        .unwrap();
+    std::thread::sleep(Duration::from_secs(16));
+    slow.write_all(PING.as_bytes()).unwrap();
+    assert_eq!(status(&slow).unwrap(), "200");
+}
+
+#[test]
 fn a_query() {
     let home = demo();
     let query = |sql: &str| {
@@ -190,4 +232,14 @@ fn an_accounts_reply() {
     run(&home, "sync").ok();
     garmin.account().fail("activitylist", usize::MAX, Answer::text(200, padded("[]", 16 * MIB + 1)));
     says(&run(&home, "sync").failed(), &["16 MiB"]);
+}
+
+#[test]
+#[ignore = "waits for most of a timeout"]
+fn an_accounts_slow_reply_is_waited_for() {
+    let (home, garmin) = Home::connected(TODAY);
+    let runs = Answer::text(200, json!([Activity::run("2026-06-14", 8.0).0]));
+    garmin.account().fail("activitylist", 1, Answer::After(Duration::from_secs(25), runs.into()));
+    run(&home, "sync").ok();
+    assert_eq!(home.all_activities()["totals"]["count"], 1);
 }

@@ -1,6 +1,7 @@
 //! A loopback HTTP server whose every answer comes from one closure.
 
 use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
 
 use axum::body::{Body, Bytes};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
@@ -33,6 +34,7 @@ pub enum Answer {
     Headed(u16, (&'static str, &'static str), Vec<u8>),
     Endless,
     Never,
+    After(Duration, Box<Answer>),
 }
 
 impl Answer {
@@ -50,6 +52,10 @@ impl Answer {
                 let chunks = std::iter::repeat_n(Bytes::from(vec![b' '; 1 << 16]), 1 << 16)
                     .map(Ok::<_, std::io::Error>);
                 Body::from_stream(futures_util::stream::iter(chunks)).into_response()
+            }
+            Answer::After(wait, answer) => {
+                tokio::time::sleep(wait).await;
+                Box::pin(answer.respond()).await
             }
             Answer::Never => std::future::pending().await,
         }

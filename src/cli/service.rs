@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use super::output::{self, Progress, complain, say};
 use super::{Context, block_on, plan_view};
 use crate::brief::{Brief, Format};
-use crate::daemon::{self, Client};
+use crate::daemon::{self, Client, ForbiddenPort};
 use crate::model::account::Lapse;
 use crate::model::day::Span;
 use crate::model::text::{one_line, quoted};
@@ -24,16 +24,21 @@ const BAD_SETTINGS: u8 = 78;
 
 pub fn run(context: Result<Context>) -> Result<ExitCode> {
     let configured = context.and_then(|context| Ok((Access::new(&context.setup.settings.http)?, context)));
-    match configured {
-        Ok((access, context)) => serve(&context, access).map(|()| ExitCode::SUCCESS),
-        Err(error) if std::env::var_os("NOTIFY_SOCKET").is_some() => {
-            let why = one_line(&format!("{error:#}"));
-            complain(format!("error: {why}; the service stays stopped until it is started again"));
-            daemon::tell_systemd_why_it_stops(&why);
-            Ok(BAD_SETTINGS.into())
-        }
-        Err(error) => Err(error),
+    match configured.map(|(access, context)| serve(&context, access)) {
+        Ok(Err(error)) if error.is::<ForbiddenPort>() => stop_for_good(error),
+        Ok(served) => served.map(|()| ExitCode::SUCCESS),
+        Err(error) => stop_for_good(error),
     }
+}
+
+fn stop_for_good(bad_setting: anyhow::Error) -> Result<ExitCode> {
+    if std::env::var_os("NOTIFY_SOCKET").is_none() {
+        return Err(bad_setting);
+    }
+    let why = one_line(&format!("{bad_setting:#}"));
+    complain(format!("error: {why}; the service stays stopped until it is started again"));
+    daemon::tell_systemd_why_it_stops(&why);
+    Ok(BAD_SETTINGS.into())
 }
 
 fn serve(context: &Context, access: Access) -> Result<()> {

@@ -8,6 +8,8 @@ mod polls;
 mod schedule;
 mod upkeep;
 
+use std::io::ErrorKind;
+use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +17,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use futures_util::future::{try_join, try_join_all};
 use sd_notify::NotifyState;
+use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 use tokio_cron_scheduler::{Job, JobScheduler};
@@ -41,11 +44,7 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access:
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     // From here on, a reload does not end the process.
     let _hang_up = signal(SignalKind::hangup())?;
-    let address = setup.settings.http.listen;
-    let listener = tokio::net::TcpListener::bind(address).await;
-    let listener = listener.with_context(|| {
-        format!("cannot listen on {address}; is formd running already? http.listen sets another address")
-    })?;
+    let listener = listen(setup.settings.http.listen).await?;
     let desk = Arc::new(Desk::new(folder, setup.clock));
     let daemon = Daemon { setup, folder, desk: Arc::clone(&desk), upkeep: Upkeep::default() };
     daemon.check_at_start()?;
@@ -72,6 +71,20 @@ pub async fn run(setup: &Setup, folder: &Path, clients: Vec<Client<'_>>, access:
     scheduler.shutdown().await?;
     tracing::info!("stopped");
     outcome
+}
+
+/// Unlike a port that is taken, or an address that is not up yet, this does not pass.
+#[derive(Debug, thiserror::Error)]
+#[error("formd may not listen on {0}; in http.listen, set a port of 1024 or above")]
+pub struct ForbiddenPort(SocketAddr);
+
+async fn listen(address: SocketAddr) -> Result<TcpListener> {
+    match TcpListener::bind(address).await {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(ForbiddenPort(address).into()),
+        bound => bound.with_context(|| {
+            format!("cannot listen on {address}; is formd running already? http.listen sets another address")
+        }),
+    }
 }
 
 /// For `systemctl status`.

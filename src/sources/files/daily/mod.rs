@@ -104,7 +104,12 @@ fn by_day(source: Source, lines: &[Line], layout: &Layout) -> Result<BTreeMap<Da
     dated.sort_by_cached_key(|(_, cells)| -(value_of(cells, Quantity::Sleep).unwrap_or(0.0) * 3600.0) as i64);
     let mut days: BTreeMap<Day, Vec<Cell>> = BTreeMap::new();
     for (day, cells) in dated.into_iter().filter(|(_, cells)| !cells.is_empty()) {
-        days.entry(day).or_default().extend(cells);
+        let kept = days.entry(day).or_default();
+        for cell in cells {
+            if !kept.iter().any(|earlier| earlier.quantity == cell.quantity) {
+                kept.push(cell);
+            }
+        }
     }
     Ok(days)
 }

@@ -40,7 +40,7 @@ pub struct RecordTally {
 
 impl Default for RecordTally {
     fn default() -> RecordTally {
-        RecordTally { all: Count::to(200_000, "records"), activities: Count::to(50_000, "activities") }
+        RecordTally { all: Count::to(200_000, "records"), activities: Count::to(25_000, "activities") }
     }
 }
 

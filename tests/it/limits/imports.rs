@@ -118,5 +118,20 @@ fn a_files_records() {
         |index| format!("Running,{},5.0,00:30:00\n", began + chrono::TimeDelta::hours(3 * index as i64));
     let runs =
         |count| "Activity Type,Date,Distance,Time\n".to_owned() + &(0..count).map(run).collect::<String>();
-    edge("import --unit km", "Activities.csv", 50_000, runs, "activities than the limit of 50000");
+    edge("import --unit km", "Activities.csv", 25_000, runs, "activities than the limit of 25000");
+}
+
+#[test]
+fn the_header_of_activities_csv() {
+    let of_size = |size: usize| {
+        let further = "x".repeat(size - "Activity TypeDateTime".len());
+        format!("Activity Type,Date,Time,{further}\nRunning,2026-06-14 08:00:00,00:30:00\n")
+    };
+    edge(IMPORT, "Activities.csv", 8000, of_size, "8000 bytes");
+}
+
+#[test]
+#[ignore = "takes a while in a debug build"]
+fn a_table_whose_rows_are_all_of_one_day() {
+    given(IMPORT, "day.csv", "date,resting_hr,hrv\n".to_owned() + &"2026-06-14,50,60\n".repeat(199_999)).ok();
 }

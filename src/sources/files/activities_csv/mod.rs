@@ -20,6 +20,9 @@ use crate::sources::{Reader, dates};
 use columns::Columns;
 use row::Row;
 
+/// Each record keeps a copy of it.
+const LARGEST_HEADER: usize = 8000;
+
 pub const FORMAT: Format = Format {
     name: "an Activities.csv",
     may_be: sheet::may_be,
@@ -56,6 +59,8 @@ fn split(file: &File, output: &mut Output) -> Result<Split> {
     let (header_index, columns) = found.layout;
     ensure!(columns.distance.or(columns.time).is_some(), "it has neither a distance nor a time column");
     let header = &found.lines[header_index];
+    let header_size: usize = header.cells.iter().map(String::len).sum();
+    ensure!(header_size <= LARGEST_HEADER, "its header is over the limit of {LARGEST_HEADER} bytes");
     let lines = sheet::rows_below(&found.lines, header_index, columns.date);
     let decimal_comma = has_decimal_comma(&lines, columns);
     let rows: Vec<Row> = lines.iter().map(|line| Row::new(line, columns, decimal_comma)).collect();

@@ -132,6 +132,7 @@ fn the_header_of_activities_csv() {
 
 #[test]
 #[ignore = "takes a while in a debug build"]
-fn a_table_whose_rows_are_all_of_one_day() {
-    given(IMPORT, "day.csv", "date,resting_hr,hrv\n".to_owned() + &"2026-06-14,50,60\n".repeat(199_999)).ok();
+fn a_tables_days() {
+    let of_one_day = |rows| "date,resting_hr,hrv\n".to_owned() + &"2026-06-14,50,60\n".repeat(rows);
+    edge(IMPORT, "day.csv", 40_000, of_one_day, "limit of 40000");
 }

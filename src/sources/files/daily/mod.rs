@@ -18,6 +18,9 @@ use crate::sources::sheet::{self, Found, Line};
 use crate::sources::{Reader, dates, numbers};
 use columns::{Cell, Layout, Quantity};
 
+/// Over a century of days.
+const MOST_ROWS: usize = 40_000;
+
 pub const FORMAT: Format = Format {
     name: "a CSV of daily values",
     may_be: sheet::may_be,
@@ -81,6 +84,7 @@ fn by_day(source: Source, lines: &[Line], layout: &Layout) -> Result<BTreeMap<Da
     rows.retain(|row| columns.iter().any(|column| !numbers::is_missing(row.cell(column.place))));
     // One of Whoop's cycles may have had no night.
     rows.retain(|row| source != Source::Whoop || !row.cell(date).is_empty());
+    ensure!(rows.len() <= MOST_ROWS, "it has more rows of daily values than the limit of {MOST_ROWS}");
     let starts = dates::starts(rows.iter().map(|row| (row.number, row.cell(date))))?;
 
     let mut cells: Vec<Vec<Cell>> = rows.iter().map(|_| Vec::new()).collect();

@@ -21,7 +21,7 @@ const MOVING_FROM: f64 = 0.5;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sampled {
     id: SamplesId,
-    timer: Seconds,
+    pub timer: Seconds,
     elapsed: Seconds,
     pub distance: Option<Metres>,
     mean_hr: Option<Bpm>,
@@ -46,10 +46,6 @@ pub fn capture(samples: &Samples) -> Result<Option<(Sampled, Capture)>> {
 }
 
 impl Sampled {
-    pub fn timer_seconds(&self) -> usize {
-        self.timer.0 as usize
-    }
-
     /// The recording with these samples, and with their totals where it has none.
     pub fn fill(self, recording: Recording) -> Recording {
         let is_a_run = recording.sport == Sport::Run;

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::sampled::Sampled;
 use crate::model::record::{Record, RecordKind};
 use crate::model::samples::MOST_SAMPLES;
 
@@ -10,7 +11,7 @@ pub struct Tally {
     pub activities: Count,
     pub laps: Count,
     /// An analysis goes through every second, however few the samples.
-    pub timer_seconds: Count,
+    timer_seconds: Count,
     /// These are counted in FIT only. XML takes so many bytes for each that its size bounds them.
     pub samples: Count,
     pub nights: Count,
@@ -29,6 +30,12 @@ impl Default for Tally {
             other_messages: Count::to(200_000, "events, lengths, steps and zones"),
             chained_files: Count::to(1000, "chained files"),
         }
+    }
+}
+
+impl Tally {
+    pub fn add_time_of(&mut self, sampled: Option<&Sampled>) -> Result<()> {
+        self.timer_seconds.add(sampled.map_or(0, |sampled| sampled.timer.0 as usize))
     }
 }
 

@@ -185,7 +185,7 @@ impl Trace {
             lap_starts: laps.iter().filter_map(|lap| lap.start).map(|start| start.0 as u32).collect(),
         };
         let (sampled, capture) = sampled::capture(&Samples::new(outline, points))?.unzip();
-        tally.timer_seconds.add(sampled.as_ref().map_or(0, Sampled::timer_seconds))?;
+        tally.add_time_of(sampled.as_ref())?;
         let guessed = named.is_none().then(|| kind.sport());
         let id = ActivityId::derived(source, &format!("{} {}", start.second, kind.sport()));
         let body =

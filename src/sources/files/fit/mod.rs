@@ -81,7 +81,7 @@ fn activities(part: &Part, tally: &mut Tally, warn: &mut dyn FnMut(anyhow::Error
         let cut = session.cut(legs.get(place + 1), &laps);
         session.swimming_time = part.recorder.swimming_time(&cut.during);
         let (sampled, capture) = capture(part, &cut).map_err(&mut *warn).unwrap_or_default().unzip();
-        tally.timer_seconds.add(sampled.as_ref().map_or(0, Sampled::timer_seconds))?;
+        tally.add_time_of(sampled.as_ref())?;
         let (id, load_peak) = (session.id(), session.training_load_peak);
         let summary = Summary::Session {
             session: Box::new(session),

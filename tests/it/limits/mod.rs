@@ -14,8 +14,7 @@ use crate::support::{BINARY, Home, Ran, says};
 
 const TODAY: &str = "2026-06-15";
 const MIB: usize = 1 << 20;
-/// A debug build's own code takes that much more.
-const MOST_RESIDENT_MIB: usize = 200 + if cfg!(debug_assertions) { 25 } else { 0 };
+const MOST_RESIDENT_MIB: usize = 200;
 
 /// 512 MiB of address space and 60 s of processor time, either of which ends the process by a signal.
 fn capped(home: &Home, line: &str) -> Command {
